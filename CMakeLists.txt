@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.25)
+project(FourierScope VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Fourier and cosine analysis of images, frame stacks and volumes")
+
+option(FSCOPE_CUDA "Build the CUDA module when a toolkit is found" ON)
+option(FSCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+set(FSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${FSCOPE_WARNINGS_AS_ERRORS})
+
+# Programs find their modules at ../lib/fourierscope, in the build folder and once installed.
+set(FSCOPE_MODULE_DIR lib/fourierscope)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+add_link_options(LINKER:--as-needed)
+if(FSCOPE_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=${FSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${FSCOPE_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# A library that is loaded on first use, by fscope::loadModuleSymbol.
+function(fscope_add_module name)
+  add_library(${name} MODULE ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${FSCOPE_MODULE_DIR})
+  target_link_libraries(${name} PRIVATE fscope_data)
+  target_link_options(${name} PRIVATE LINKER:--no-undefined)
+  add_dependencies(fscope_modules ${name})
+  install(TARGETS ${name} LIBRARY DESTINATION ${FSCOPE_MODULE_DIR})
+endfunction()
+add_custom_target(fscope_modules)
+
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,8 @@
+add_subdirectory(data)
+add_subdirectory(io)
+add_subdirectory(view)
+add_subdirectory(recipe)
+add_subdirectory(backend)
+add_subdirectory(cuda)
+add_subdirectory(engine)
+add_subdirectory(analysis)

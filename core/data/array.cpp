@@ -1,0 +1,128 @@
+#include "core/data/array.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <limits>
+
+#include "core/data/error.h"
+#include "core/data/host_memory.h"
+
+namespace fscope {
+namespace {
+
+template <class To, class From>
+To convertSample(From value) {
+  if constexpr (isComplexSample<To>) {
+    using Real = typename To::value_type;
+    if constexpr (isComplexSample<From>)
+      return {static_cast<Real>(value.real()), static_cast<Real>(value.imag())};
+    else
+      return {static_cast<Real>(value), 0};
+  } else if constexpr (isComplexSample<From>) {
+    return convertSample<To>(value.real());
+  } else if constexpr (std::is_integral_v<To>) {
+    using Limits = std::numeric_limits<To>;
+    const double rounded = std::nearbyint(static_cast<double>(value));
+    if (rounded >= static_cast<double>(Limits::max())) return Limits::max();
+    return rounded > static_cast<double>(Limits::min()) ? static_cast<To>(rounded) : Limits::min();
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+}  // namespace
+
+Array::Array(Shape shape, SampleType type)
+    : calibration(shape.size()), shape_(std::move(shape)), type_(type) {
+  checkShape(shape_);
+  const Index byteCount = elementCount(shape_) * sampleBytes(type_);
+  requireHostMemory(byteCount, fmt::format("a {} array of {}", formatShape(shape_), nameOf(type_)));
+  samples_.reset(static_cast<std::byte*>(allocateHost(byteCount)), std::free);
+}
+
+std::complex<double> Array::at(Index flatIndex) const {
+  return visitSampleType(
+      type_, [&]<class T>(T) { return convertSample<std::complex<double>>(values<T>()[flatIndex]); });
+}
+
+Array Array::reshaped(Shape shape) const {
+  checkShape(shape);
+  if (elementCount(shape) != size())
+    fail("{} cannot be reshaped to {}", formatShape(shape_), formatShape(shape));
+  Array result = *this;
+  result.calibration.assign(shape.size(), {});
+  result.spectrum.reset();
+  result.shape_ = std::move(shape);
+  return result;
+}
+
+Array Array::squeezed() const {
+  Shape shape;
+  Calibration scales;
+  for (int axis = 0; axis < rank(); ++axis) {
+    if (shape_[axis] == 1 && (axis + 1 < rank() || !shape.empty())) continue;
+    shape.push_back(shape_[axis]);
+    scales.push_back(calibration[axis]);
+  }
+  if (shape == shape_) return *this;
+  Array result = reshaped(shape);
+  result.calibration = scales;
+  return result;
+}
+
+Array Array::converted(SampleType type) const {
+  if (type == type_) return *this;
+  Array result(shape_, type);
+  result.calibration = calibration;
+  result.spectrum = spectrum;
+  visitSampleType(type_, [&]<class From>(From) {
+    visitSampleType(type, [&]<class To>(To) {
+      std::ranges::transform(values<From>(), result.values<To>().begin(),
+                             [](From value) { return convertSample<To>(value); });
+    });
+  });
+  return result;
+}
+
+Array Array::cropped(const std::vector<Range>& ranges) const {
+  const std::vector<Range> box = resolveRanges(ranges, shape_);
+  Shape shape;
+  for (const Range& range : box) shape.push_back(range.length());
+  if (shape == shape_) return *this;
+  Array result(shape, type_);
+  result.calibration = calibration;
+  const std::vector<Index> strides = denseStrides(shape_);
+  const Index rowBytes = shape.back() * sampleBytes(type_);
+  for (Index row = 0; row < result.size() / shape.back(); ++row) {
+    Index offset = box.back().begin;
+    Index rest = row;
+    for (int axis = rank() - 2; axis >= 0; --axis) {
+      offset += (box[axis].begin + rest % shape[axis]) * strides[axis];
+      rest /= shape[axis];
+    }
+    std::memcpy(result.data() + row * rowBytes, data() + offset * sampleBytes(type_), rowBytes);
+  }
+  return result;
+}
+
+std::vector<Range> resolveRanges(const std::vector<Range>& ranges, const Shape& shape) {
+  if (ranges.size() > shape.size()) {
+    fail("the region has {} ranges, but the data have {} axes", ranges.size(), shape.size());
+  }
+  const int rank = static_cast<int>(shape.size());
+  const int first = rank - static_cast<int>(ranges.size());
+  std::vector<Range> box;
+  for (int axis = 0; axis < rank; ++axis) {
+    const Range range = axis < first ? Range{0, shape[axis]} : ranges[axis - first];
+    if (range.begin < 0 || range.end > shape[axis] || range.begin >= range.end) {
+      fail("the region {}:{} is empty or lies outside axis {}, which runs 0:{}", range.begin, range.end,
+           axisName(axis, rank), shape[axis]);
+    }
+    box.push_back(range);
+  }
+  return box;
+}
+
+}  // namespace fscope

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/data/calibration.h"
+#include "core/data/conventions.h"
+#include "core/data/shape.h"
+
+namespace fscope {
+
+/// What makes an array a spectrum: all that is needed to label it and to invert it.
+struct SpectrumRecord {
+  Basis basis = Basis::Fourier;
+  std::vector<int> axes;  ///< Transformed axes, sorted, counted from 0.
+  Norm norm = Norm::Backward;
+  Part part = Part::Complex;  ///< Complex also stands for whole cosine coefficients.
+  bool shifted = false;
+  bool half = false;  ///< The last transformed axis holds only N/2 + 1 bins.
+  Index block = 0;    ///< Side of a cosine block, or 0.
+  WindowKind window = WindowKind::None;
+  bool realSource = true;
+  Shape transformShape;  ///< The full spectrum's shape, padding included.
+  Shape originalShape;   ///< The signal's shape before padding.
+  Calibration originalCalibration;
+
+  bool operator==(const SpectrumRecord&) const = default;
+};
+
+/// A dense C-order array in host memory, in its stored type. Copies share the samples, which must not
+/// change once the array has been handed on: the engine recognises data by their address.
+class Array {
+ public:
+  Array() = default;
+
+  /// Uninitialised. Checks the shape and the host's free memory before it allocates.
+  Array(Shape shape, SampleType type);
+
+  const Shape& shape() const { return shape_; }
+  int rank() const { return static_cast<int>(shape_.size()); }
+  SampleType type() const { return type_; }
+  bool empty() const { return samples_ == nullptr; }
+  Index size() const { return empty() ? 0 : elementCount(shape_); }
+  Index bytes() const { return size() * sampleBytes(type_); }
+
+  std::byte* data() { return samples_.get(); }
+  const std::byte* data() const { return samples_.get(); }
+
+  /// T must be the stored type.
+  template <class T>
+  std::span<T> values() {
+    return {reinterpret_cast<T*>(data()), static_cast<std::size_t>(size())};
+  }
+  template <class T>
+  std::span<const T> values() const {
+    return {reinterpret_cast<const T*>(data()), static_cast<std::size_t>(size())};
+  }
+
+  /// One element, whatever the stored type. For readouts and tests, not for loops over large data.
+  std::complex<double> at(Index flatIndex) const;
+
+  /// The same samples in another shape of equal size, without calibration or spectrum record.
+  Array reshaped(Shape shape) const;
+
+  /// The same samples without the axes of length 1. One axis always remains.
+  Array squeezed() const;
+
+  /// A copy in another type, or the same samples if it is the stored one. Integers are rounded and
+  /// clipped; a real type takes the real part.
+  Array converted(SampleType type) const;
+
+  /// A copy of a part. The ranges apply to the last axes.
+  Array cropped(const std::vector<Range>& ranges) const;
+
+  Calibration calibration;
+  std::optional<SpectrumRecord> spectrum;
+
+ private:
+  Shape shape_;
+  SampleType type_ = SampleType::Float32;
+  std::shared_ptr<std::byte> samples_;
+};
+
+/// One range for every axis, from ranges for the last ones. Throws if one is empty or outside the shape.
+std::vector<Range> resolveRanges(const std::vector<Range>& ranges, const Shape& shape);
+
+}  // namespace fscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace fscope {
+
+/// The address of an `extern "C"` symbol in `lib/fourierscope/<module>.so` beside the program's folder.
+/// Modules hold the libraries that are optional or slow to load, and stay loaded.
+/// Throws with the loader's reason if the module or a library that it needs is missing.
+void* loadModuleSymbol(const std::string& module, const char* symbol);
+
+bool isModuleInstalled(const std::string& module);
+
+}  // namespace fscope

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <type_traits>
+
+#include "core/data/index.h"
+
+namespace fscope {
+
+/// How one element is stored, in the machine's byte order. Readers widen float16 to Float32.
+enum class SampleType {
+  UInt8,
+  Int8,
+  UInt16,
+  Int16,
+  UInt32,
+  Int32,
+  UInt64,
+  Int64,
+  Float32,
+  Float64,
+  Complex64,
+  Complex128
+};
+
+/// Calls `visitor(T{})` with the C++ type that `type` names.
+template <class Visitor>
+constexpr decltype(auto) visitSampleType(SampleType type, Visitor&& visitor) {
+  switch (type) {
+    case SampleType::UInt8: return visitor(std::uint8_t{});
+    case SampleType::Int8: return visitor(std::int8_t{});
+    case SampleType::UInt16: return visitor(std::uint16_t{});
+    case SampleType::Int16: return visitor(std::int16_t{});
+    case SampleType::UInt32: return visitor(std::uint32_t{});
+    case SampleType::Int32: return visitor(std::int32_t{});
+    case SampleType::UInt64: return visitor(std::uint64_t{});
+    case SampleType::Int64: return visitor(std::int64_t{});
+    case SampleType::Float32: return visitor(float{});
+    case SampleType::Float64: return visitor(double{});
+    case SampleType::Complex64: return visitor(std::complex<float>{});
+    case SampleType::Complex128: break;
+  }
+  return visitor(std::complex<double>{});
+}
+
+template <class T>
+constexpr SampleType sampleTypeOf() {
+  auto type = SampleType::UInt8;
+  while (!visitSampleType(type, [](auto sample) { return std::is_same_v<decltype(sample), T>; })) {
+    type = static_cast<SampleType>(static_cast<int>(type) + 1);
+  }
+  return type;
+}
+
+template <class T>
+inline constexpr bool isComplexSample = !std::is_arithmetic_v<T>;
+
+constexpr Index sampleBytes(SampleType type) {
+  return visitSampleType(type, [](auto sample) { return Index{sizeof(sample)}; });
+}
+
+HOST_DEVICE constexpr bool isComplex(SampleType type) { return type >= SampleType::Complex64; }
+constexpr bool isInteger(SampleType type) { return type < SampleType::Float32; }
+constexpr bool isDouble(SampleType type) {
+  return type == SampleType::Float64 || type == SampleType::Complex128;
+}
+
+}  // namespace fscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/data/array.h"
+
+namespace fscope {
+
+/// Over the finite elements. Of complex data, `min` and `max` span both components.
+struct Statistics {
+  double min = 0;
+  double max = 0;
+  std::complex<double> mean;
+  Index nonFinite = 0;
+};
+
+Statistics statistics(const Array& array);
+
+/// Quicker than statistics(), and free for integers.
+Index countNonFinite(const Array& array);
+
+/// Replaces NaN and infinity in place, so call it before the array is shared, and returns their count.
+/// NanPolicy::Error throws instead, with the count and the option to use.
+Index fillNonFinite(Array& array, NanPolicy policy);
+
+/// True if all elements are equal.
+bool isConstant(const Array& array);
+
+}  // namespace fscope

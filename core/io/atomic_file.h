@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace fscope {
+
+/// A file that appears whole or not at all. Write to temporaryPath(), then commit(). Until then an
+/// earlier file of the final name is untouched, and destruction removes the temporary one.
+class AtomicFile {
+ public:
+  explicit AtomicFile(std::filesystem::path finalPath);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  /// Hidden, in the same folder, and unique among processes and hosts that share the folder.
+  const std::filesystem::path& temporaryPath() const { return temporaryPath_; }
+
+  void commit();
+
+ private:
+  std::filesystem::path finalPath_;
+  std::filesystem::path temporaryPath_;
+};
+
+/// Writes a whole text file through an AtomicFile.
+void writeTextFile(const std::filesystem::path& path, std::string_view text);
+
+}  // namespace fscope

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/data/array.h"
+#include "core/data/error.h"
+#include "core/data/progress.h"
+
+// Reading and writing arrays. Safe to call from several threads. Every error starts with the file's name.
+namespace fscope {
+
+/// How to read a file that has no header.
+struct RawLayout {
+  Shape shape;
+  SampleType type = SampleType::UInt8;
+  Index offset = 0;
+  bool bigEndian = false;
+  bool fortranOrder = false;
+
+  bool operator==(const RawLayout&) const = default;
+};
+
+struct ReadOptions {
+  /// "luma", "red", "green", "blue" or a number from 0.
+  std::string channel = "luma";
+  /// Which array of a container, or which series of a DICOM folder.
+  std::string dataset;
+  /// Overrides the calibration of the last axes, as overrideSpacing does. Empty keeps the file's.
+  Calibration spacing;
+  /// Reads the file as raw samples, whatever it holds.
+  std::optional<RawLayout> raw;
+
+  bool operator==(const ReadOptions&) const = default;
+};
+
+/// The file cannot be read until the user says more. The text names the option that does so.
+class ChoiceNeeded : public Error {
+ public:
+  enum class Kind { Dataset, RawLayout };
+  struct Option {
+    std::string name;         ///< A value for ReadOptions::dataset.
+    std::string description;  ///< Such as "128x128 uint16".
+  };
+
+  ChoiceNeeded(const std::string& text, Kind kind, std::vector<Option> options = {})
+      : Error(text), kind(kind), options(std::move(options)) {}
+
+  Kind kind;
+  std::vector<Option> options;
+};
+
+struct LoadedFile {
+  /// Non-finite values are left as they are; see fillNonFinite.
+  Array array;
+  std::string format;
+  /// The values that ReadOptions::channel can take. Empty for a file with one channel.
+  std::vector<std::string> channels;
+  /// 8 or 16 if the file stores unsigned integers of that depth, even where luma made them floats; else 0.
+  int pictureDepth = 0;
+  /// Facts that the user should hear, such as a line that was skipped.
+  std::vector<std::string> notices;
+};
+
+/// Reads a file, or a folder as a stack. The content decides the format, then the extension.
+LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& options = {},
+                    const Progress& progress = {});
+
+/// Throws what writeFile would for such an array: an unknown extension, a missing folder, or a format
+/// that cannot hold it, naming one that can. Lets a job fail before its work is done.
+void checkWritable(const std::filesystem::path& path, const Shape& shape, SampleType type);
+
+/// Writes in the format that the extension names, whole or not at all. PNG takes 2-D uint8 and uint16.
+/// Returns notices for the user, such as that ImageJ cannot open a complex TIFF.
+std::vector<std::string> writeFile(const std::filesystem::path& path, const Array& array,
+                                   const Progress& progress = {});
+
+/// Writes 0xAARRGGBB pixels, row by row, as an RGB PNG, whole or not at all.
+void writeColourPng(const std::filesystem::path& path, Index width, Index height,
+                    const std::uint32_t* pixels);
+
+struct FormatInfo {
+  std::string name;
+  std::vector<std::string> extensions;  ///< With their dot; the first is the usual one.
+  bool writable = false;
+};
+
+/// For file dialogs and help texts.
+std::vector<FormatInfo> knownFormats();
+
+}  // namespace fscope
