@@ -24,6 +24,9 @@ class AtomicFile {
   std::filesystem::path temporaryPath_;
 };
 
+/// Throws, without the file's name, if the folder is missing or the file may not be written.
+void checkDestination(const std::filesystem::path& path);
+
 /// Writes a whole text file through an AtomicFile.
 void writeTextFile(const std::filesystem::path& path, std::string_view text);
 

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/io/io.h"
+
+// What a format implements. Errors leave out the file's name, which readFile and writeFile put in front.
+namespace fscope::io {
+
+struct Source {
+  std::filesystem::path path;
+  const ReadOptions& options;
+  Progress progress;
+  /// The files of a folder that is read as one DICOM series.
+  std::vector<std::filesystem::path> members;
+};
+
+struct Target {
+  std::filesystem::path path;  ///< An empty temporary file.
+  std::string extension;       ///< Of the final name, in lower case, such as ".nii.gz".
+  Progress progress;
+};
+
+using Notices = std::vector<std::string>;
+
+/// Colour and grey may be followed by alpha.
+enum class ChannelKind { Plain, Grey, Rgb, Bgr };
+
+/// An array as its file stores it. The steps that all formats share make a LoadedFile of it.
+struct Decoded {
+  /// In C order. May include a channel axis and any number of axes of length 1.
+  Shape shape;
+  SampleType type = SampleType::UInt8;
+  /// One entry for each axis of `shape`, or none.
+  Calibration calibration;
+  /// As many samples as `shape` has, in a shape that means nothing; see allocate().
+  Array samples;
+
+  /// In place of `samples`: where they lie in the file, uncompressed.
+  struct Location {
+    Index offset = 0;
+    bool bigEndian = false;
+  };
+  std::optional<Location> location;
+
+  /// The stored axes in the order that the user gets. Empty keeps the order.
+  std::vector<int> axisOrder;
+  int channelAxis = -1;
+  ChannelKind channelKind = ChannelKind::Plain;
+  /// Set by a reader that has applied ReadOptions::channel itself, through chooseChannel().
+  std::vector<std::string> channelNames;
+  bool keepUnitAxes = false;
+  /// The JSON of base/record.h, in a file that we wrote.
+  std::string record;
+  Notices notices;
+};
+
+struct Codec {
+  Decoded (*read)(const Source&) = nullptr;
+  /// Gets only arrays that the format's entry in format_table.cpp accepts.
+  Notices (*write)(const Target&, const Array&) = nullptr;
+};
+
+/// The position of the array that ReadOptions::dataset names, or of the only one.
+/// Throws ChoiceNeeded, which lists them, for no choice among several or for an unknown name.
+std::size_t chooseDataset(const std::vector<ChoiceNeeded::Option>& datasets, const std::string& wanted);
+
+/// "128x128 uint16"
+std::string describeArray(const Shape& shape, SampleType type);
+
+}  // namespace fscope::io

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/data/error.h"
+#include "core/data/index.h"
+#include "core/data/text.h"
+
+// Bounds on what a file may ask for. docs/formats.md lists them.
+namespace fscope::io {
+
+/// Of a text header (npy, NRRD, PGM) or of our own record.
+inline constexpr Index maxHeaderBytes = Index{1} << 20;
+
+/// Of tag groups, XML elements and JSON values.
+inline constexpr int maxNesting = 64;
+
+/// Of TIFF pages, DigitalMicrograph tags and files in a folder.
+inline constexpr Index maxEntries = Index{1} << 22;
+
+/// Deflate cannot shrink anything further than this.
+inline constexpr Index maxDeflateRatio = 1032;
+
+/// For codecs with no bound of their own. A constant image under Zstandard stays below it.
+inline constexpr Index maxCompressionRatio = Index{1} << 16;
+
+/// Refuses a size that `storedBytes` of compressed data cannot stand for.
+inline void requireExpansion(Index claimedBytes, Index storedBytes, Index ratio) {
+  if (claimedBytes / ratio <= storedBytes) return;
+  fail("the file is cut short or damaged: it claims {} of data, which {} of compressed data cannot hold",
+       formatBytes(claimedBytes), formatBytes(storedBytes));
+}
+
+}  // namespace fscope::io

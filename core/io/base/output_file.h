@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "core/data/array.h"
+#include "core/io/base/input_file.h"
+
+struct z_stream_s;
+
+namespace fscope::io {
+
+/// Throws the current errno as the reason why a file cannot be written.
+[[noreturn]] void failWriting();
+
+/// Writes a file from front to back, unbuffered, and checks every step. It is whole only after close().
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path, bool gzip = false);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+
+  /// The samples as they lie in memory.
+  void write(const Array& array, const Progress& progress);
+
+  void close();
+
+ private:
+  void writePlain(std::string_view bytes);
+  void writeDeflated(std::string_view bytes, int flush);
+
+  Descriptor descriptor_;
+  std::unique_ptr<z_stream_s> deflater_;
+};
+
+}  // namespace fscope::io

@@ -1,0 +1,218 @@
+#include "core/io/base/samples.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "core/data/text.h"
+#include "core/io/base/tasks.h"
+
+namespace fscope::io {
+namespace {
+
+constexpr Index pieceSamples = Index{1} << 20;
+
+template <class Word>
+void swapWords(std::byte* bytes, Index count, Word (*swap)(Word)) {
+  auto* words = reinterpret_cast<Word*>(bytes);
+  std::transform(words, words + count, words, swap);
+}
+
+/// Copies so that `lengths` becomes the dense shape, where `steps` are the source's strides. It goes in
+/// tiles over the fastest axis of each side, which keeps both in the cache.
+template <class T>
+void gather(const T* from, T* to, Shape lengths, std::vector<Index> steps, const Progress& progress) {
+  constexpr Index tile = 64;
+  const std::vector<Index> strides = denseStrides(lengths);
+  const std::size_t last = lengths.size() - 1;
+  const std::size_t near = std::min_element(steps.begin(), steps.end() - 1) - steps.begin();
+  const Index rows = std::exchange(lengths[near], ceilDiv(lengths[near], tile));
+  const Index columns = std::exchange(lengths[last], 1);
+  const Index bandsInPiece = ceilDiv(pieceSamples, std::min(rows, tile) * columns);
+  forPieces(elementCount(lengths), bandsInPiece, progress, [&](Index firstBand, Index endBand) {
+    for (Index band = firstBand; band < endBand; ++band) {
+      const T* source = from;
+      T* target = to;
+      Index height = 0;
+      Index rest = band;
+      for (std::size_t axis = last; axis-- > 0; rest /= lengths[axis]) {
+        const Index position = rest % lengths[axis] * (axis == near ? tile : 1);
+        if (axis == near) height = std::min(tile, rows - position);
+        source += position * steps[axis];
+        target += position * strides[axis];
+      }
+      for (Index left = 0; left < columns; left += tile) {
+        const Index right = std::min(columns, left + tile);
+        for (Index row = 0; row < height; ++row) {
+          for (Index column = left; column < right; ++column) {
+            target[row * strides[near] + column] = source[row * steps[near] + column * steps[last]];
+          }
+        }
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Index checkedCount(const Decoded& decoded) {
+  Shape axes;
+  for (int axis = 0; axis < std::ssize(decoded.shape); ++axis) {
+    if (decoded.shape[axis] != 1 && axis != decoded.channelAxis) axes.push_back(decoded.shape[axis]);
+  }
+  if (!axes.empty()) checkShape(axes);
+  const Index channels = decoded.channelAxis < 0 ? 1 : decoded.shape[decoded.channelAxis];
+  if (channels < 1 || channels > 0xFFFF) fail("it has {} channels, but 1 to 65535 are supported", channels);
+  return elementCount(axes) * channels;
+}
+
+void allocate(Decoded& decoded) {
+  checkedCount(decoded);
+  Shape storage = decoded.shape;
+  std::erase(storage, 1);
+  if (storage.empty()) storage = {1};
+  if (storage.size() > maxAxes) {
+    std::ranges::sort(storage, std::greater());
+    storage[maxAxes - 1] *= storage[maxAxes];
+    storage.pop_back();
+  }
+  decoded.samples = Array(storage, decoded.type);
+}
+
+void readSamples(Stream& stream, Decoded& decoded, bool bigEndian) {
+  const Index count = checkedCount(decoded);
+  const Index width = sampleBytes(decoded.type);
+  stream.require(count * width);
+  allocate(decoded);
+  stream.read(decoded.samples.data(), count * width);
+  stream.finish();
+  if (!bigEndian) return;
+  forPieces(count, pieceSamples, {}, [&](Index begin, Index end) {
+    swapBytes(decoded.samples.data() + begin * width, end - begin, decoded.type);
+  });
+}
+
+void readHalfSamples(Stream& stream, Decoded& decoded, bool bigEndian) {
+  decoded.type = SampleType::UInt16;
+  readSamples(stream, decoded, bigEndian);
+  const Array halves = decoded.samples;
+  decoded.type = SampleType::Float32;
+  allocate(decoded);
+  const std::uint16_t* from = halves.values<std::uint16_t>().data();
+  float* to = decoded.samples.values<float>().data();
+  forPieces(halves.size(), pieceSamples, {}, [&](Index begin, Index end) {
+    std::transform(from + begin, from + end, to + begin, halfToFloat);
+  });
+}
+
+void swapBytes(std::byte* samples, Index count, SampleType type) {
+  const Index parts = isComplex(type) ? 2 : 1;
+  const Index width = sampleBytes(type) / parts;
+  count *= parts;
+  if (width == 2) swapWords<std::uint16_t>(samples, count, [](auto word) { return __builtin_bswap16(word); });
+  if (width == 4) swapWords<std::uint32_t>(samples, count, [](auto word) { return __builtin_bswap32(word); });
+  if (width == 8) swapWords<std::uint64_t>(samples, count, [](auto word) { return __builtin_bswap64(word); });
+}
+
+float halfToFloat(std::uint16_t bits) {
+  const std::uint32_t magnitude = (bits & 0x7FFFU) << 13;
+  // The product moves the exponent from the bias 15 to 127, and makes subnormal numbers normal.
+  const float value = (bits & 0x7C00) == 0x7C00 ? std::bit_cast<float>(magnitude | 0x7F800000)
+                                                : std::bit_cast<float>(magnitude) * 0x1p112F;
+  return (bits & 0x8000) != 0 ? -value : value;
+}
+
+std::optional<SampleType> integerType(Index bytes, bool isSigned) {
+  using enum SampleType;
+  switch (bytes) {
+    case 1: return isSigned ? Int8 : UInt8;
+    case 2: return isSigned ? Int16 : UInt16;
+    case 4: return isSigned ? Int32 : UInt32;
+    case 8: return isSigned ? Int64 : UInt64;
+    default: return std::nullopt;
+  }
+}
+
+SampleType floatTypeFor(SampleType type) {
+  if (!isInteger(type)) return type;
+  return sampleBytes(type) <= 2 ? SampleType::Float32 : SampleType::Float64;
+}
+
+void rescale(Decoded& decoded, double slope, double intercept) {
+  if (slope == 1 && intercept == 0) return;
+  decoded.type = floatTypeFor(decoded.type);
+  decoded.samples = decoded.samples.converted(decoded.type);
+  const auto apply = [&]<class Real>(Real* values) {
+    const Index count = decoded.samples.bytes() / Index{sizeof(Real)};
+    std::transform(values, values + count, values,
+                   [=](Real value) { return static_cast<Real>(value * slope + intercept); });
+  };
+  if (isDouble(decoded.type)) {
+    apply(reinterpret_cast<double*>(decoded.samples.data()));
+  } else {
+    apply(reinterpret_cast<float*>(decoded.samples.data()));
+  }
+}
+
+void pairIntoComplex(Decoded& decoded) {
+  const Array pairs = decoded.samples.converted(floatTypeFor(decoded.type));
+  decoded.type = isDouble(pairs.type()) ? SampleType::Complex128 : SampleType::Complex64;
+  decoded.shape.pop_back();
+  decoded.calibration.resize(decoded.shape.size());
+  decoded.channelAxis = -1;
+  allocate(decoded);
+  std::memcpy(decoded.samples.data(), pairs.data(), decoded.samples.bytes());
+}
+
+std::vector<int> reversedAxes(std::size_t rank) {
+  std::vector<int> order(rank);
+  std::iota(order.rbegin(), order.rend(), 0);
+  return order;
+}
+
+std::vector<int> lastAxisFirst(std::size_t rank) {
+  std::vector<int> order(rank);
+  for (std::size_t axis = 0; axis < rank; ++axis) order[axis] = static_cast<int>((axis + rank - 1) % rank);
+  return order;
+}
+
+void reorderAxes(Decoded& decoded, const Progress& progress) {
+  if (decoded.axisOrder.empty()) return;
+  decoded.calibration.resize(decoded.shape.size());
+  const Decoded stored = decoded;
+  const std::vector<Index> strides = denseStrides(stored.shape);
+  Shape lengths;
+  std::vector<Index> steps;
+  for (int axis = 0; axis < std::ssize(stored.shape); ++axis) {
+    const int from = stored.axisOrder[axis];
+    decoded.shape[axis] = stored.shape[from];
+    decoded.calibration[axis] = stored.calibration[from];
+    if (from == stored.channelAxis) decoded.channelAxis = axis;
+    if (stored.shape[from] == 1) continue;
+    lengths.push_back(stored.shape[from]);
+    steps.push_back(strides[from]);
+  }
+  decoded.axisOrder.clear();
+  if (std::ranges::is_sorted(steps, std::greater())) return;
+  allocate(decoded);
+  const auto moveAs = [&]<std::size_t Bytes>() {
+    using Block = std::array<std::byte, Bytes>;
+    if (sampleBytes(stored.type) != Bytes) return;
+    gather(reinterpret_cast<const Block*>(stored.samples.data()),
+           reinterpret_cast<Block*>(decoded.samples.data()), lengths, steps, progress);
+  };
+  moveAs.operator()<1>();
+  moveAs.operator()<2>();
+  moveAs.operator()<4>();
+  moveAs.operator()<8>();
+  moveAs.operator()<16>();
+}
+
+std::optional<double> spacingIn(const AxisScale& scale, std::string_view unit) {
+  const auto factor = unitFactor(scale.unit, unit);
+  if (!scale.spacing || !factor) return std::nullopt;
+  return *scale.spacing * *factor;
+}
+
+double widenDecimal(float value) { return parseNumber(fmt::format("{}", value)).value_or(value); }
+
+}  // namespace fscope::io

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/io/base/codec.h"
+#include "core/io/base/stream.h"
+
+// Steps from stored bytes to samples that several formats need.
+namespace fscope::io {
+
+/// The number of samples. Throws for a shape beyond the limits, so the result is safe to compute with.
+Index checkedCount(const Decoded& decoded);
+
+/// Gives `decoded.samples` room for its shape and type.
+void allocate(Decoded& decoded);
+
+/// Checks that the stream can hold the samples, allocates and reads them.
+void readSamples(Stream& stream, Decoded& decoded, bool bigEndian);
+
+/// As readSamples, for float16, which becomes Float32.
+void readHalfSamples(Stream& stream, Decoded& decoded, bool bigEndian);
+
+/// Reverses the bytes of each number; a complex sample is two numbers.
+void swapBytes(std::byte* samples, Index count, SampleType type);
+
+float halfToFloat(std::uint16_t bits);
+
+/// The integer type of that size, or nothing.
+std::optional<SampleType> integerType(Index bytes, bool isSigned);
+
+/// The smallest floating type that holds every value of `type`, or comes nearest to that.
+SampleType floatTypeFor(SampleType type);
+
+/// Applies slope and intercept, in floatTypeFor(type). Slope 1 with intercept 0 changes nothing.
+void rescale(Decoded& decoded, double slope, double intercept);
+
+/// Takes pairs of Float32 or Float64 along the last axis, which has length 2, as complex samples.
+void pairIntoComplex(Decoded& decoded);
+
+/// n - 1, ..., 1, 0: the axis order between Fortran and C.
+std::vector<int> reversedAxes(std::size_t rank);
+
+/// The last axis, and then the others.
+std::vector<int> lastAxisFirst(std::size_t rank);
+
+/// Carries out `decoded.axisOrder`.
+void reorderAxes(Decoded& decoded, const Progress& progress);
+
+/// A scale in another unit, or nothing where the two do not convert.
+std::optional<double> spacingIn(const AxisScale& scale, std::string_view unit);
+
+/// The double with the same shortest decimal form, so that a stored 0.1f is shown as 0.1.
+double widenDecimal(float value);
+
+}  // namespace fscope::io

@@ -1,0 +1,161 @@
+#include "core/io/format_table.h"
+
+#include "core/data/text.h"
+#include "core/io/base/stream.h"
+#include "core/io/formats/formats.h"
+
+namespace fscope::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr Index headBytes = 4096;
+constexpr ModuleCodec pictureCodec{"fscope_picture", "fscopePictureCodec"};
+
+/// The mark may follow a user block of 512 bytes or a larger power of two.
+bool isHdf5(std::string_view head) {
+  return std::ranges::any_of(std::array{0, 512, 1024, 2048},
+                             [&](int position) { return hasAt(head, position, "\x89HDF\r\n\x1a\n"); });
+}
+
+bool isBmp(std::string_view head) {
+  return head.size() >= 18 && head.starts_with("BM") && numberAt<std::uint32_t>(head, 14) >= 12 &&
+         numberAt<std::uint32_t>(head, 14) <= 124;
+}
+
+/// Without the preamble, a file starts with an early element of group 2 or 8.
+bool isDicom(std::string_view head) {
+  if (hasAt(head, 128, "DICM")) return true;
+  if (head.size() < 132) return false;
+  const bool bigEndian = head[0] == 0;
+  const int group = numberAt<std::uint16_t>(head, 0, bigEndian);
+  return (group == 2 || group == 8) && numberAt<std::uint16_t>(head, 2, bigEndian) <= 0x20 &&
+         contains(head, "1.2.840.10008.");
+}
+
+// DICOM comes first, since its preamble may hold a TIFF header. MATLAB 7.3 is also HDF5.
+constexpr Format formatTable[] = {
+    {.name = "DICOM",
+     .extensions = ".dcm .dicom .ima",
+     .recognises = isDicom,
+     .module = {"fscope_dicom", "fscopeDicomCodec"}},
+    {.name = "NumPy",
+     .extensions = ".npy",
+     .writtenExtensions = ".npy",
+     .recognises = isNpy,
+     .readsGzip = true,
+     .codec = {readNpy, writeNpy}},
+    {.name = "TIFF",
+     .extensions = ".tif .tiff .btf .tf8",
+     .writtenExtensions = ".tif .tiff",
+     .recognises = isTiff,
+     .codec = {readTiff, writeTiff}},
+    {.name = "PNG",
+     .extensions = ".png",
+     .writtenExtensions = ".png",
+     .recognises = [](std::string_view head) { return head.starts_with("\x89PNG\r\n\x1a\n"); },
+     .module = pictureCodec,
+     .maxRank = 2,
+     .holds = [](SampleType type) { return type == SampleType::UInt8 || type == SampleType::UInt16; }},
+    {.name = "JPEG",
+     .extensions = ".jpg .jpeg",
+     .recognises = [](std::string_view head) { return head.starts_with("\xff\xd8\xff"); },
+     .module = pictureCodec},
+    {.name = "JPEG 2000",
+     .extensions = ".jp2",
+     .recognises = [](std::string_view head) { return head.starts_with("\0\0\0\x0cjP  "sv); },
+     .module = pictureCodec},
+    {.name = "WebP",
+     .extensions = ".webp",
+     .recognises = [](std::string_view head) { return head.starts_with("RIFF") && hasAt(head, 8, "WEBP"); },
+     .module = pictureCodec},
+    {.name = "BMP", .extensions = ".bmp", .recognises = isBmp, .module = pictureCodec},
+    {.name = "MATLAB",
+     .extensions = ".mat",
+     .writtenExtensions = ".mat",
+     .recognises =
+         [](std::string_view head) {
+           return hasAt(head, 124, "\0\1IM"sv) || hasAt(head, 124, "\1\0MI"sv) ||
+                  hasAt(head, 124, "\0\2IM"sv);
+         },
+     .module = {"fscope_hdf5", "fscopeMatlabCodec"}},
+    {.name = "HDF5",
+     .extensions = ".h5 .hdf5 .hdf .hspy .emd .nxs",
+     .writtenExtensions = ".h5 .hdf5",
+     .recognises = isHdf5,
+     .module = {"fscope_hdf5", "fscopeHdf5Codec"}},
+    {.name = "FITS",
+     .extensions = ".fits .fit .fts .fz .fits.gz",
+     .writtenExtensions = ".fits .fit .fts",
+     .recognises = [](std::string_view head) { return head.starts_with("SIMPLE  ="); },
+     .readsGzip = true,
+     .module = {"fscope_fits", "fscopeFitsCodec"},
+     .holds = [](SampleType type) { return !isComplex(type); }},
+    {.name = "NRRD", .extensions = ".nrrd .nhdr", .recognises = isNrrd, .codec = {readNrrd}},
+    {.name = "MRC",
+     .extensions = ".mrc .mrcs .map .ccp4 .rec .st .ali .mrc.gz .map.gz .ccp4.gz",
+     .writtenExtensions = ".mrc .mrcs .map .ccp4 .mrc.gz .map.gz .ccp4.gz",
+     .recognises = isMrc,
+     .readsGzip = true,
+     .codec = {readMrc, writeMrc},
+     .holds = mrcHolds},
+    {.name = "NIfTI",
+     .extensions = ".nii .nii.gz .hdr .hdr.gz .img .img.gz",
+     .writtenExtensions = ".nii .nii.gz",
+     .recognises = isNifti,
+     .readsGzip = true,
+     .codec = {readNifti, writeNifti}},
+    {.name = "DigitalMicrograph", .extensions = ".dm3 .dm4", .recognises = isDm, .codec = {readDm}},
+    {.name = "PGM", .extensions = ".pgm .ppm .pbm .pnm", .recognises = isNetpbm, .codec = {readNetpbm}},
+    {.name = "Text",
+     .extensions = ".txt .csv .tsv",
+     .writtenExtensions = ".txt .csv .tsv",
+     .readsGzip = true,
+     .codec = {readText, writeText},
+     .maxRank = 2},
+    {.name = "Raw",
+     .extensions = ".raw .bin",
+     .writtenExtensions = ".raw .bin",
+     .codec = {readRaw, writeRaw}},
+};
+
+}  // namespace
+
+std::span<const Format> allFormats() { return formatTable; }
+
+const Format& formatNamed(std::string_view name) {
+  return *std::ranges::find(formatTable, name, &Format::name);
+}
+
+std::string extensionOf(const std::filesystem::path& path) {
+  const std::string last = lowerCase(path.extension().string());
+  return last == ".gz" ? lowerCase(path.stem().extension().string()) + last : last;
+}
+
+bool listsExtension(std::string_view extensions, std::string_view extension) {
+  return std::ranges::count(splitWords(extensions), extension) > 0;
+}
+
+const Format& identify(const std::filesystem::path& path) {
+  const InputFile file(path);
+  if (file.size() == 0) fail("the file is empty");
+  Stream stream(file);
+  stream.inflateIfGzip();
+  std::string head(headBytes, '\0');
+  head.resize(stream.readSome(reinterpret_cast<std::byte*>(head.data()), headBytes));
+
+  for (const Format& format : formatTable) {
+    if (format.recognises == nullptr || !format.recognises(head)) continue;
+    if (stream.inflating() && !format.readsGzip)
+      fail("it is a gzipped {} file; unpack it first", format.name);
+    return format;
+  }
+  const std::string extension = extensionOf(path);
+  const bool isText = looksLikeText(head);
+  for (const Format& format : formatTable) {
+    if (listsExtension(format.extensions, extension)) return format;
+  }
+  return formatNamed(isText ? "Text" : "Raw");
+}
+
+}  // namespace fscope::io

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/io/base/codec.h"
+#include "core/io/isolation.h"
+
+namespace fscope::io {
+
+struct Format {
+  std::string_view name;
+  /// Separated by spaces; the first is the usual one.
+  std::string_view extensions;
+  /// Those that are written.
+  std::string_view writtenExtensions;
+  /// Given the start of a file, inflated if it is gzip. Null for a format with no mark of its own.
+  bool (*recognises)(std::string_view head) = nullptr;
+  bool readsGzip = false;
+  /// One of these two is set.
+  Codec codec;
+  ModuleCodec module;
+  /// What can be written.
+  int maxRank = maxAxes;
+  bool (*holds)(SampleType) = [](SampleType) { return true; };
+
+  Decoded read(const Source& source) const {
+    return module.module != nullptr ? readIsolated(module, source) : codec.read(source);
+  }
+  Notices write(const Target& target, const Array& array) const {
+    return module.module != nullptr ? writeIsolated(module, target, array) : codec.write(target, array);
+  }
+};
+
+std::span<const Format> allFormats();
+
+/// The format of that name, which must exist.
+const Format& formatNamed(std::string_view name);
+
+/// In lower case, with the one before ".gz": ".nii.gz".
+std::string extensionOf(const std::filesystem::path& path);
+
+bool listsExtension(std::string_view extensions, std::string_view extension);
+
+/// By content, else by extension. Raw stands for a file that nothing else claims.
+const Format& identify(const std::filesystem::path& path);
+
+}  // namespace fscope::io

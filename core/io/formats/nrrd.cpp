@@ -1,0 +1,245 @@
+#include <cmath>
+#include <map>
+
+#include "core/io/base/limits.h"
+#include "core/io/base/samples.h"
+#include "core/io/formats/formats.h"
+#include "core/io/named_errors.h"
+
+namespace fscope::io {
+namespace {
+
+struct NrrdHeader {
+  /// By name in lower case and without spaces, since "line skip" is also spelt "lineskip".
+  std::map<std::string, std::string> fields;
+  /// The names that follow "data file: LIST".
+  std::vector<std::string> listed;
+
+  std::string_view text(const std::string& name) const {
+    const auto found = fields.find(name);
+    return found != fields.end() ? std::string_view(found->second) : std::string_view();
+  }
+
+  Index integer(const std::string& name) const { return text(name).empty() ? 0 : parse(text(name)); }
+
+  static Index parse(std::string_view word) {
+    const auto number = parseInteger(word);
+    if (!number) fail("the header is damaged: '{}' is not a whole number", printable(word));
+    return *number;
+  }
+};
+
+NrrdHeader readNrrdHeader(Stream& stream) {
+  if (!isNrrd(stream.readLine().value_or(""))) fail("it is not an NRRD file: its first bytes are wrong");
+  NrrdHeader header;
+  for (auto line = stream.readLine(); line && !line->empty(); line = stream.readLine()) {
+    if (stream.position() > maxHeaderBytes) fail("the header is beyond the limit of 1 MiB");
+    const auto colon = line->find(':');
+    if (header.text("datafile").starts_with("LIST")) {
+      header.listed.push_back(*line);
+    } else if (!line->starts_with('#') && colon != std::string::npos && !hasAt(*line, colon, ":=")) {
+      std::string name = lowerCase(line->substr(0, colon));
+      std::erase(name, ' ');
+      header.fields[name] = trim(std::string_view(*line).substr(colon + 1));
+    }
+  }
+  return header;
+}
+
+SampleType nrrdType(std::string_view spelt) {
+  const std::string name = lowerCase(spelt);
+  if (name == "float") return SampleType::Float32;
+  if (name == "double") return SampleType::Float64;
+  constexpr std::pair<std::string_view, int> widths[] = {
+      {"char", 1}, {"int8", 1}, {"short", 2}, {"int16", 2}, {"long", 8}, {"int64", 8}, {"int", 4}};
+  for (const auto& [word, bytes] : widths) {
+    if (contains(name, word)) return *integerType(bytes, !name.starts_with('u'));
+  }
+  fail("its type '{}' is not a number type", printable(spelt));
+}
+
+/// The words of a field with one entry per axis: quoted, in brackets, or bare.
+std::vector<std::string_view> nrrdEntries(std::string_view text) {
+  std::vector<std::string_view> entries;
+  for (text = trim(text); !text.empty(); text = trim(text)) {
+    const bool enclosed = text[0] == '"' || text[0] == '(';
+    const auto end = std::min(text.size(), text.find_first_of(!enclosed        ? " \t"
+                                                              : text[0] == '"' ? "\""
+                                                                               : ")",
+                                                              1));
+    entries.push_back(enclosed ? text.substr(1, end - 1) : text.substr(0, end));
+    text.remove_prefix(std::min(text.size(), end + 1));
+  }
+  return entries;
+}
+
+/// Fastest axis first, as the header lists them.
+Calibration nrrdCalibration(const NrrdHeader& header, std::size_t rank) {
+  const auto entries = [&](const std::string& name) {
+    auto list = nrrdEntries(header.text(name));
+    list.resize(std::max(list.size(), rank));
+    return list;
+  };
+  const auto directions = entries("spacedirections");
+  const auto spaceUnits = entries("spaceunits");
+  const auto spacings = entries("spacings");
+  const auto units = entries("units");
+  Calibration calibration;
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    double spacing = 0;
+    double largest = 0;
+    std::string_view unit = units[axis];
+    const auto components = splitWords(directions[axis], ", ");
+    for (std::size_t index = 0; index < std::min(components.size(), spaceUnits.size()); ++index) {
+      const double component = std::abs(parseNumber(components[index]).value_or(0));
+      spacing = std::hypot(spacing, component);
+      if (component > largest && !spaceUnits[index].empty()) unit = spaceUnits[index];
+      largest = std::max(largest, component);
+    }
+    if (spacing == 0) spacing = std::abs(parseNumber(spacings[axis]).value_or(0));
+    calibration.push_back(makeScale(spacing, unit));
+  }
+  return calibration;
+}
+
+/// The detached files: one name, a list, or a pattern such as "slice%03d.raw 1 40 1".
+std::vector<std::string> nrrdDataFiles(const NrrdHeader& header) {
+  const std::string_view field = header.text("datafile");
+  if (field.starts_with("LIST")) return header.listed;
+  const auto words = splitWords(field);
+  const auto percent = words.size() < 4 ? std::string_view::npos : words[0].find('%');
+  if (percent == std::string_view::npos) return {std::string(field)};
+  const auto letter = words[0].find('d', percent);
+  const auto width = parseInteger("0" + std::string(words[0].substr(percent + 1, letter - percent - 1)));
+  const std::array range{NrrdHeader::parse(words[1]), NrrdHeader::parse(words[2]),
+                         NrrdHeader::parse(words[3])};
+  if (letter == std::string_view::npos || !width || *width > 20 || words[0].size() > 4096 || range[2] == 0 ||
+      std::ranges::any_of(range,
+                          [](Index number) { return number < -maxAxisLength || number > maxAxisLength; }) ||
+      (range[1] - range[0]) / range[2] >= 0xFFFF) {
+    fail("the header is damaged: '{}' is not a pattern for up to 65535 files", printable(field));
+  }
+  std::vector<std::string> names;
+  for (Index number = range[0]; range[2] > 0 ? number <= range[1] : number >= range[1]; number += range[2]) {
+    names.push_back(fmt::format("{}{:0{}}{}", words[0].substr(0, percent), number, std::max<Index>(*width, 1),
+                                words[0].substr(letter + 1)));
+  }
+  return names;
+}
+
+void readNrrdText(Stream& stream, Decoded& decoded) {
+  const Index count = checkedCount(decoded);
+  stream.require(count);
+  const std::string text = stream.readRest();
+  Array numbers({count}, SampleType::Float64);
+  constexpr std::string_view separators = " \t\r\n,";
+  std::size_t end = 0;
+  for (double& value : numbers.values<double>()) {
+    const auto begin = text.find_first_not_of(separators, end);
+    if (begin == std::string::npos) fail("the file is cut short: it has fewer than {} values", count);
+    end = text.find_first_of(separators, begin);
+    const std::string_view word = std::string_view(text).substr(begin, end - begin);
+    const auto number = parseNumber(word);
+    if (!number) fail("the file is damaged: '{}' is not a number", printable(word));
+    value = *number;
+  }
+  decoded.samples = numbers.converted(decoded.type);
+}
+
+void readNrrdData(const InputFile& file, Stream& stream, const NrrdHeader& header, Decoded& decoded) {
+  for (Index lines = header.integer("lineskip"); lines > 0; --lines) {
+    if (!stream.readLine()) fail("the file is cut short: it ends among the lines to skip");
+  }
+  const std::string encoding = lowerCase(header.text("encoding"));
+  if (encoding == "gzip" || encoding == "gz") stream.startInflating();
+  Index skip = header.integer("byteskip");
+  if (skip == -1) {
+    const Index bytes = checkedCount(decoded) * sampleBytes(decoded.type);
+    stream.require(bytes);
+    Index available = file.size() - stream.position();
+    if (stream.inflating()) {
+      Stream trial(file, {}, stream.position());
+      trial.startInflating();
+      available = std::ssize(trial.readRest());
+    }
+    skip = std::max<Index>(available - bytes, 0);
+  }
+  stream.skip(skip);
+  if (encoding == "ascii" || encoding == "text" || encoding == "txt") return readNrrdText(stream, decoded);
+  if (encoding != "raw" && !stream.inflating()) {
+    fail("its encoding '{}' is not supported; raw, gzip and ascii are", printable(encoding));
+  }
+  readSamples(stream, decoded, lowerCase(header.text("endian")) == "big");
+}
+
+void readDetachedNrrd(const Source& source, const NrrdHeader& header, Decoded& decoded) {
+  const auto readPart = [&](const std::string& name, Decoded& part) {
+    namingErrors("its data file " + printable(name, 200), [&] {
+      const InputFile file(source.path.parent_path() / name);
+      Stream stream(file, source.progress);
+      readNrrdData(file, stream, header, part);
+    });
+  };
+  const std::vector<std::string> names = nrrdDataFiles(header);
+  if (names.size() == 1) return readPart(names[0], decoded);
+  const Index count = checkedCount(decoded);
+  if (names.empty() || count % std::ssize(names) != 0) {
+    fail("the header is damaged: {} files cannot share {} samples", names.size(), count);
+  }
+  Decoded part{.shape = {count / std::ssize(names)}, .type = decoded.type};
+  for (Index index = 0; index < std::ssize(names); ++index) {
+    readPart(names[index], part);
+    if (index == 0) allocate(decoded);
+    std::memcpy(decoded.samples.data() + index * part.samples.bytes(), part.samples.data(),
+                part.samples.bytes());
+  }
+}
+
+}  // namespace
+
+bool isNrrd(std::string_view head) { return head.starts_with("NRRD00"); }
+
+Decoded readNrrd(const Source& source) {
+  const InputFile file(source.path);
+  Stream stream(file, source.progress);
+  const NrrdHeader header = readNrrdHeader(stream);
+  for (const char* name : {"type", "dimension", "sizes", "encoding"}) {
+    if (header.text(name).empty()) fail("the header is cut short or damaged: it has no {}", name);
+  }
+  Decoded decoded{.type = nrrdType(header.text("type"))};
+  for (const std::string_view word : splitWords(header.text("sizes"))) {
+    decoded.shape.push_back(NrrdHeader::parse(word));
+  }
+  const std::size_t rank = decoded.shape.size();
+  if (rank == 0 || rank > 16 || header.integer("dimension") != std::ssize(decoded.shape)) {
+    fail("the header is damaged: its dimension and its {} sizes do not agree, or are more than 16", rank);
+  }
+  decoded.calibration = nrrdCalibration(header, rank);
+  std::ranges::reverse(decoded.shape);
+  std::ranges::reverse(decoded.calibration);
+
+  const std::string kindsText = lowerCase(header.text("kinds"));
+  auto kinds = splitWords(kindsText);
+  kinds.resize(rank);
+  std::ranges::reverse(kinds);
+  const bool isPairs = kinds.back() == "complex" && decoded.shape.back() == 2 && rank > 1;
+  for (int axis = 0; axis < std::ssize(kinds); ++axis) {
+    const std::string_view kind = kinds[axis];
+    const bool isComponents = kind.ends_with("vector") || kind.ends_with("matrix") || kind == "complex";
+    if (!kind.ends_with("color") && !(isComponents && axis > 0 && axis + 1 == std::ssize(kinds))) continue;
+    decoded.channelAxis = axis;
+    const bool isRgb = kind.starts_with("rgb") || kind == "3-color" || kind == "4-color";
+    decoded.channelKind = isRgb ? ChannelKind::Rgb : ChannelKind::Plain;
+  }
+  if (kinds.back() == "list" || kinds.back() == "time") decoded.axisOrder = lastAxisFirst(rank);
+
+  if (header.text("datafile").empty()) {
+    readNrrdData(file, stream, header, decoded);
+  } else {
+    readDetachedNrrd(source, header, decoded);
+  }
+  if (isPairs) pairIntoComplex(decoded);
+  return decoded;
+}
+
+}  // namespace fscope::io

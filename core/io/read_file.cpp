@@ -1,0 +1,78 @@
+#include "core/io/read_file.h"
+
+#include "core/io/base/channels.h"
+#include "core/io/base/record.h"
+#include "core/io/base/samples.h"
+#include "core/io/named_errors.h"
+
+namespace fscope {
+namespace io {
+namespace {
+
+Array shapedArray(const Decoded& decoded) {
+  const bool keepsAll = decoded.keepUnitAxes && decoded.shape.size() <= maxAxes;
+  Shape shape;
+  Calibration calibration;
+  for (std::size_t axis = 0; axis < decoded.shape.size(); ++axis) {
+    if (decoded.shape[axis] == 1 && !keepsAll) continue;
+    shape.push_back(decoded.shape[axis]);
+    calibration.push_back({decoded.calibration[axis].spacing, printable(decoded.calibration[axis].unit)});
+  }
+  if (shape.empty()) return decoded.samples.reshaped({1});
+  Array array = decoded.samples.reshaped(shape);
+  array.calibration = calibration;
+  return array;
+}
+
+}  // namespace
+
+LoadedFile readAs(const Format& format, const Source& source) {
+  Decoded decoded = format.read(source);
+  if (decoded.location) {
+    const InputFile file(source.path);
+    Stream stream(file, source.progress, decoded.location->offset);
+    readSamples(stream, decoded, decoded.location->bigEndian);
+  }
+  LoadedFile loaded{.format = std::string(format.name)};
+  if (decoded.type == SampleType::UInt8) loaded.pictureDepth = 8;
+  if (decoded.type == SampleType::UInt16) loaded.pictureDepth = 16;
+  decoded.calibration.resize(decoded.shape.size());
+  reorderAxes(decoded, source.progress);
+  reduceChannels(decoded, source.options.channel, source.progress);
+  loaded.array = shapedArray(decoded);
+  loaded.channels = decoded.channelNames;
+  loaded.notices = decoded.notices;
+  if (!decoded.record.empty() && !applyRecord(decoded.record, loaded.array)) {
+    loaded.notices.emplace_back(
+        "The shape has changed since FourierScope saved this file, so it is read as plain data.");
+  }
+  return loaded;
+}
+
+}  // namespace io
+
+LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& options, const Progress& progress) {
+  return io::namingErrors(path, [&] {
+    progress.check();
+    const io::Source source{path, options, progress};
+    std::error_code ignored;
+    LoadedFile loaded = is_directory(path, ignored)
+                            ? io::readFolder(source)
+                            : io::readAs(options.raw ? io::formatNamed("Raw") : io::identify(path), source);
+    if (!options.spacing.empty()) overrideSpacing(loaded.array.calibration, options.spacing);
+    return loaded;
+  });
+}
+
+std::vector<FormatInfo> knownFormats() {
+  std::vector<FormatInfo> formats;
+  for (const io::Format& format : io::allFormats()) {
+    const auto extensions = io::splitWords(format.extensions);
+    formats.push_back({std::string(format.name),
+                       {extensions.begin(), extensions.end()},
+                       !format.writtenExtensions.empty()});
+  }
+  return formats;
+}
+
+}  // namespace fscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/io/format_table.h"
+
+// The parts of readFile. Their errors do not name the path that they were given.
+namespace fscope::io {
+
+/// Reads with that format and takes the shared steps: axis order, channel, unit axes and our record.
+LoadedFile readAs(const Format& format, const Source& source);
+
+/// A DICOM series, or else a stack of the folder's images.
+LoadedFile readFolder(const Source& source);
+
+}  // namespace fscope::io

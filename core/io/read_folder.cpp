@@ -1,0 +1,121 @@
+#include <map>
+
+#include "core/io/base/bytes.h"
+#include "core/io/base/limits.h"
+#include "core/io/base/tasks.h"
+#include "core/io/named_errors.h"
+#include "core/io/read_file.h"
+
+namespace fscope::io {
+namespace {
+
+namespace fs = std::filesystem;
+using FilesByFormat = std::map<const Format*, std::vector<fs::path>>;
+
+/// A file that cannot be identified counts by its extension, so that a damaged frame is not passed over.
+const Format& memberFormat(const fs::path& path) {
+  try {
+    return identify(path);
+  } catch (const Error&) {
+    const auto formats = allFormats();
+    const auto found = std::ranges::find_if(
+        formats, [&](const Format& format) { return listsExtension(format.extensions, extensionOf(path)); });
+    return found != formats.end() ? *found : formatNamed("Raw");
+  }
+}
+
+/// Adds the visible files, in natural order, down to `depth` folders further in.
+void collectFiles(const fs::path& folder, int depth, const Source& source, FilesByFormat& files,
+                  Index& seen) {
+  std::vector<fs::path> paths;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (++seen > maxEntries) fail("the folder holds more than {} files", maxEntries);
+    if (!entry.path().filename().native().starts_with('.')) paths.push_back(entry.path());
+  }
+  if (error) fail("cannot be opened: {}", error.message());
+  std::ranges::sort(paths, naturalLess, &fs::path::native);
+  for (const fs::path& path : paths) {
+    source.progress.check();
+    if (fs::is_regular_file(path, error)) {
+      const Format& format = memberFormat(path);
+      // The header of a pair stands for both files.
+      if (format.name == "NIfTI" && extensionOf(path).starts_with(".img")) continue;
+      files[source.options.raw && format.name != "Text" ? &formatNamed("Raw") : &format].push_back(path);
+    } else if (depth > 0 && fs::is_directory(fs::symlink_status(path, error))) {
+      collectFiles(path, depth - 1, source, files, seen);
+    }
+  }
+}
+
+/// The format with most files. Notes and logs lie beside many stacks, so text counts only on its own.
+const Format* stackFormat(const FilesByFormat& files, const ReadOptions& options) {
+  const Format* best = nullptr;
+  std::pair<bool, std::size_t> bestScore;
+  for (const auto& [format, paths] : files) {
+    if (format->name == "Raw" && !options.raw) continue;
+    const std::pair score(format->name != "Text", paths.size());
+    if (score > bestScore) std::tie(best, bestScore) = std::pair(format, score);
+  }
+  return best;
+}
+
+LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, const Source& source) {
+  const auto readFrame = [&](const fs::path& path) {
+    return namingErrors(path.filename(),
+                        [&] { return readAs(format, {path, source.options, {source.progress.stop}}); });
+  };
+  LoadedFile loaded = readFrame(paths.front());
+  if (paths.size() == 1) return loaded;
+  const Array first = loaded.array.squeezed();
+  Shape shape = first.shape();
+  shape.insert(shape.begin(), std::ssize(paths));
+  Array stack(shape, first.type());
+  std::ranges::copy(first.calibration, stack.calibration.begin() + 1);
+  std::atomic<bool> scalesDiffer = false;
+  forTasks(std::ssize(paths), source.progress, [&](Index index, int) {
+    const Array frame = index == 0 ? first : readFrame(paths[index]).array.squeezed();
+    if (frame.shape() != first.shape() || frame.type() != first.type()) {
+      fail("its files do not form a stack: {} is {}, but {} is {}", paths.front().filename().string(),
+           describeArray(first.shape(), first.type()), paths[index].filename().string(),
+           describeArray(frame.shape(), frame.type()));
+    }
+    if (frame.calibration != first.calibration) scalesDiffer = true;
+    std::memcpy(stack.data() + index * first.bytes(), frame.data(), first.bytes());
+  });
+  if (scalesDiffer) loaded.notices.emplace_back("The files differ in spacing; that of the first is used.");
+  loaded.array = stack;
+  return loaded;
+}
+
+}  // namespace
+
+LoadedFile readFolder(const Source& source) {
+  const Format* dicom = &formatNamed("DICOM");
+  FilesByFormat files;
+  Index seen = 0;
+  collectFiles(source.path, 0, source, files, seen);
+  const Format* format = stackFormat(files, source.options);
+  // Discs and archives keep their series in subfolders, often beside an index file.
+  const bool hasIndex = exists(source.path / "DICOMDIR");
+  if (format == nullptr || hasIndex) {
+    constexpr int studyDepth = 4;
+    files.clear();
+    collectFiles(source.path, studyDepth, source, files, seen);
+    format = files.contains(dicom) ? dicom : nullptr;
+  }
+  if (format == nullptr) fail("the folder holds no images in a known format");
+
+  const std::vector<fs::path>& paths = files[format];
+  LoadedFile loaded = format == dicom ? readAs(*dicom, {source.path, source.options, source.progress, paths})
+                                      : readStack(*format, paths, source);
+  for (const auto& [other, skipped] : files) {
+    if (other == format) continue;
+    loaded.notices.push_back(fmt::format(
+        "Left out {}{}: not {}.", printable(skipped.front().filename().string()),
+        skipped.size() > 1 ? fmt::format(" and {} more like it", skipped.size() - 1) : "", format->name));
+  }
+  return loaded;
+}
+
+}  // namespace fscope::io

@@ -1,0 +1,68 @@
+#include "core/io/atomic_file.h"
+#include "core/io/base/bytes.h"
+#include "core/io/format_table.h"
+#include "core/io/named_errors.h"
+
+namespace fscope {
+namespace {
+
+const io::Format& writtenFormat(const std::filesystem::path& path) {
+  const std::string extension = io::extensionOf(path);
+  std::string usual;
+  for (const io::Format& format : io::allFormats()) {
+    if (io::listsExtension(format.writtenExtensions, extension)) return format;
+    if (format.writtenExtensions.empty()) continue;
+    usual += fmt::format("{}{}", usual.empty() ? "" : ", ", io::splitWords(format.writtenExtensions).front());
+  }
+  if (extension.empty()) fail<UsageError>("the name needs an extension to pick the format: {}", usual);
+  fail<UsageError>("the extension {} names no format that can be written; use {}", extension, usual);
+}
+
+const io::Format& formatToHold(const std::filesystem::path& path, const Shape& shape, SampleType type) {
+  const io::Format& format = writtenFormat(path);
+  const auto axes = std::ranges::count_if(shape, [](Index length) { return length > 1; });
+  if (axes > format.maxRank) {
+    fail("{} holds at most {} axes, but the data are {}; use .npy, .h5 or .tif", format.name, format.maxRank,
+         formatShape(shape));
+  }
+  if (!format.holds(type)) fail("{} cannot hold {} values; use .npy, .h5 or .tif", format.name, nameOf(type));
+  checkDestination(path);
+  return format;
+}
+
+io::Notices writeAtomically(const io::Format& format, const std::filesystem::path& path, const Array& array,
+                            const Progress& progress) {
+  AtomicFile file(path);
+  io::Notices notices = io::namingErrors(
+      path, [&] { return format.write({file.temporaryPath(), io::extensionOf(path), progress}, array); });
+  progress.check();
+  file.commit();
+  return notices;
+}
+
+}  // namespace
+
+void checkWritable(const std::filesystem::path& path, const Shape& shape, SampleType type) {
+  io::namingErrors(path, [&] { formatToHold(path, shape, type); });
+}
+
+std::vector<std::string> writeFile(const std::filesystem::path& path, const Array& array,
+                                   const Progress& progress) {
+  const io::Format& format = *io::namingErrors(path, [&] {
+    checkShape(array.shape());
+    return &formatToHold(path, array.shape(), array.type());
+  });
+  return writeAtomically(format, path, array.rank() > format.maxRank ? array.squeezed() : array, progress);
+}
+
+void writeColourPng(const std::filesystem::path& path, Index width, Index height,
+                    const std::uint32_t* pixels) {
+  Array picture({height, width, 3}, SampleType::UInt8);
+  // The three low bytes of a pixel are blue, green and red, which is OpenCV's order.
+  for (Index index = 0; index < width * height; ++index) {
+    std::memcpy(picture.data() + 3 * index, pixels + index, 3);
+  }
+  writeAtomically(io::formatNamed("PNG"), path, picture, {});
+}
+
+}  // namespace fscope
