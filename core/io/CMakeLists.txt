@@ -8,6 +8,12 @@ find_path(OPENCV_INCLUDE_DIR opencv2/imgcodecs.hpp PATH_SUFFIXES opencv4 REQUIRE
 foreach(part core imgcodecs)
   find_library(OPENCV_${part}_LIBRARY opencv_${part} REQUIRED)
 endforeach()
+find_path(GDCM_INCLUDE_DIR gdcmImageReader.h PATH_SUFFIXES gdcm-3.0 gdcm-3.1 gdcm-3.2 REQUIRED)
+foreach(part Common DSED MSFF)
+  find_library(GDCM_${part}_LIBRARY gdcm${part} REQUIRED)
+endforeach()
+pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET cfitsio)
+pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5 matio)
 
 # What the built-in formats and the modules share.
 add_library(fscope_io_base STATIC
@@ -29,3 +35,15 @@ target_link_libraries(fscope_io PUBLIC fscope_io_base PRIVATE TIFF::TIFF EXPAT::
 fscope_add_module(fscope_picture modules/picture.cpp)
 target_include_directories(fscope_picture SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(fscope_picture PRIVATE fscope_io_base ${OPENCV_imgcodecs_LIBRARY} ${OPENCV_core_LIBRARY})
+
+fscope_add_module(fscope_dicom modules/dicom.cpp modules/dicom_file.cpp)
+target_include_directories(fscope_dicom SYSTEM PRIVATE ${GDCM_INCLUDE_DIR})
+target_link_libraries(fscope_dicom PRIVATE
+  fscope_io_base ${GDCM_MSFF_LIBRARY} ${GDCM_DSED_LIBRARY} ${GDCM_Common_LIBRARY})
+
+fscope_add_module(fscope_fits modules/fits.cpp)
+target_link_libraries(fscope_fits PRIVATE fscope_io_base PkgConfig::CFITSIO)
+
+fscope_add_module(fscope_hdf5
+  modules/hdf5.cpp modules/hdf5_calibration.cpp modules/hdf5_handle.cpp modules/matlab.cpp)
+target_link_libraries(fscope_hdf5 PRIVATE fscope_io_base PkgConfig::HDF5 nlohmann_json::nlohmann_json)

@@ -5,8 +5,8 @@
 
 #include <random>
 
+#include "core/io/base/named_errors.h"
 #include "core/io/base/output_file.h"
-#include "core/io/named_errors.h"
 
 namespace fscope {
 

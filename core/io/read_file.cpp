@@ -1,9 +1,9 @@
 #include "core/io/read_file.h"
 
 #include "core/io/base/channels.h"
+#include "core/io/base/named_errors.h"
 #include "core/io/base/record.h"
 #include "core/io/base/samples.h"
-#include "core/io/named_errors.h"
 
 namespace fscope {
 namespace io {

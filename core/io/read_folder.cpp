@@ -2,8 +2,8 @@
 
 #include "core/io/base/bytes.h"
 #include "core/io/base/limits.h"
+#include "core/io/base/named_errors.h"
 #include "core/io/base/tasks.h"
-#include "core/io/named_errors.h"
 #include "core/io/read_file.h"
 
 namespace fscope::io {

@@ -1,7 +1,7 @@
 #include "core/io/atomic_file.h"
 #include "core/io/base/bytes.h"
+#include "core/io/base/named_errors.h"
 #include "core/io/format_table.h"
-#include "core/io/named_errors.h"
 
 namespace fscope {
 namespace {

@@ -10,6 +10,10 @@ namespace fscope::io {
 
 void failWriting() { fail("cannot be written: {}", systemReason()); }
 
+void failIfStorageFailed() {
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO) failWriting();
+}
+
 // No O_TRUNC: the file is new and empty, and on ext4 a truncation makes close() flush to the disk.
 OutputFile::OutputFile(const std::filesystem::path& path, bool gzip)
     : descriptor_(open(path.c_str(), O_WRONLY | O_CLOEXEC)) {

@@ -13,6 +13,9 @@ namespace fscope::io {
 /// Throws the current errno as the reason why a file cannot be written.
 [[noreturn]] void failWriting();
 
+/// For libraries that do not check their own writes: clear errno before them, and call this after.
+void failIfStorageFailed();
+
 /// Writes a file from front to back, unbuffered, and checks every step. It is whole only after close().
 class OutputFile {
  public:

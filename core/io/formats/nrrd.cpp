@@ -2,9 +2,9 @@
 #include <map>
 
 #include "core/io/base/limits.h"
+#include "core/io/base/named_errors.h"
 #include "core/io/base/samples.h"
 #include "core/io/formats/formats.h"
-#include "core/io/named_errors.h"
 
 namespace fscope::io {
 namespace {

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <hdf5.h>
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "core/io/base/codec.h"
+
+namespace fscope::io {
+
+/// Owns any HDF5 identifier. A negative one, as a failed call returns, stands for none.
+class Hdf5Handle {
+ public:
+  explicit Hdf5Handle(hid_t id) : id_(id) {}
+  Hdf5Handle(Hdf5Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  ~Hdf5Handle() {
+    if (valid()) H5Idec_ref(id_);
+  }
+
+  operator hid_t() const { return id_; }
+  bool valid() const { return id_ >= 0; }
+
+  /// The object at that path, or none. Links into other files are not followed.
+  Hdf5Handle open(const std::string& path) const;
+
+  bool has(const char* attribute) const { return valid() && H5Aexists(id_, attribute) > 0; }
+
+  /// A string attribute, or an empty text.
+  std::string text(const char* attribute) const;
+
+  /// The values of a small numeric attribute.
+  std::vector<double> numbers(const char* attribute) const;
+
+  /// Of a dataset. Empty for a scalar.
+  Shape shape() const;
+
+ private:
+  hid_t id_;
+};
+
+/// Throws, with the library's innermost reason, if the result of a call is negative.
+hid_t checkHdf5(hid_t result);
+
+/// The scales that HyperSpy, Velox, Berkeley EMD or Fiji give a dataset, in its stored order.
+Calibration hdf5Calibration(const Hdf5Handle& file, const std::string& path);
+
+/// Whether the path is where Velox keeps an image, with its frames along the last axis.
+bool isVeloxImage(const std::string& path);
+
+/// With `isMatlab`, takes the file as MATLAB 7.3, whose arrays are stored transposed.
+Decoded readHdf5File(const Source& source, bool isMatlab);
+
+}  // namespace fscope::io
