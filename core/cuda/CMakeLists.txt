@@ -1,0 +1,44 @@
+if(NOT FSCOPE_CUDA)
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  find_program(FSCOPE_NVCC nvcc PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
+  if(FSCOPE_NVCC)
+    set(ENV{CUDACXX} ${FSCOPE_NVCC})
+  endif()
+endif()
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  find_package(CUDAToolkit 12 QUIET)
+endif()
+if(NOT CMAKE_CUDA_COMPILER OR NOT TARGET CUDA::cufft)
+  message(STATUS "No working CUDA toolkit, 12 or later, with cuFFT: building for the CPU only")
+  unset(CMAKE_CUDA_COMPILER CACHE)  # Look again next time.
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  # The driver compiles the PTX that comes with 90 for newer cards. CUDA 13 starts at Turing.
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+  if(CUDAToolkit_VERSION_MAJOR LESS 13)
+    set(CMAKE_CUDA_ARCHITECTURES 60-real 70-real 80-real 90)
+  endif()
+endif()
+enable_language(CUDA)
+# CMake 3.25.1 does not know that nvcc has C++20.
+if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
+endif()
+
+fscope_add_module(cuda
+  cuda_backend.cpp cuda_check.cpp cuda_provider.cpp cufft_plan.cpp driver_monitor.cpp kernels_double.cu
+  kernels_single.cu staged_copy.cpp)
+set_target_properties(cuda PROPERTIES
+  CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Shared INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_libraries(cuda PRIVATE CUDA::cufft CUDA::cudart ${CMAKE_DL_LIBS})
+# A host-only call in a kernel is a mere warning, and the kernel then comes out empty.
+target_compile_options(cuda PRIVATE
+  "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;--expt-relaxed-constexpr>")

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/backend/device_info.h"
+#include "core/backend/fft_layout.h"
+#include "core/data/progress.h"
+#include "core/kernels/kernels.h"
+
+namespace fscope {
+
+struct FftCall {
+  void* data = nullptr;
+  void* work = nullptr;                      ///< At least the plan's workBytes.
+  Direction direction = Direction::Forward;  ///< Real kinds have only one.
+  /// Only on a host backend, forwards, with stride 1: take the input from this unpadded array instead.
+  const void* source = nullptr;
+  std::stop_token stop;
+};
+
+/// Owns no work area.
+class FftPlan {
+ public:
+  virtual ~FftPlan() = default;
+  virtual Index workBytes() const = 0;
+  virtual void execute(const FftCall& call) = 0;
+};
+
+/// Rows of bytes, spaced differently on the host and on the device. What lies between the rows on the
+/// device may be overwritten.
+struct CopyShape {
+  Index rowBytes = 0;
+  Index rows = 1;
+  Index hostPitch = rowBytes;
+  Index devicePitch = rowBytes;
+
+  Index deviceBytes() const { return (rows - 1) * devicePitch + rowBytes; }
+};
+
+struct DeviceStatus {
+  MemoryLevel memory;
+  Index driverBytes = 0;  ///< What the driver holds for this process besides our allocations.
+};
+
+/// A device's memory, loops and FFT. Work takes effect in the order in which it is given, and may still be
+/// running when a call returns. Failures throw OutOfMemory, DeviceLost or Error.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// Its memory level is the one at the start.
+  virtual const DeviceInfo& info() const = 0;
+
+  /// Safe on any thread.
+  virtual DeviceStatus status() const = 0;
+
+  /// What could be allocated now, with room left for plans.
+  virtual Index allocatableBytes() const = 0;
+
+  /// Kernels can use any host pointer.
+  virtual bool isHost() const = 0;
+
+  virtual void* allocate(Index bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+
+  /// Both return once the host memory is no longer needed. One upload and one download may run on other
+  /// threads, beside each other and beside further work.
+  virtual void upload(void* device, const void* host, const CopyShape& shape) = 0;
+  virtual void download(void* host, const void* device, const CopyShape& shape) = 0;
+
+  virtual void run(const Kernel<float>& kernel) = 0;
+  virtual void run(const Kernel<double>& kernel) = 0;
+
+  /// Safe on any thread. On a GPU, a size never seen before takes up to a second.
+  virtual std::unique_ptr<FftPlan> makePlan(const FftLayout& layout) = 0;
+
+  /// Waits for all work.
+  virtual void finish() = 0;
+};
+
+/// Finds and opens GPUs. Both members throw an Error that says in plain words why there is none.
+class GpuProvider {
+ public:
+  virtual ~GpuProvider() = default;
+  virtual std::vector<DeviceInfo> list() = 0;
+  virtual std::unique_ptr<Backend> open(const DeviceInfo& device) = 0;
+};
+
+/// Loads the CUDA module on first use.
+std::shared_ptr<GpuProvider> cudaProvider();
+
+}  // namespace fscope

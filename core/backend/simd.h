@@ -1,0 +1,36 @@
+#pragma once
+
+namespace fscope {
+
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+
+template <class Work>
+[[gnu::target("avx2,fma"), gnu::flatten]] void runWithAvx2(const Work& work) {
+  work();
+}
+
+/// Runs `work`, inlined whole, with the widest instructions that pay on this processor.
+template <class Work>
+void runVectorised(const Work& work) {
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    runWithAvx2(work);
+  else
+    work();
+}
+
+#else
+
+template <class Work>
+void runVectorised(const Work& work) {
+  work();
+}
+
+#endif
+
+}  // namespace fscope
+
+#ifdef __clang__
+#define FSCOPE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define FSCOPE_INDEPENDENT _Pragma("GCC ivdep")
+#endif

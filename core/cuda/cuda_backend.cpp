@@ -1,0 +1,139 @@
+#include "core/cuda/cuda_backend.h"
+
+#include <algorithm>
+
+#include "core/cuda/cufft_plan.h"
+#include "core/cuda/driver_monitor.h"
+#include "core/cuda/launch.h"
+#include "core/cuda/staged_copy.h"
+
+namespace fscope {
+namespace {
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(DeviceInfo info, int device)
+      : info_(std::move(info)),
+        device_(device),
+        monitor_(device),
+        uploads_(device, cudaMemcpyHostToDevice),
+        downloads_(device, cudaMemcpyDeviceToHost) {
+    const std::optional<Index> freeBefore = monitor_.freeBytes();
+    select();
+    stream_ = makeStream();
+    check(loadCommonKernels(), "load this build's kernels");
+    check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device),
+          "describe itself");
+    uploads_.prepare();
+    downloads_.prepare();
+    info_.memory = cudaMemoryLevel();
+    if (freeBefore)
+      driverBytes_ = std::max<Index>(0, *freeBefore - monitor_.freeBytes().value_or(*freeBefore));
+  }
+
+  ~CudaBackend() override { cudaSetDevice(device_); }
+
+  const DeviceInfo& info() const override { return info_; }
+
+  DeviceStatus status() const override { return {{freeBytes(), info_.memory.totalBytes}, driverBytes_}; }
+
+  Index allocatableBytes() const override {
+    select();
+    return std::max<Index>(0, cudaMemoryLevel().freeBytes - roomForPlans);
+  }
+
+  bool isHost() const override { return false; }
+
+  void* allocate(Index bytes) override {
+    select();
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes), "allocate a buffer");
+    return memory;
+  }
+
+  void release(void* memory) noexcept override {
+    // A failure here means a lost context, which the next checked call reports.
+    cudaSetDevice(device_);
+    cudaFree(memory);
+  }
+
+  void upload(void* device, const void* host, const CopyShape& shape) override {
+    select();
+    if (isSmall(shape))
+      return check(cudaMemcpyAsync(device, host, shape.rowBytes, cudaMemcpyHostToDevice, stream_.get()),
+                   "copy data");
+    finish();
+    uploads_.run(static_cast<std::byte*>(const_cast<void*>(host)), static_cast<std::byte*>(device), shape);
+  }
+
+  void download(void* host, const void* device, const CopyShape& shape) override {
+    select();
+    if (isSmall(shape))
+      check(cudaMemcpyAsync(host, device, shape.rowBytes, cudaMemcpyDeviceToHost, stream_.get()),
+            "copy data");
+    finish();
+    if (!isSmall(shape))
+      downloads_.run(static_cast<std::byte*>(host), static_cast<std::byte*>(const_cast<void*>(device)),
+                     shape);
+  }
+
+  void run(const Kernel<float>& kernel) override { queue(kernel); }
+  void run(const Kernel<double>& kernel) override { queue(kernel); }
+
+  std::unique_ptr<FftPlan> makePlan(const FftLayout& layout) override {
+    select();
+    return makeCufftPlan(layout, device_, stream_.get());
+  }
+
+  void finish() override {
+    select();
+    check(cudaStreamSynchronize(stream_.get()), "finish its work");
+  }
+
+ private:
+  /// Plans hold a few megabytes each beyond their work area, and kernels are loaded on first use.
+  static constexpr Index roomForPlans = Index{128} << 20;
+
+  static bool isSmall(const CopyShape& shape) {
+    return shape.rows == 1 && shape.rowBytes <= (Index{512} << 10);
+  }
+
+  /// The current device belongs to the calling thread.
+  void select() const { check(cudaSetDevice(device_), "be selected"); }
+
+  Index freeBytes() const {
+    if (const auto free = monitor_.freeBytes()) return *free;
+    select();
+    return cudaMemoryLevel().freeBytes;
+  }
+
+  template <class AnyKernel>
+  void queue(const AnyKernel& kernel) {
+    select();
+    check(launch(kernel, stream_.get(), multiprocessors_), "start a kernel");
+  }
+
+  DeviceInfo info_;
+  int device_;
+  int multiprocessors_ = 1;
+  DriverMonitor monitor_;
+  Index driverBytes_ = 0;
+  Stream stream_;
+  StagedCopy uploads_;
+  StagedCopy downloads_;
+};
+
+}  // namespace
+
+MemoryLevel cudaMemoryLevel() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "report its memory");
+  return {static_cast<Index>(free), static_cast<Index>(total)};
+}
+
+std::unique_ptr<Backend> makeCudaBackend(const DeviceInfo& info, int device) {
+  return std::make_unique<CudaBackend>(info, device);
+}
+
+}  // namespace fscope

@@ -1,0 +1,56 @@
+#include "core/cuda/staged_copy.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+namespace fscope {
+namespace {
+const Index chunkBytes = getenv("FS_CHUNK") ? atol(getenv("FS_CHUNK")) << 10 : Index{2} << 20;
+const int mostLanes = getenv("FS_LANES") ? atoi(getenv("FS_LANES")) : 12;
+}  // namespace
+
+StagedCopy::StagedCopy(int device, cudaMemcpyKind direction)
+    : device_(device), direction_(direction), pool_(std::clamp(availableThreads(), 2, mostLanes)) {}
+
+void StagedCopy::prepare() {
+  while (std::ssize(streams_) < pool_.size()) streams_.push_back(makeStream());
+  if (pinned_) return;
+  void* memory = nullptr;
+  check(cudaHostAlloc(&memory, chunkBytes * pool_.size(), cudaHostAllocDefault),
+        "pin host memory for copies");
+  pinned_.reset(static_cast<std::byte*>(memory));
+}
+
+void StagedCopy::run(std::byte* host, std::byte* device, const CopyShape& shape) {
+  prepare();
+  const Index bytes = shape.deviceBytes();
+  const Index step = std::clamp<Index>(roundUp(bytes / pool_.size(), 4096), chunkBytes / 8, chunkBytes);
+  pool_.run(ceilDiv(bytes, step), [&](Index chunk, int lane) {
+    moveChunk(host, device, shape, {chunk * step, std::min(bytes, (chunk + 1) * step)}, lane);
+  });
+}
+
+void StagedCopy::moveChunk(std::byte* host, std::byte* device, const CopyShape& shape, Range chunk,
+                           int lane) {
+  check(cudaSetDevice(device_), "be selected");
+  std::byte* buffer = pinned_.get() + lane * chunkBytes;
+  const bool uploads = direction_ == cudaMemcpyHostToDevice;
+  const auto crossBus = [&](void* to, const void* from) {
+    check(cudaMemcpyAsync(to, from, chunk.length(), direction_, streams_[lane].get()), "copy data");
+    check(cudaStreamSynchronize(streams_[lane].get()), "copy data");
+  };
+  if (!uploads) crossBus(buffer, device + chunk.begin);
+  for (Index row = chunk.begin / shape.devicePitch; row * shape.devicePitch < chunk.end; ++row) {
+    const Index rowStart = row * shape.devicePitch;
+    const Index begin = std::max(rowStart, chunk.begin);
+    const Index end = std::min(rowStart + shape.rowBytes, chunk.end);
+    if (begin >= end) continue;
+    std::byte* ordinary = host + row * shape.hostPitch + (begin - rowStart);
+    std::byte* staged = buffer + (begin - chunk.begin);
+    std::memcpy(uploads ? staged : ordinary, uploads ? ordinary : staged, end - begin);
+  }
+  if (uploads) crossBus(device + chunk.begin, buffer);
+}
+
+}  // namespace fscope

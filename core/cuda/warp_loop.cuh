@@ -1,0 +1,152 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/cuda/launch.h"
+
+namespace fscope {
+
+inline constexpr int warpLanes = 32;
+inline constexpr int blockWarps = 4;
+
+/// The lanes of core/kernels/grid.h as one warp, whose threads take neighbouring columns.
+struct WarpLanes {
+  static constexpr int scratchBytes = 2048;
+  template <class T>
+  static constexpr int scratchLength = scratchBytes / sizeof(T);
+
+  int begin;
+  int end;
+  double* sums;
+
+  __device__ static int lane() { return static_cast<int>(threadIdx.x); }
+
+  __device__ WarpLanes over(int first, int last) const { return {first, last, sums}; }
+  __device__ WarpLanes within(int first, int last) const {
+    return over(greater(begin, first), lesser(end, last));
+  }
+
+  template <class Action>
+  __device__ void each(const Action& action) const {
+    for (int x = begin + lane(); x < end; x += warpLanes) action(x);
+  }
+
+  /// Memory is kept busy only if each thread has several loads under way. A load past the end repeats
+  /// the last column, since a branch would keep it from being issued with the others.
+  template <class Load, class Store>
+  __device__ void map(const Load& load, const Store& store) const {
+    using Loaded = decltype(load(0));
+    constexpr int batch = sizeof(Loaded) <= 8 ? 8 : sizeof(Loaded) <= 16 ? 4 : 2;
+#pragma unroll 1
+    for (int first = begin + lane(); first < end; first += batch * warpLanes) {
+      Loaded loaded[batch];
+#pragma unroll
+      for (int step = 0; step < batch; ++step) loaded[step] = load(lesser(first + step * warpLanes, end - 1));
+#pragma unroll
+      for (int step = 0; step < batch; ++step) {
+        if (first + step * warpLanes < end) store(first + step * warpLanes, loaded[step]);
+      }
+    }
+  }
+
+  template <class Load, class Use>
+  __device__ auto sum(const Load& load, const Use& use) const {
+    using Totals = decltype(use(0, load(0)));
+    constexpr int kinds = std::tuple_size_v<Totals>;
+    Totals totals{};
+    map(load, [&](int x, auto value) {
+      const Totals terms = use(x, value);
+#pragma unroll
+      for (int kind = 0; kind < kinds; ++kind) totals[kind] += terms[kind];
+    });
+#pragma unroll
+    for (int kind = 0; kind < kinds; ++kind) {
+#pragma unroll
+      for (int distance = warpLanes / 2; distance > 0; distance /= 2)
+        totals[kind] += __shfl_down_sync(~0U, totals[kind], distance);
+    }
+    return totals;
+  }
+
+  __device__ bool leads() const { return lane() == 0; }
+  __device__ void sync() const { __syncwarp(); }
+  __device__ void add(Index index, double value) const { atomicAdd(sums + index, value); }
+
+  __device__ static void* scratchMemory() {
+    __shared__ __align__(16) char memory[blockWarps][scratchBytes];
+    return memory[threadIdx.y];
+  }
+
+  template <class T>
+  __device__ T* scratch() const {
+    return static_cast<T*>(scratchMemory());
+  }
+};
+
+/// A domain cut into pieces of rows, one for a warp at a time.
+struct Pieces {
+  Position extents;
+  int length;
+  int perRow;
+  Index count;
+  int sharedSums;  ///< If not 0, each block adds up on its own before it adds to the kernel's sums.
+};
+
+template <class Kernel>
+__global__ void __launch_bounds__(warpLanes* blockWarps)
+    runPieces(const __grid_constant__ Kernel kernel, const Pieces pieces) {
+  extern __shared__ double blockSums[];
+  const int thread = threadIdx.y * warpLanes + threadIdx.x;
+  double* sums = nullptr;
+  if constexpr (Summing<Kernel>) {
+    sums = pieces.sharedSums > 0 ? blockSums : kernel.sums.values;
+    for (int index = thread; index < pieces.sharedSums; index += warpLanes * blockWarps) blockSums[index] = 0;
+    __syncthreads();
+  }
+  for (Index piece = Index{blockIdx.x} * blockWarps + threadIdx.y; piece < pieces.count;
+       piece += Index{gridDim.x} * blockWarps) {
+    const Index row = piece / pieces.perRow;
+    const int first = static_cast<int>(piece - row * pieces.perRow) * pieces.length;
+    kernel(rowAt(row, pieces.extents),
+           WarpLanes{first, lesser(first + pieces.length, pieces.extents[lastAxis]), sums});
+    __syncwarp();
+  }
+  if constexpr (Summing<Kernel>) {
+    __syncthreads();
+    for (int index = thread; index < pieces.sharedSums; index += warpLanes * blockWarps) {
+      if (blockSums[index] != 0) atomicAdd(kernel.sums.values + index, blockSums[index]);
+    }
+  }
+}
+
+template <class Kernel>
+cudaError_t launchPieces(const Kernel& kernel, cudaStream_t stream, int multiprocessors) {
+  constexpr Index pieceCost = 2048;
+  constexpr Index mostSharedSums = 2048;
+  const Domain domain = kernel.domain();
+  const int columns = domain.extents[lastAxis];
+  // Pieces of about equal cost, in whole batches of loads; but shorter ones where the card would stand idle.
+  const Index cost =
+      std::clamp<Index>(domain.rows() * columns * domain.cost / (multiprocessors * 64), 256, pieceCost);
+  const Index wanted = std::max<Index>(warpLanes, cost / domain.cost);
+  const Index perRow =
+      std::max<Index>(1, wanted > warpLanes ? (columns + wanted / 2) / wanted : ceilDiv(columns, wanted));
+  const Index length = roundUp(ceilDiv(columns, perRow), warpLanes);
+  Pieces pieces{domain.extents, static_cast<int>(length), static_cast<int>(ceilDiv(columns, length)), 0, 0};
+  pieces.count = domain.rows() * pieces.perRow;
+  Index blocks = std::min<Index>(ceilDiv(pieces.count, blockWarps), 1 << 30);
+  if constexpr (Summing<Kernel>) {
+    const cudaError_t cleared =
+        cudaMemsetAsync(kernel.sums.values, 0, kernel.sums.count * sizeof(double), stream);
+    if (cleared != cudaSuccess) return cleared;
+    if (kernel.sums.count <= mostSharedSums) {
+      pieces.sharedSums = static_cast<int>(kernel.sums.count);
+      blocks = std::min<Index>(blocks, multiprocessors * 64);
+    }
+  }
+  runPieces<<<static_cast<unsigned>(blocks), dim3(warpLanes, blockWarps), pieces.sharedSums * sizeof(double),
+              stream>>>(kernel, pieces);
+  return cudaGetLastError();
+}
+
+}  // namespace fscope

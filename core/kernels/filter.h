@@ -1,0 +1,185 @@
+#pragma once
+
+#include "core/kernels/block.h"
+#include "core/kernels/masks.h"
+#include "core/kernels/parts.h"
+#include "core/kernels/pool.h"
+
+namespace fscope {
+
+/// Orders coefficients by size, alike for a bin and its mirror although rounding makes them differ.
+template <class Value>
+struct Strengths {
+  Block<Value> spectrum;
+  double orthonormalScale;
+
+  /// The squared orthonormal magnitude.
+  HOST_DEVICE double at(const Position& row, int slot) const {
+    double strength = widePower(spectrum.row(row)[slot]);
+    if (spectrum.storage == Storage::Hermitian && spectrum.weightAt(slot) == 1) {
+      strength = greater(strength, widePower(spectrum.row(spectrum.grid.mirror(row))[slot]));
+    }
+    return strength * orthonormalScale * orthonormalScale;
+  }
+
+  /// An integer that rises with the strength.
+  HOST_DEVICE static std::uint64_t keyOf(double strength) {
+    return sameBits<std::uint64_t>(strength) >> (63 - keyBits);
+  }
+
+  static constexpr int digitBits = 11;
+  static constexpr int keyBits = 4 * digitBits;
+};
+
+/// One pass of a radix selection: a histogram of the next digit of the keys that start with `prefix`.
+template <class Value>
+struct CountStrengths {
+  Strengths<Value> strengths;
+  std::uint64_t prefix;
+  int shift;  ///< Of the digit.
+  Sums sums;
+
+  Domain domain() const { return {strengths.spectrum.slots()}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    constexpr int bits = Strengths<Value>::digitBits;
+    xs.each([&](int x) {
+      const std::uint64_t leading = Strengths<Value>::keyOf(strengths.at(row, x)) >> shift;
+      if (leading >> bits == prefix)
+        xs.add(static_cast<Index>(leading & ((1U << bits) - 1)), strengths.spectrum.weightAt(x));
+    });
+  }
+};
+
+/// What each coefficient is multiplied by.
+template <class Value>
+struct Gains {
+  using Real = RealOf<Value>;
+
+  MaskSet<Real> masks;
+  Strengths<Value> strengths;
+  bool selects = false;  ///< Coefficients must be above `level` and have at least `leastKey`.
+  double level = -1;     ///< Squared.
+  std::uint64_t leastKey = 0;
+
+  /// Fills gains[x - xs.begin]. slotAt(x) is the slot that column x stands for.
+  template <class Lanes, class SlotAt>
+  HOST_DEVICE void fill(const Position& row, const Lanes& xs, const SlotAt& slotAt, Real* gains) const {
+    const Bins<Real> rowBins = masks.binsAt(row);
+    const auto binAt = [&](int x) { return masks.binAlong(lastAxis, strengths.spectrum.binAt(slotAt(x))); };
+    const int first = xs.begin;
+    const Real start = masks.anyKept ? 0 : 1;
+    xs.each([=](int x) { gains[x - first] = start; });
+    if (masks.keepsOrigin && dot(rowBins, rowBins) == 0) {
+      xs.each([&](int x) { gains[x - first] = binAt(x) == 0 ? 1 : start; });
+    }
+    // The table lists the kept masks first.
+    masks.visitRow(rowBins, [&](bool keep, const auto& inside) {
+      xs.each([&](int x) {
+        const Real share = inside(binAt(x));
+        if (share > 0)
+          gains[x - first] = keep ? greater(gains[x - first], share) : gains[x - first] * (1 - share);
+      });
+    });
+    if (!selects) return;
+    xs.each([&](int x) {
+      const double strength = strengths.at(row, slotAt(x));
+      if (strength <= level || Strengths<Value>::keyOf(strength) < leastKey) gains[x - first] = 0;
+    });
+  }
+};
+
+/// Writes the masked spectrum, or what the masks take out, and adds up orthonormal energies.
+template <class Value>
+struct ApplyMasks {
+  using Real = RealOf<Value>;
+  /// `varying` and `kept` leave out zero frequency; `removed` does not.
+  enum Energy { Varying, Kept, Removed, EnergyCount };
+
+  Gains<Value> gains;
+  bool writesRemoved;
+  Block<Value> target;
+  Sums sums;
+
+  Domain domain() const { return {target.slots()}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    const Block<Value>& spectrum = gains.strengths.spectrum;
+    const Value* in = spectrum.row(row);
+    Value* out = target.row(row);
+    const auto scale = static_cast<Real>(gains.strengths.orthonormalScale);
+    const Bins<Real> rowBins = gains.masks.binsAt(row);
+    const bool holdsOrigin = dot(rowBins, rowBins) == 0;
+    Real* factors = xs.template scratch<Real>();
+    for (int first = xs.begin; first < xs.end; first += Lanes::template scratchLength<Real>) {
+      const Lanes piece = xs.within(first, first + Lanes::template scratchLength<Real>);
+      gains.fill(row, piece, [](int x) { return x; }, factors);
+      const auto write = [&](auto isOrigin) {
+        return piece.sum([=](int x) { return valueAs<Value>(in[x]); },
+                         [=, removes = writesRemoved](int x, Value value) {
+                           const Real gain = factors[x - first];
+                           out[x] = value * (removes ? 1 - gain : gain);
+                           const Real energy = power(value * scale) * static_cast<Real>(spectrum.weightAt(x));
+                           const Real varying = isOrigin(x) ? 0 : energy;
+                           return std::array<Real, EnergyCount>{varying, varying * gain * gain,
+                                                                energy * (1 - gain) * (1 - gain)};
+                         });
+      };
+      const auto energies =
+          holdsOrigin ? write([&](int x) { return gains.masks.binAlong(lastAxis, spectrum.binAt(x)) == 0; })
+                      : write([](int) { return false; });
+      if (!xs.leads()) continue;
+      FSCOPE_UNROLL
+      for (int kind = 0; kind < EnergyCount; ++kind) xs.add(kind, energies[kind]);
+    }
+  }
+};
+
+/// The gain at the middle bin of each cell of a picture.
+template <class Value>
+struct MaskPicture {
+  using Real = RealOf<Value>;
+
+  Gains<Value> gains;
+  Cells cells;
+  Position position;  ///< Of the plane, as shown.
+  int rowAxis;        ///< -1 for none.
+  int columnAxis;
+  Complex<Real>* out;
+
+  Domain domain() const { return {cells.extents(), 32}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    const Block<Value>& spectrum = gains.strengths.spectrum;
+    xs.each([&](int x) {
+      Position bin = movedTo(movedTo(position, rowAxis, cells.rows.middle(cells.firstRow + row[2])),
+                             columnAxis, cells.columns.middle(x));
+      FSCOPE_UNROLL
+      for (int axis = 0; axis < maxAxes; ++axis) {
+        if (gains.masks.fourier && spectrum.grid.transforms(axis))
+          bin[axis] = binAtCentred(bin[axis], spectrum.grid.extents[axis]);
+      }
+      if (spectrum.storage == Storage::Hermitian && 2 * bin[lastAxis] > spectrum.length())
+        bin = spectrum.grid.mirror(bin);
+      const int slot = spectrum.storage == Storage::PackedCosine
+                           ? packedSlot(bin[lastAxis], spectrum.length())
+                           : bin[lastAxis];
+      Real gain = 0;
+      gains.fill(movedTo(bin, lastAxis, 0), OneColumn{}, [=](int) { return slot; }, &gain);
+      out[Index{row[2]} * cells.columns.count + x] = {gain, 0};
+    });
+  }
+
+  struct OneColumn {
+    int begin = 0;
+    template <class Action>
+    HOST_DEVICE void each(const Action& action) const {
+      action(0);
+    }
+  };
+};
+
+}  // namespace fscope

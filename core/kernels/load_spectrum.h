@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/kernels/field.h"
+
+namespace fscope {
+
+/// Brings a saved spectrum into the form that a computed one has.
+template <class Value>
+struct LoadSpectrum {
+  using Real = RealOf<Value>;
+
+  Samples source;
+  Position origin;  ///< Where the source holds bin 0.
+  int columns;      ///< Of the source. A half spectrum may have more or fewer than its length needs.
+  bool half;
+  /// Keep only what a real signal's spectrum can hold, as the real inverse FFT requires.
+  bool symmetrises;
+  Real scale;
+  Norm cosineNorm;
+  int cosineBlock;
+  Block<Value> target;
+
+  Domain domain() const { return {target.slots()}; }
+
+  FSCOPE_OUTLINE HOST_DEVICE Value read(Position bin) const {
+    if (bin[lastAxis] >= columns) return makeValue<Value>(0);
+    double factor = scale;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < maxAxes; ++axis) {
+      const int length = target.grid.extents[axis];
+      if (target.grid.transforms(axis))
+        factor /= cosineNormFactor(cosineNorm, bin[axis], length, cosineBlock);
+      bin[axis] += bin[axis] + origin[axis] < length ? origin[axis] : origin[axis] - length;
+    }
+    return source.at<Value>(bin) * static_cast<Real>(factor);
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    Value* out = target.row(row);
+    xs.each([&](int x) {
+      const Position bin = movedTo(row, lastAxis, target.binAt(x));
+      const bool hasMirror = symmetrises && (!half || hermitianWeight(x, target.length()) == 1);
+      out[x] = hasMirror ? (read(bin) + conjugate(read(target.grid.mirror(bin)))) * Real(0.5) : read(bin);
+    });
+  }
+};
+
+}  // namespace fscope

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <atomic>
+
+#include "core/kernels/rings.h"
+
+namespace fscope {
+
+struct PeakCandidate {
+  Position bin;
+  std::array<double, maxAxes> offset;  ///< Of the true peak from the bin.
+  double magnitude;
+  double contrast;
+};
+
+/// Returns the counter's old value.
+HOST_DEVICE inline unsigned countUp(unsigned* counter) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(counter, 1U);
+#else
+  return std::atomic_ref<unsigned>(*counter).fetch_add(1);
+#endif
+}
+
+/// Lists, in no order, the local maxima of a Hann-windowed spectrum that stand above two backgrounds: that
+/// of their ring, and that of the bins before and behind them on their ray. The second rules out the bright
+/// centre and the ridges that straight edges make.
+template <class Real>
+struct FindPeaks {
+  Block<Complex<Real>> spectrum;
+  RingMetric metric;
+  const double* ringBackground;  ///< Geometric mean magnitudes.
+  double ringRatio;
+  double rayRatio;
+  int rayReach;
+  double floor;  ///< No smaller magnitude counts.
+  PeakCandidate* found;
+  unsigned capacity;
+  unsigned* count;  ///< May end above the capacity.
+
+  /// Hann's main lobe ends two bins from a peak.
+  static constexpr int firstBackgroundBin = 3;
+
+  Domain domain() const { return {spectrum.slots(), 4}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    const double rowSquare = metric.rowSquare(row, spectrum.grid);
+    const Complex<Real>* values = spectrum.row(row);
+    xs.each([&](int x) {
+      const double across = metric.along(lastAxis, x, spectrum.grid);
+      if (rowSquare == 0 && across == 0) return;
+      const double background = ringBackground[RingMetric::ringOf(rowSquare + across * across)];
+      const double least = greater(floor, ringRatio * background);
+      if (widePower(values[x]) > least * least) examine(movedTo(row, lastAxis, x), background);
+    });
+  }
+
+ private:
+  HOST_DEVICE Position wrapped(Position bin) const {
+    for (int axis = 0; axis < maxAxes; ++axis) {
+      const int length = spectrum.grid.extents[axis];
+      if (bin[axis] < 0 || bin[axis] >= length) bin[axis] = (bin[axis] % length + length) % length;
+    }
+    return bin;
+  }
+
+  HOST_DEVICE double powerAt(const Position& bin) const { return widePower(spectrum.atBin(wrapped(bin))); }
+
+  /// Equal neighbours both pass; the caller merges them.
+  HOST_DEVICE bool isLocalMaximum(const Position& bin) const {
+    const double own = powerAt(bin);
+    int neighbours = 1;
+    for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) neighbours *= 3;
+    for (int code = 0; code < neighbours; ++code) {
+      Position other = bin;
+      for (int axis = lastAxis, rest = code; axis >= spectrum.grid.firstAxis; --axis, rest /= 3)
+        other[axis] += rest % 3 - 1;
+      // A mirror bin beside its twin equals it but for rounding.
+      if (powerAt(other) > own * (1 + 1e-5)) return false;
+    }
+    return true;
+  }
+
+  /// The geometric mean before and behind the bin.
+  HOST_DEVICE double rayBackground(const Position& bin) const {
+    Position ray{};
+    int longest = 1;
+    for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) {
+      ray[axis] = signedBin(bin[axis], spectrum.grid.extents[axis]);
+      longest = greater(longest, greater(ray[axis], -ray[axis]));
+    }
+    double logSum = 0;
+    for (int step = -rayReach; step <= rayReach; ++step) {
+      if (step > -firstBackgroundBin && step < firstBackgroundBin) continue;
+      Position other = bin;
+      for (int axis = 0; axis < maxAxes; ++axis)
+        other[axis] += static_cast<int>(std::rint(static_cast<double>(step) * ray[axis] / longest));
+      logSum += std::log(powerAt(other) + 1e-300) / 2;
+    }
+    return std::exp(logSum / (2 * (rayReach - firstBackgroundBin + 1)));
+  }
+
+  FSCOPE_OUTLINE HOST_DEVICE void examine(Position bin, double background) const {
+    if (!isLocalMaximum(bin)) return;
+    const double height = std::sqrt(powerAt(bin));
+    const double ray = rayBackground(bin);
+    if (height <= rayRatio * ray) return;
+    PeakCandidate peak{bin, {}, height, height / greater(greater(background, ray), height * 1e-16)};
+    for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) {
+      const double before = std::sqrt(powerAt(movedTo(bin, axis, bin[axis] - 1)));
+      const double behind = std::sqrt(powerAt(movedTo(bin, axis, bin[axis] + 1)));
+      peak.offset[axis] = 2 * (behind - before) / (before + 2 * height + behind);
+    }
+    if (const unsigned index = countUp(count); index < capacity) found[index] = peak;
+  }
+};
+
+}  // namespace fscope

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <limits>
+
+#include "core/kernels/field.h"
+#include "core/kernels/parts.h"
+
+namespace fscope {
+
+/// `length` positions from `begin`, shared out among `count` cells.
+struct CellAxis {
+  int begin = 0;
+  int length = 1;
+  int count = 1;
+  double perCell = 1;  ///< 1 / count
+
+  /// The first position of a cell: begin + floor(cell length / count), without an integer division.
+  HOST_DEVICE int edge(int cell) const {
+    return begin + static_cast<int>((static_cast<double>(cell) * length + 0.5) * perCell);
+  }
+  HOST_DEVICE int middle(int cell) const { return edge(cell) + (edge(cell + 1) - edge(cell)) / 2; }
+};
+
+/// Some rows of a picture.
+struct Cells {
+  CellAxis rows;
+  CellAxis columns;
+  int firstRow = 0;
+  int rowCount = 1;
+
+  Position extents() const { return {1, 1, rowCount, columns.count}; }
+};
+
+enum class Pooling { Mean, LargestMagnitude, LargestValue };
+
+/// Reduces a plane to the cells of a picture. Rows run along the field's axis 2, columns along axis 3, and
+/// a projection along axis 1. A complex cell becomes (magnitude, phase).
+template <class Real>
+struct Pool {
+  using Value = Complex<Real>;
+
+  Field<Real> field;
+  Cells cells;
+  Position position;
+  int depth;  ///< Slices from position[1] on.
+  Pooling pooling;
+  bool complex;
+  Value* out;
+
+  Domain domain() const {
+    return {cells.extents(), depth * ceilDiv(cells.rows.length, cells.rows.count) *
+                                 ceilDiv(cells.columns.length, cells.columns.count)};
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    // Rows take turns from both ends: a row and its mirror read the same half spectrum, which is then cached.
+    const int cellRow = row[2] % 2 == 0 ? row[2] / 2 : cells.rowCount - 1 - row[2] / 2;
+    if (pooling == Pooling::LargestMagnitude) {
+      reduce(cellRow, xs, {0, 0}, [](Value a, Value b) {
+        const bool isLarger = power(b) >= power(a);
+        return Value{isLarger ? b.re : a.re, isLarger ? b.im : a.im};
+      });
+    } else {
+      const bool adds = pooling == Pooling::Mean;
+      reduce(cellRow, xs, {adds ? 0 : std::numeric_limits<Real>::lowest(), 0},
+             [=](Value a, Value b) { return Value{adds ? a.re + b.re : greater(a.re, b.re), 0}; });
+    }
+  }
+
+  /// First down the columns, which reads memory in order, then across each cell.
+  template <class Lanes, class Combine>
+  HOST_DEVICE void reduce(int cellRow, const Lanes& xs, Value nothing, const Combine& combine) const {
+    const int top = cells.rows.edge(cells.firstRow + cellRow);
+    const int bottom = cells.rows.edge(cells.firstRow + cellRow + 1);
+    const int end = cells.columns.edge(xs.end);
+    Value* line = out + Index{cellRow} * cells.columns.count;
+    Value* columns = xs.template scratch<Value>();
+    for (int first = cells.columns.edge(xs.begin); first < end;
+         first += Lanes::template scratchLength<Value>) {
+      const Lanes piece = xs.over(first, lesser(end, first + Lanes::template scratchLength<Value>));
+      piece.each([=](int x) { columns[x - first] = valueAs<Value>(nothing); });
+      xs.sync();
+      for (int slice = position[1]; slice < position[1] + depth; ++slice) {
+        for (int y = top; y < bottom; ++y) {
+          field.visitRow({position[0], slice, y, 0}, piece, [&](const Lanes& part, auto read) {
+            part.map(read, [=](int x, Value value) {
+              columns[x - first] = combine(valueAs<Value>(columns[x - first]), value);
+            });
+          });
+        }
+      }
+      xs.sync();
+      xs.each([&](int cell) {
+        const int left = cells.columns.edge(cell);
+        const int right = cells.columns.edge(cell + 1);
+        if (right <= first || left >= piece.end) return;
+        Value value = left >= first ? nothing : line[cell];
+        for (int x = greater(left, first); x < lesser(right, piece.end); ++x)
+          value = combine(value, columns[x - first]);
+        const bool isMean = pooling == Pooling::Mean && right <= piece.end;
+        line[cell] = isMean
+                         ? value * (1 / (static_cast<Real>(right - left) * static_cast<Real>(bottom - top)))
+                         : value;
+      });
+      xs.sync();
+    }
+    if (!complex) return;
+    xs.map([=](int cell) { return valueAs<Value>(line[cell]); },
+           [=](int cell, Value value) { line[cell] = {magnitude(value), phase(value)}; });
+  }
+};
+
+}  // namespace fscope

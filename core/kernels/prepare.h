@@ -1,0 +1,119 @@
+#pragma once
+
+#include "core/kernels/block.h"
+#include "core/kernels/trend.h"
+
+namespace fscope {
+
+/// The one pass from stored samples to what the FFT takes: converts, detrends, windows or takes out the
+/// smooth component, pads, and reorders for a DCT.
+template <class Value>
+struct Prepare {
+  using Real = RealOf<Value>;
+
+  Samples source;
+  Position signalExtents;
+  TrendModel trend;
+  Window<Real> window;
+  Block<Value> smooth;  ///< Subtracted if it has data.
+  Block<Value> target;
+
+  Domain domain() const { return {target.grid.extents}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    const bool reorders = target.storage == Storage::Reordered;
+    const int length = target.length();
+    Position slot = row;
+    bool isPadding = false;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < lastAxis; ++axis) {
+      isPadding = isPadding || row[axis] >= signalExtents[axis];
+      if (reorders && target.grid.transforms(axis))
+        slot[axis] = reorderedSlot(row[axis], target.grid.extents[axis]);
+    }
+    Value* out = target.row(slot);
+    const int signalEnd = isPadding ? 0 : signalExtents[lastAxis];
+    xs.within(signalEnd, length).each([&](int x) {
+      out[reorders ? reorderedSlot(x, length) : x] = makeValue<Value>(0);
+    });
+    if (isPadding) return;
+
+    const Lanes signal = xs.within(0, signalEnd);
+    const auto write = [&](auto load) {
+      if (reorders)
+        signal.map(load, [=](int x, Value value) { out[reorderedSlot(x, length)] = value; });
+      else
+        signal.map(load, [=](int x, Value value) { out[x] = value; });
+    };
+    const auto trendAt = trend.alongRow<Value>(row, target.grid.frameOf(row));
+    const Real* weights = window.tables[lastAxis];
+    const Real rowWeight = window.rowWeight(row);
+    source.visitRow<Value>(row, [&](auto read) {
+      if (weights != nullptr) {
+        write([=](int x) { return (read(x) - trendAt(x)) * (weights[x] * rowWeight); });
+      } else if (smooth.data != nullptr) {
+        write([=, smoothRow = smooth.row(row)](int x) { return read(x) - trendAt(x) - smoothRow[x]; });
+      } else {
+        write([=](int x) { return read(x) - trendAt(x); });
+      }
+    });
+  }
+};
+
+/// The first step of Moisan's periodic-plus-smooth split: the jumps across opposite faces.
+template <class Value>
+struct EdgeJumps {
+  Samples source;
+  TrendModel trend;
+  Block<Value> target;
+
+  Domain domain() const { return {target.grid.extents}; }
+
+  FSCOPE_OUTLINE HOST_DEVICE Value detrended(Position position) const {
+    return source.at<Value>(position) -
+           trend.alongRow<Value>(position, target.grid.frameOf(position))(position[lastAxis]);
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    Value* out = target.row(row);
+    xs.each([&](int x) {
+      const Position position = movedTo(row, lastAxis, x);
+      auto sum = makeValue<Value>(0);
+      for (int axis = target.grid.firstAxis; axis < maxAxes; ++axis) {
+        const int index = along(position, axis);
+        const int last = target.grid.extents[axis] - 1;
+        if (index != 0 && index != last) continue;
+        const Value jump = detrended(movedTo(position, axis, last)) - detrended(movedTo(position, axis, 0));
+        sum = index == 0 ? sum + jump : sum - jump;
+      }
+      out[x] = sum;
+    });
+  }
+};
+
+/// Turns the spectrum of the edge jumps into that of the smooth component, times `scale`.
+template <class Real>
+struct DivideByLaplacian {
+  Block<Complex<Real>> spectrum;
+  std::array<const Real*, maxAxes> eigenvalues;  ///< 2 cos(2 pi k / N) - 2 along each transformed axis.
+  Real scale;
+
+  Domain domain() const { return {spectrum.slots()}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    Real rowSum = 0;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < lastAxis; ++axis)
+      rowSum += spectrum.grid.transforms(axis) ? eigenvalues[axis][row[axis]] : 0;
+    Complex<Real>* values = spectrum.row(row);
+    xs.each([&](int x) {
+      const Real eigenvalue = rowSum + eigenvalues[lastAxis][x];
+      values[x] = values[x] * (eigenvalue < 0 ? scale / eigenvalue : 0);
+    });
+  }
+};
+
+}  // namespace fscope

@@ -1,0 +1,157 @@
+#pragma once
+
+#include "core/kernels/block.h"
+#include "core/kernels/parts.h"
+
+namespace fscope {
+
+/// Radii in a Fourier spectrum, in units of the widest bin. Ring r holds the radii that round to r.
+struct RingMetric {
+  std::array<double, maxAxes> step{};  ///< Of one bin; 0 along axes that are not transformed.
+
+  /// Settles bins that lie exactly between two rings, which rounding errors would send either way.
+  static constexpr double tieBreak = 1e-9;
+
+  HOST_DEVICE double along(int axis, int bin, const Grid& grid) const {
+    return signedBin(bin, grid.extents[axis]) * step[axis];
+  }
+
+  HOST_DEVICE double rowSquare(const Position& row, const Grid& grid) const {
+    const double t = along(0, row[0], grid), z = along(1, row[1], grid), y = along(2, row[2], grid);
+    return t * t + z * z + y * y;
+  }
+
+  HOST_DEVICE static int ringOf(double squaredRadius) {
+    return static_cast<int>(std::sqrt(squaredRadius) + 0.5 + tieBreak);
+  }
+};
+
+enum class RingMeasure {
+  Power,         ///< |A|²
+  LogMagnitude,  ///< ln(|A| scale)
+  Cross,         ///< |A|², |B|², Re A conj(B)
+};
+
+/// For each ring, the count of its bins and the totals of a measure, over the full spectrum and all frames.
+/// A lane owns a ring and walks to its bins, so neighbouring lanes read neighbouring bins and none collide.
+template <class Real>
+struct RingSums {
+  using Value = Complex<Real>;
+  static constexpr int numbersPerRing = 4;
+  static constexpr int rowsPerLane = 16;
+
+  Block<Value> a;
+  Block<Value> b;
+  RingMetric metric;
+  RingMeasure measure;
+  Real scale;
+  Sums sums;
+
+  /// Rows k and -k have the same radii, so they are walked together.
+  HOST_DEVICE int walkedRows() const {
+    return a.grid.transforms(2) ? a.grid.extents[2] / 2 + 1 : a.grid.extents[2];
+  }
+
+  Domain domain() const {
+    const Position& extents = a.grid.extents;
+    return {{extents[0], extents[1], static_cast<int>(ceilDiv(walkedRows(), rowsPerLane)),
+             static_cast<int>(sums.count / numbersPerRing)},
+            2 * rowsPerLane};
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position group, Lanes rings) const {
+    if (measure == RingMeasure::Power) {
+      walk(group, rings,
+           [=, values = a.data](Index at) { return std::array<double, 1>{widePower(values[at])}; });
+    } else if (measure == RingMeasure::LogMagnitude) {
+      walk(group, rings, [&](Index at) {
+        return std::array<double, 1>{logarithm(static_cast<float>(power(a.data[at] * scale)) + 1e-36F) / 2};
+      });
+    } else {
+      walk(group, rings, [&](Index at) {
+        const auto first = valueAs<Complex<double>>(a.data[at]);
+        const auto second = valueAs<Complex<double>>(b.data[at]);
+        return std::array<double, 3>{power(first), power(second), (first * conjugate(second)).re};
+      });
+    }
+  }
+
+  template <class Lanes, class Measure>
+  HOST_DEVICE void walk(const Position& group, const Lanes& rings, const Measure& measureAt) const {
+    using Totals = decltype(measureAt(0));
+    constexpr int kinds = std::tuple_size_v<Totals>;
+    const int length = a.length();
+    const double binsPerUnit = 1 / metric.step[lastAxis];
+    const int firstRow = group[2] * rowsPerLane;
+    const int endRow = lesser(walkedRows(), firstRow + rowsPerLane);
+    const double planeSquare = metric.rowSquare({group[0], group[1], 0, 0}, a.grid);
+    const Index plane = a.row({group[0], group[1], 0, 0}) - a.data;
+    const bool isHalf = a.storage == Storage::Hermitian;
+    rings.each([&](int ring) {
+      const double inner = greater(0.0, ring - 0.5 - RingMetric::tieBreak);
+      const double outer = ring + 0.5 - RingMetric::tieBreak;
+      Totals totals{};
+      Index count = 0;
+      for (int y = firstRow; y < endRow; ++y) {
+        const double rowSquare = planeSquare + y * metric.step[2] * y * metric.step[2];
+        if (rowSquare >= outer * outer) break;
+        const auto firstBinFrom = [&](double radius) {
+          const double rest = radius * radius - rowSquare;
+          return rest > 0
+                     ? static_cast<int>(lesser(std::ceil(std::sqrt(rest) * binsPerUnit), length / 2 + 1.0))
+                     : 0;
+        };
+        const int otherY = a.grid.transforms(2) ? mirrorBin(y, a.grid.extents[2]) : y;
+        const Index row = plane + Index{y} * a.pitch;
+        const Index otherRow = plane + Index{otherY} * a.pitch;
+        const auto addColumn = [&](int x, int weight) {
+          const Totals here = measureAt(row + x);
+          const Totals there = measureAt(otherRow + x);
+          const double share = otherY == y ? 0.5 * weight : weight;
+          FSCOPE_UNROLL
+          for (int kind = 0; kind < kinds; ++kind) totals[kind] += share * (here[kind] + there[kind]);
+          count += otherY == y ? weight : 2 * weight;
+        };
+        for (int x = firstBinFrom(inner), end = firstBinFrom(outer); x < end; ++x) {
+          const int weight = hermitianWeight(x, length);
+          addColumn(x, isHalf ? weight : 1);
+          if (!isHalf && weight == 2) addColumn(length - x, 1);
+        }
+      }
+      if (count == 0) return;
+      rings.add(Index{ring} * numbersPerRing, static_cast<double>(count));
+      FSCOPE_UNROLL
+      for (int kind = 0; kind < kinds; ++kind)
+        rings.add(Index{ring} * numbersPerRing + 1 + kind, totals[kind]);
+    });
+  }
+};
+
+/// For each degree of atan2(-fy, fx), the count and the total power of the bins within `reach`.
+template <class Real>
+struct SectorSums {
+  Block<Complex<Real>> spectrum;
+  RingMetric metric;
+  double reach;
+  Sums sums;
+
+  Domain domain() const { return {spectrum.slots(), 4}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    const double rowSquare = metric.rowSquare(row, spectrum.grid);
+    const double up = -metric.along(2, row[2], spectrum.grid);
+    const auto sectors = static_cast<int>(sums.count / 2);
+    xs.each([&](int x) {
+      const double right = metric.along(lastAxis, x, spectrum.grid);
+      if (rowSquare + right * right > reach * reach || (up == 0 && right == 0)) return;
+      const float degrees = phase(makeValue<Complex<float>>(right, up)) * (180 / pi<float>);
+      const int sector = static_cast<int>(degrees + 360.5F) % sectors;
+      xs.add(2 * sector, spectrum.weightAt(x));
+      xs.add(2 * sector + 1, spectrum.weightAt(x) * widePower(spectrum.row(row)[x]));
+    });
+  }
+};
+
+}  // namespace fscope

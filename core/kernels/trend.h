@@ -1,0 +1,163 @@
+#pragma once
+
+#include "core/data/conventions.h"
+#include "core/kernels/samples.h"
+
+namespace fscope {
+
+/// One table for each transformed axis, or all null for no window.
+template <class Real>
+struct Window {
+  std::array<const Real*, maxAxes> tables{};
+
+  HOST_DEVICE Real rowWeight(const Position& row) const {
+    Real weight = 1;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < lastAxis; ++axis)
+      weight *= tables[axis] != nullptr ? tables[axis][row[axis]] : 1;
+    return weight;
+  }
+};
+
+/// The polynomials of degree 1 and 2 that are orthonormal over the samples of one axis. Their products
+/// across axes are orthonormal too, so a least-squares fit is a plain sum for each term.
+struct AxisPolynomials {
+  double centre = 0;
+  double slope = 0;      ///< 0 where the axis is too short or not transformed.
+  double curvature = 0;  ///< Likewise.
+
+  static AxisPolynomials over(int length) {
+    const double square = static_cast<double>(length) * length;
+    return {(length - 1) / 2.0, length > 1 ? std::sqrt(12 / (square - 1)) : 0,
+            length > 2 ? std::sqrt(1.25 * (square - 1) / (square - 4)) : 0};
+  }
+
+  HOST_DEVICE double linear(int index) const { return (index - centre) * slope; }
+  HOST_DEVICE double quadratic(int index) const { return (linear(index) * linear(index) - 1) * curvature; }
+};
+
+/// What is subtracted from each frame. Coefficients are complex pairs, term by term, frame by frame.
+struct TrendModel {
+  static constexpr int polynomialTerms = 15;
+
+  Trend kind = Trend::None;
+  const double* coefficients = nullptr;
+  std::array<AxisPolynomials, maxAxes> polynomials{};
+  Position offset{};  ///< Of a tile within the frame that was fitted.
+
+  HOST_DEVICE static constexpr int numbersPerFrame(Trend kind) {
+    return kind == Trend::None ? 0 : kind == Trend::Mean ? 2 : 2 * polynomialTerms;
+  }
+
+  /// Calls visitor(term, factor, degree): along this row, the term is `factor` times the last axis's
+  /// polynomial of that degree.
+  template <class Visitor>
+  HOST_DEVICE void visitTerms(const Position& row, const Visitor& visitor) const {
+    visitor(0, 1.0, 0);
+    if (kind == Trend::Mean) return;
+    const bool isQuadratic = kind == Trend::Quadratic;
+    visitor(1, 1.0, 1);
+    if (isQuadratic) visitor(2, 1.0, 2);
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < lastAxis; ++axis) {
+      const int next = (axis + 1) % lastAxis;
+      const double linear = polynomials[axis].linear(row[axis] + offset[axis]);
+      visitor(3 + axis, linear, 0);
+      if (!isQuadratic) continue;
+      visitor(6 + axis, polynomials[axis].quadratic(row[axis] + offset[axis]), 0);
+      visitor(9 + axis, linear, 1);
+      visitor(12 + axis, linear * polynomials[next].linear(row[next] + offset[next]), 0);
+    }
+  }
+
+  /// A function from the column to the trend's value there.
+  template <class Value>
+  HOST_DEVICE auto alongRow(const Position& row, Index frame) const {
+    using Real = RealOf<Value>;
+    Complex<double> constant{0, 0}, linear{0, 0}, quadratic{0, 0};
+    if (kind != Trend::None) {
+      const double* own = coefficients + frame * numbersPerFrame(kind);
+      visitTerms(row, [&](int term, double factor, int degree) {
+        Complex<double>& sum = degree == 0 ? constant : degree == 1 ? linear : quadratic;
+        sum = sum + Complex<double>{own[2 * term], own[2 * term + 1]} * factor;
+      });
+    }
+    const AxisPolynomials& last = polynomials[lastAxis];
+    return
+        [c0 = valueAs<Value>(constant - quadratic * last.curvature), c1 = valueAs<Value>(linear * last.slope),
+         c2 = valueAs<Value>(quadratic * (last.curvature * last.slope * last.slope)),
+         centre = static_cast<Real>(last.centre - offset[lastAxis])](int x) {
+          const Real distance = static_cast<Real>(x) - centre;
+          return c0 + (c1 + c2 * distance) * distance;
+        };
+  }
+};
+
+/// Each frame's mean under the window, as the coefficients of a TrendModel.
+template <class Value>
+struct WeightedMean {
+  using Real = RealOf<Value>;
+
+  Samples source;
+  Grid grid;
+  Window<Real> window;
+  double windowSum;
+  Sums sums;
+
+  Domain domain() const { return {grid.extents}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    constexpr int components = isComplexValue<Value> ? 2 : 1;
+    const auto widen = [](int, Value value) {
+      if constexpr (isComplexValue<Value>)
+        return std::array<double, 2>{value.re, value.im};
+      else
+        return std::array<double, 1>{value};
+    };
+    std::array<double, components> total{};
+    const Real* weights = window.tables[lastAxis];
+    source.visitRow<Value>(row, [&](auto read) {
+      total = weights != nullptr ? xs.sum([=](int x) { return read(x) * weights[x]; }, widen)
+                                 : xs.sum(read, widen);
+    });
+    if (!xs.leads()) return;
+    const double share = window.rowWeight(row) / windowSum;
+    FSCOPE_UNROLL
+    for (int part = 0; part < components; ++part) xs.add(2 * grid.frameOf(row) + part, total[part] * share);
+  }
+};
+
+/// Each frame's least-squares plane or quadratic, as the coefficients of `model`.
+template <class Value>
+struct FitPolynomial {
+  Samples source;
+  Grid grid;
+  TrendModel model;
+  double frameSize;
+  Sums sums;
+
+  Domain domain() const { return {grid.extents}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    const AxisPolynomials last = model.polynomials[lastAxis];
+    std::array<double, 6> moments{};
+    source.visitRow<Value>(row, [&](auto read) {
+      moments = xs.sum(read, [=](int x, Value value) {
+        const double re = realPart(value), im = imagPart(value), linear = last.linear(x),
+                     quadratic = last.quadratic(x);
+        return std::array<double, 6>{re, im, re * linear, im * linear, re * quadratic, im * quadratic};
+      });
+    });
+    if (!xs.leads()) return;
+    const Index first = grid.frameOf(row) * TrendModel::numbersPerFrame(model.kind);
+    model.visitTerms(row, [&](int term, double factor, int degree) {
+      if (factor == 0) return;
+      xs.add(first + 2 * term, moments[2 * degree] * factor / frameSize);
+      if (isComplexValue<Value>) xs.add(first + 2 * term + 1, moments[2 * degree + 1] * factor / frameSize);
+    });
+  }
+};
+
+}  // namespace fscope

@@ -1,0 +1,160 @@
+#include "core/recipe/transform.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace fscope {
+namespace {
+
+/// The record that the user's options stand for, where the file has none.
+SpectrumRecord describedRecord(const Transform& transform, const InverseStep& inverse,
+                               const Calibration& calibration) {
+  SpectrumRecord record{.basis = transform.basis,
+                        .axes = transform.axes,
+                        .norm = transform.norm,
+                        .shifted = inverse.shifted,
+                        .half = inverse.half,
+                        .block = transform.block,
+                        .transformShape = transform.sourceShape,
+                        .originalCalibration = calibration};
+  const bool isCosine = transform.basis == Basis::Cosine;
+  if (isCosine && (inverse.half || inverse.shifted))
+    fail<UsageError>("cosine coefficients are never halved or centred");
+  record.realSource = isCosine ? !isComplex(transform.sourceType) : inverse.half;
+  if (inverse.half) {
+    Index& length = record.transformShape[transform.axes.back()];
+    length = inverse.length > 0 ? inverse.length : 2 * (length - 1);
+    if (length == 0) fail("a half spectrum of one bin needs its original length (--length)");
+    checkShape(record.transformShape);
+  }
+  record.originalShape = record.transformShape;
+  for (const int axis : transform.axes) {
+    // Only a reciprocal unit says that the file's spacing is a frequency step.
+    AxisScale& scale = record.originalCalibration[axis];
+    const double bins = static_cast<double>(record.transformShape[axis]) * (isCosine ? 2 : 1);
+    const bool isFrequency = scale.spacing && scale.unit.starts_with("1/") && transform.block == 0;
+    scale = isFrequency ? makeScale(1 / (*scale.spacing * bins), reciprocalUnit(scale.unit)) : AxisScale{};
+  }
+  return record;
+}
+
+void adoptRecord(Transform& transform, const SpectrumRecord& record, const Recipe& recipe) {
+  if (recipe.find<RegionStep>() || recipe.find<PadStep>() || recipe.findOr<AverageStep>() != AverageStep{} ||
+      transform.trend != Trend::None || transform.window != WindowKind::None) {
+    fail<UsageError>(
+        "the data are a spectrum already, so they take no region, window, detrending, padding or averaging");
+  }
+  transform.stored = record;
+  transform.basis = record.basis;
+  transform.axes = record.axes;
+  transform.norm = record.norm;
+  transform.block = record.block;
+  // Only whole values have the symmetry of a real signal's spectrum.
+  transform.real = record.realSource && (record.part == Part::Complex || record.part == Part::Magnitude ||
+                                         record.half || record.basis == Basis::Cosine);
+  transform.signalShape = record.originalShape;
+  transform.paddedShape = record.transformShape;
+  transform.region = resolveRanges({}, record.originalShape);
+}
+
+void applyTiles(Transform& transform) {
+  const int rank = static_cast<int>(transform.signalShape.size());
+  for (const int axis : transform.axes) {
+    if (transform.average.tile > transform.signalShape[axis]) {
+      fail("a tile of {} is larger than the data, which have {} samples along {}", transform.average.tile,
+           transform.signalShape[axis], axisName(axis, rank));
+    }
+    transform.signalShape[axis] = transform.average.tile;
+  }
+}
+
+void applyPadding(Transform& transform, const Shape& lengths) {
+  if (lengths.size() > 1 && lengths.size() != transform.axes.size()) {
+    fail("the padded shape {} has {} lengths, but {} axes are transformed", formatShape(lengths),
+         lengths.size(), transform.axes.size());
+  }
+  for (std::size_t index = 0; index < transform.axes.size(); ++index) {
+    Index& length = transform.paddedShape[transform.axes[index]];
+    const Index padded =
+        lengths.empty() ? nextFastLength(length) : lengths[std::min(index, lengths.size() - 1)];
+    if (padded < length)
+      fail("padding to {} would cut an axis of {} samples; use a region (--roi) to cut", formatShape(lengths),
+           length);
+    length = padded;
+  }
+  checkShape(transform.paddedShape);
+}
+
+}  // namespace
+
+bool Transform::transforms(int axis) const { return std::ranges::binary_search(axes, axis); }
+
+Shape Transform::spectrumShape() const {
+  Shape shape = paddedShape;
+  for (int axis = 0; axis < std::ssize(shape); ++axis) {
+    if (average.frames && !transforms(axis)) shape[axis] = 1;
+  }
+  return shape;
+}
+
+Index Transform::transformSize() const {
+  Index size = 1;
+  for (const int axis : axes) size *= paddedShape[axis];
+  return size;
+}
+
+Transform Transform::plain() const {
+  Transform result = *this;
+  result.trend = Trend::None;
+  result.window = WindowKind::None;
+  result.average = {};
+  result.averagedPart = Part::Power;
+  if (average.tile > 0) {
+    for (const int axis : axes) result.signalShape[axis] = result.paddedShape[axis] = region[axis].length();
+  }
+  return result;
+}
+
+Transform resolveTransform(const Shape& shape, SampleType type, const Calibration& calibration,
+                           const std::optional<SpectrumRecord>& record, const Recipe& recipe) {
+  checkShape(shape);
+  for (const Step& step : recipe.steps) {
+    if (step.enabled) validate(step.operation);
+  }
+  const auto chosen = recipe.findOr<TransformStep>();
+  Transform transform{
+      .sourceShape = shape,
+      .sourceType = type,
+      .basis = chosen.basis,
+      .norm = chosen.norm.value_or(chosen.basis == Basis::Cosine ? Norm::Ortho : Norm::Backward),
+      .precision = chosen.precision.value_or(isDouble(type) ? Precision::Double : Precision::Single),
+      .block = chosen.block,
+      .real = !isComplex(type),
+      .trend = recipe.findOr(DetrendStep{Trend::None}).trend,
+      .window = recipe.findOr(WindowStep{WindowKind::None}).window};
+  if (record) {
+    adoptRecord(transform, *record, recipe);
+    return transform;
+  }
+  transform.axes = chosen.axes.empty() ? frameAxes(shape, calibration)
+                                       : resolveAxes(chosen.axes, static_cast<int>(shape.size()));
+  if (const auto* inverse = recipe.find<InverseStep>()) {
+    adoptRecord(transform, describedRecord(transform, *inverse, calibration), recipe);
+    return transform;
+  }
+
+  transform.region = resolveRanges(recipe.findOr<RegionStep>().ranges, shape);
+  for (const Range& range : transform.region) transform.signalShape.push_back(range.length());
+  transform.average = recipe.findOr<AverageStep>();
+  transform.average.frames = transform.average.frames && transform.axes.size() < shape.size();
+  if (transform.average.tile > 0) applyTiles(transform);
+  if (const Part part = recipe.output.part;
+      transform.isAveraged() && part != Part::Complex && part != Part::Psd) {
+    transform.averagedPart = part;
+  }
+  transform.paddedShape = transform.signalShape;
+  if (const auto* pad = recipe.find<PadStep>()) applyPadding(transform, pad->lengths);
+  return transform;
+}
+
+}  // namespace fscope
