@@ -13,37 +13,55 @@ foreach(part Common DSED MSFF)
   find_library(GDCM_${part}_LIBRARY gdcm${part} REQUIRED)
 endforeach()
 pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET cfitsio)
-pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5 matio)
+pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
+pkg_check_modules(MATIO REQUIRED IMPORTED_TARGET matio)
 
-# What the built-in formats and the modules share.
+# These files are small beside the headers that they share, so compiling several as one halves the time.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+
+# What the built-in formats and the isolated ones share.
 add_library(fscope_io_base STATIC
   base/bytes.cpp base/channels.cpp base/codec.cpp base/input_file.cpp base/output_file.cpp base/record.cpp
-  base/samples.cpp base/stream.cpp)
+  base/samples.cpp base/stream.cpp base/wire.cpp)
 target_compile_definitions(fscope_io_base PRIVATE ZLIB_CONST)
 target_link_libraries(fscope_io_base PUBLIC fscope_data PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
 set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(fscope_io STATIC
-  atomic_file.cpp format_table.cpp isolation.cpp read_file.cpp read_folder.cpp write_file.cpp
+  atomic_file.cpp codec_process.cpp format_table.cpp isolation.cpp read_file.cpp read_folder.cpp write_file.cpp
   formats/dm.cpp formats/dm_tags.cpp formats/mrc.cpp formats/netpbm.cpp formats/nifti.cpp formats/npy.cpp
-  formats/nrrd.cpp formats/raw.cpp formats/text.cpp formats/text_cells.cpp formats/text_writer.cpp
-  tiff/ome.cpp tiff/tiff_decoding.cpp tiff/tiff_description.cpp tiff/tiff_handle.cpp tiff/tiff_pages.cpp
-  tiff/tiff_reader.cpp tiff/tiff_writer.cpp)
+  formats/nrrd.cpp formats/raw.cpp formats/text.cpp formats/text_cells.cpp formats/text_matrix.cpp
+  formats/text_writer.cpp tiff/ome.cpp tiff/tiff_decoding.cpp tiff/tiff_description.cpp tiff/tiff_handle.cpp
+  tiff/tiff_pages.cpp tiff/tiff_reader.cpp tiff/tiff_writer.cpp)
+target_compile_definitions(fscope_io PRIVATE FSCOPE_MODULE_DIR="${FSCOPE_MODULE_DIR}")
 target_include_directories(fscope_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 target_link_libraries(fscope_io PUBLIC fscope_io_base PRIVATE TIFF::TIFF EXPAT::EXPAT ${NIFTI_LIBRARY})
 
-fscope_add_module(fscope_picture modules/picture.cpp)
-target_include_directories(fscope_picture SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
-target_link_libraries(fscope_picture PRIVATE fscope_io_base ${OPENCV_imgcodecs_LIBRARY} ${OPENCV_core_LIBRARY})
+add_library(fscope_codec_program OBJECT isolated/program.cpp)
+target_link_libraries(fscope_codec_program PUBLIC fscope_io_base)
 
-fscope_add_module(fscope_dicom modules/dicom.cpp modules/dicom_file.cpp)
-target_include_directories(fscope_dicom SYSTEM PRIVATE ${GDCM_INCLUDE_DIR})
-target_link_libraries(fscope_dicom PRIVATE
-  fscope_io_base ${GDCM_MSFF_LIBRARY} ${GDCM_DSED_LIBRARY} ${GDCM_Common_LIBRARY})
+# A codec that runs in a process of its own; see isolation.h. It is built and installed with the modules.
+function(fscope_add_codec name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;INCLUDES;LIBRARIES")
+  add_executable(${name} ${ARG_SOURCES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${FSCOPE_MODULE_DIR})
+  target_include_directories(${name} SYSTEM PRIVATE ${ARG_INCLUDES})
+  target_link_libraries(${name} PRIVATE fscope_codec_program ${ARG_LIBRARIES})
+  add_dependencies(fscope_modules ${name})
+  install(TARGETS ${name} RUNTIME DESTINATION ${FSCOPE_MODULE_DIR})
+endfunction()
 
-fscope_add_module(fscope_fits modules/fits.cpp)
-target_link_libraries(fscope_fits PRIVATE fscope_io_base PkgConfig::CFITSIO)
+add_library(fscope_hdf5_reader STATIC
+  isolated/hdf5_calibration.cpp isolated/hdf5_element.cpp isolated/hdf5_handle.cpp isolated/hdf5_lzf.cpp
+  isolated/hdf5_reader.cpp)
+target_link_libraries(fscope_hdf5_reader PUBLIC fscope_io_base PkgConfig::HDF5 PRIVATE nlohmann_json::nlohmann_json)
 
-fscope_add_module(fscope_hdf5
-  modules/hdf5.cpp modules/hdf5_calibration.cpp modules/hdf5_handle.cpp modules/matlab.cpp)
-target_link_libraries(fscope_hdf5 PRIVATE fscope_io_base PkgConfig::HDF5 nlohmann_json::nlohmann_json)
+fscope_add_codec(fscope-picture SOURCES isolated/picture.cpp INCLUDES ${OPENCV_INCLUDE_DIR}
+  LIBRARIES ${OPENCV_imgcodecs_LIBRARY} ${OPENCV_core_LIBRARY})
+fscope_add_codec(fscope-dicom
+  SOURCES isolated/dicom.cpp isolated/dicom_file.cpp isolated/dicom_pixels.cpp isolated/dicom_source.cpp
+  INCLUDES ${GDCM_INCLUDE_DIR} LIBRARIES ${GDCM_MSFF_LIBRARY} ${GDCM_DSED_LIBRARY} ${GDCM_Common_LIBRARY})
+fscope_add_codec(fscope-fits SOURCES isolated/fits.cpp LIBRARIES PkgConfig::CFITSIO)
+fscope_add_codec(fscope-hdf5 SOURCES isolated/hdf5.cpp LIBRARIES fscope_hdf5_reader)
+fscope_add_codec(fscope-matlab SOURCES isolated/matlab.cpp LIBRARIES fscope_hdf5_reader PkgConfig::MATIO)

@@ -10,7 +10,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr Index headBytes = 4096;
-constexpr ModuleCodec pictureCodec{"fscope_picture", "fscopePictureCodec"};
+constexpr std::string_view pictureProgram = "fscope-picture";
 
 /// The mark may follow a user block of 512 bytes or a larger power of two.
 bool isHdf5(std::string_view head) {
@@ -35,10 +35,7 @@ bool isDicom(std::string_view head) {
 
 // DICOM comes first, since its preamble may hold a TIFF header. MATLAB 7.3 is also HDF5.
 constexpr Format formatTable[] = {
-    {.name = "DICOM",
-     .extensions = ".dcm .dicom .ima",
-     .recognises = isDicom,
-     .module = {"fscope_dicom", "fscopeDicomCodec"}},
+    {.name = "DICOM", .extensions = ".dcm .dicom .ima", .recognises = isDicom, .program = "fscope-dicom"},
     {.name = "NumPy",
      .extensions = ".npy",
      .writtenExtensions = ".npy",
@@ -46,7 +43,7 @@ constexpr Format formatTable[] = {
      .readsGzip = true,
      .codec = {readNpy, writeNpy}},
     {.name = "TIFF",
-     .extensions = ".tif .tiff .btf .tf8",
+     .extensions = ".tif .tiff .btf .tf8 .lsm",
      .writtenExtensions = ".tif .tiff",
      .recognises = isTiff,
      .codec = {readTiff, writeTiff}},
@@ -54,22 +51,22 @@ constexpr Format formatTable[] = {
      .extensions = ".png",
      .writtenExtensions = ".png",
      .recognises = [](std::string_view head) { return head.starts_with("\x89PNG\r\n\x1a\n"); },
-     .module = pictureCodec,
+     .program = pictureProgram,
      .maxRank = 2,
      .holds = [](SampleType type) { return type == SampleType::UInt8 || type == SampleType::UInt16; }},
     {.name = "JPEG",
      .extensions = ".jpg .jpeg",
      .recognises = [](std::string_view head) { return head.starts_with("\xff\xd8\xff"); },
-     .module = pictureCodec},
+     .program = pictureProgram},
     {.name = "JPEG 2000",
      .extensions = ".jp2",
      .recognises = [](std::string_view head) { return head.starts_with("\0\0\0\x0cjP  "sv); },
-     .module = pictureCodec},
+     .program = pictureProgram},
     {.name = "WebP",
      .extensions = ".webp",
      .recognises = [](std::string_view head) { return head.starts_with("RIFF") && hasAt(head, 8, "WEBP"); },
-     .module = pictureCodec},
-    {.name = "BMP", .extensions = ".bmp", .recognises = isBmp, .module = pictureCodec},
+     .program = pictureProgram},
+    {.name = "BMP", .extensions = ".bmp", .recognises = isBmp, .program = pictureProgram},
     {.name = "MATLAB",
      .extensions = ".mat",
      .writtenExtensions = ".mat",
@@ -78,18 +75,18 @@ constexpr Format formatTable[] = {
            return hasAt(head, 124, "\0\1IM"sv) || hasAt(head, 124, "\1\0MI"sv) ||
                   hasAt(head, 124, "\0\2IM"sv);
          },
-     .module = {"fscope_hdf5", "fscopeMatlabCodec"}},
+     .program = "fscope-matlab"},
     {.name = "HDF5",
      .extensions = ".h5 .hdf5 .hdf .hspy .emd .nxs",
      .writtenExtensions = ".h5 .hdf5",
      .recognises = isHdf5,
-     .module = {"fscope_hdf5", "fscopeHdf5Codec"}},
+     .program = "fscope-hdf5"},
     {.name = "FITS",
      .extensions = ".fits .fit .fts .fz .fits.gz",
      .writtenExtensions = ".fits .fit .fts",
      .recognises = [](std::string_view head) { return head.starts_with("SIMPLE  ="); },
      .readsGzip = true,
-     .module = {"fscope_fits", "fscopeFitsCodec"},
+     .program = "fscope-fits",
      .holds = [](SampleType type) { return !isComplex(type); }},
     {.name = "NRRD", .extensions = ".nrrd .nhdr", .recognises = isNrrd, .codec = {readNrrd}},
     {.name = "MRC",
@@ -150,12 +147,13 @@ const Format& identify(const std::filesystem::path& path) {
       fail("it is a gzipped {} file; unpack it first", format.name);
     return format;
   }
+  if (head.starts_with("PK\3\4"))
+    fail("it is a ZIP archive, as .npz and .xlsx are; unpack it, or export CSV");
   const std::string extension = extensionOf(path);
-  const bool isText = looksLikeText(head);
   for (const Format& format : formatTable) {
     if (listsExtension(format.extensions, extension)) return format;
   }
-  return formatNamed(isText ? "Text" : "Raw");
+  return formatNamed(looksLikeText(head) ? "Text" : "Raw");
 }
 
 }  // namespace fscope::io

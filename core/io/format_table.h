@@ -17,18 +17,20 @@ struct Format {
   /// Given the start of a file, inflated if it is gzip. Null for a format with no mark of its own.
   bool (*recognises)(std::string_view head) = nullptr;
   bool readsGzip = false;
-  /// One of these two is set.
+  /// One of these two is set: a built-in codec, or the name of an isolated one.
   Codec codec;
-  ModuleCodec module;
+  std::string_view program;
   /// What can be written.
   int maxRank = maxAxes;
   bool (*holds)(SampleType) = [](SampleType) { return true; };
 
   Decoded read(const Source& source) const {
-    return module.module != nullptr ? readIsolated(module, source) : codec.read(source);
+    return program.empty() ? codec.read(source) : readIsolated(program, source);
   }
   Notices write(const Target& target, const Array& array) const {
-    return module.module != nullptr ? writeIsolated(module, target, array) : codec.write(target, array);
+    if (program.empty()) return codec.write(target, array);
+    writeIsolated(program, target, array);
+    return {};
   }
 };
 

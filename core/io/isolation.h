@@ -2,19 +2,18 @@
 
 #include "core/io/base/codec.h"
 
-// The codecs in modules run in a child process, forked for one file. Their libraries abort, print or
-// crash on damaged files, and are not thread-safe; in a child none of that reaches the program, and a
-// cancel ends the work at once. The module is loaded in the parent, so only the first file pays for that.
+// The codecs in isolated/ are programs of their own, in lib/fourierscope. Their libraries are slow to load,
+// are not thread-safe, and print, abort or crash on damaged files. In another process none of that reaches
+// the program, and a cancel ends the work at once.
+//
+// A process serves one file at a time and then waits for the next, unless it has met an error.
 namespace fscope::io {
 
-/// `symbol` names an `extern "C"` function of the module that returns its `const Codec*`.
-struct ModuleCodec {
-  const char* module = nullptr;
-  const char* symbol = nullptr;
-};
+Decoded readIsolated(std::string_view program, const Source& source);
 
-Decoded readIsolated(const ModuleCodec& codec, const Source& source);
+void writeIsolated(std::string_view program, const Target& target, const Array& array);
 
-Notices writeIsolated(const ModuleCodec& codec, const Target& target, const Array& array);
+/// Ends all but one of the waiting processes of each codec. For use after many threads have read at once.
+void endSpareCodecProcesses();
 
 }  // namespace fscope::io

@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "core/io/base/bytes.h"
 #include "core/io/base/limits.h"
@@ -38,6 +39,7 @@ void collectFiles(const fs::path& folder, int depth, const Source& source, Files
   for (const fs::path& path : paths) {
     source.progress.check();
     if (fs::is_regular_file(path, error)) {
+      if (path.filename().native().starts_with("DICOMDIR")) continue;
       const Format& format = memberFormat(path);
       // The header of a pair stands for both files.
       if (format.name == "NIfTI" && extensionOf(path).starts_with(".img")) continue;
@@ -58,6 +60,23 @@ const Format* stackFormat(const FilesByFormat& files, const ReadOptions& options
     if (score > bestScore) std::tie(best, bestScore) = std::pair(format, score);
   }
   return best;
+}
+
+/// DICOM files need no extension, so one that is cut before its mark shows only by a name like the others'.
+void adoptDamagedSlices(FilesByFormat& files, const Format* dicom) {
+  const auto withoutDigits = [](const fs::path& path) {
+    std::string name = path.filename();
+    std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
+    return path.parent_path() / name;
+  };
+  std::vector<fs::path>& slices = files[dicom];
+  std::set<fs::path> patterns;
+  for (const fs::path& slice : slices) patterns.insert(withoutDigits(slice));
+  for (const auto& [format, paths] : files) {
+    if (format == dicom) continue;
+    std::ranges::copy_if(paths, std::back_inserter(slices),
+                         [&](const fs::path& path) { return patterns.contains(withoutDigits(path)); });
+  }
 }
 
 LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, const Source& source) {
@@ -83,6 +102,7 @@ LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, c
     if (frame.calibration != first.calibration) scalesDiffer = true;
     std::memcpy(stack.data() + index * first.bytes(), frame.data(), first.bytes());
   });
+  endSpareCodecProcesses();
   if (scalesDiffer) loaded.notices.emplace_back("The files differ in spacing; that of the first is used.");
   loaded.array = stack;
   return loaded;
@@ -106,6 +126,7 @@ LoadedFile readFolder(const Source& source) {
   }
   if (format == nullptr) fail("the folder holds no images in a known format");
 
+  if (format == dicom) adoptDamagedSlices(files, dicom);
   const std::vector<fs::path>& paths = files[format];
   LoadedFile loaded = format == dicom ? readAs(*dicom, {source.path, source.options, source.progress, paths})
                                       : readStack(*format, paths, source);

@@ -25,7 +25,11 @@ const io::Format& formatToHold(const std::filesystem::path& path, const Shape& s
     fail("{} holds at most {} axes, but the data are {}; use .npy, .h5 or .tif", format.name, format.maxRank,
          formatShape(shape));
   }
-  if (!format.holds(type)) fail("{} cannot hold {} values; use .npy, .h5 or .tif", format.name, nameOf(type));
+  if (!format.holds(type)) {
+    const bool holdsSingle = isDouble(type) && format.holds(floatingType(Precision::Single, isComplex(type)));
+    fail("{} cannot hold {} values; use .npy, .h5 or .tif{}", format.name, nameOf(type),
+         holdsSingle ? ", or single precision" : "");
+  }
   checkDestination(path);
   return format;
 }

@@ -4,7 +4,7 @@
 #include "core/data/index.h"
 #include "core/data/text.h"
 
-// Bounds on what a file may ask for. docs/formats.md lists them.
+// Bounds on what a file may ask for. docs/limits.md lists them.
 namespace fscope::io {
 
 /// Of a text header (npy, NRRD, PGM) or of our own record.
@@ -21,6 +21,11 @@ inline constexpr Index maxDeflateRatio = 1032;
 
 /// For codecs with no bound of their own. A constant image under Zstandard stays below it.
 inline constexpr Index maxCompressionRatio = Index{1} << 16;
+
+/// Compressed data whose size no header gives may expand without check up to the first, and then by the
+/// second.
+inline constexpr Index maxUnannouncedBytes = Index{128} << 20;
+inline constexpr Index maxUnannouncedRatio = 100;
 
 /// Refuses a size that `storedBytes` of compressed data cannot stand for.
 inline void requireExpansion(Index claimedBytes, Index storedBytes, Index ratio) {

@@ -31,6 +31,10 @@ OutputFile::~OutputFile() {
   if (deflater_) deflateEnd(deflater_.get());
 }
 
+void OutputFile::skip(Index bytes) {
+  if (lseek(descriptor_.number(), bytes, SEEK_CUR) < 0) failWriting();
+}
+
 void OutputFile::writePlain(std::string_view bytes) {
   while (!bytes.empty()) {
     const Index written = ::write(descriptor_.number(), bytes.data(), bytes.size());

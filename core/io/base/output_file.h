@@ -24,6 +24,9 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  /// Moves on in a file that is not gzipped, and leaves what is there.
+  void skip(Index bytes);
+
   void write(std::string_view bytes);
 
   /// The samples as they lie in memory.

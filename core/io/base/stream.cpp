@@ -119,16 +119,28 @@ void Stream::skip(Index bytes) {
   }
 }
 
+void Stream::drain(const std::function<void(std::string_view)>& use) {
+  const Index start = position();
+  std::string piece(streamBufferBytes, '\0');
+  Index total = 0;
+  while (const Index got = readSome(reinterpret_cast<std::byte*>(piece.data()), streamBufferBytes)) {
+    total += got;
+    if (total > maxUnannouncedBytes && total / maxUnannouncedRatio > position() - start) {
+      fail("its compressed data expand beyond the limit of {} times past {} MiB; unpack it first",
+           maxUnannouncedRatio, maxUnannouncedBytes >> 20);
+    }
+    use({piece.data(), static_cast<std::size_t>(got)});
+  }
+}
+
 std::string Stream::readRest() {
   std::string text;
-  Index size = 0;
-  while (size == std::ssize(text)) {
-    const Index room = std::max(size, streamBufferBytes);
-    requireHostMemory(size + room, "the content of the file");
-    text.resize(size + room);
-    size += readSome(reinterpret_cast<std::byte*>(text.data() + size), room);
-  }
-  text.resize(size);
+  drain([&](std::string_view piece) {
+    if (text.size() + piece.size() > text.capacity()) {
+      requireHostMemory(2 * std::ssize(text), "the content of the file");
+    }
+    text += piece;
+  });
   return text;
 }
 
@@ -145,9 +157,7 @@ std::optional<std::string> Stream::readLine() {
 }
 
 void Stream::finish() {
-  if (!inflating()) return;
-  std::vector<std::byte> scratch(streamBufferBytes);
-  while (!ended_) inflateSome(scratch.data(), streamBufferBytes);
+  if (inflating()) drain([](std::string_view) {});
 }
 
 }  // namespace fscope::io

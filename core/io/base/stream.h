@@ -54,6 +54,8 @@ class Stream {
   void finish();
 
  private:
+  /// Hands all that is left to `use`, within the limit for data of unknown size.
+  void drain(const std::function<void(std::string_view)>& use);
   /// False at the end of the file.
   bool refill();
   Index inflateSome(std::byte* into, Index bytes);

@@ -4,7 +4,7 @@
 
 #include "core/io/base/codec.h"
 
-// The formats that are built in; see base/codec.h. Those that need a slow library are in modules/.
+// The formats that are built in; see base/codec.h. Those that need a slow library are in isolated/.
 namespace fscope::io {
 
 bool isNpy(std::string_view head);

@@ -90,10 +90,11 @@ Calibration nrrdCalibration(const NrrdHeader& header, std::size_t rank) {
     double largest = 0;
     std::string_view unit = units[axis];
     const auto components = splitWords(directions[axis], ", ");
-    for (std::size_t index = 0; index < std::min(components.size(), spaceUnits.size()); ++index) {
+    for (std::size_t index = 0; index < components.size(); ++index) {
       const double component = std::abs(parseNumber(components[index]).value_or(0));
       spacing = std::hypot(spacing, component);
-      if (component > largest && !spaceUnits[index].empty()) unit = spaceUnits[index];
+      const bool hasUnit = index < spaceUnits.size() && !spaceUnits[index].empty();
+      if (component > largest && hasUnit) unit = spaceUnits[index];
       largest = std::max(largest, component);
     }
     if (spacing == 0) spacing = std::abs(parseNumber(spacings[axis]).value_or(0));

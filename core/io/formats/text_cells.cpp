@@ -89,6 +89,12 @@ void splitCells(std::string_view line, char separator, std::vector<std::string_v
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
 }
 
+bool isMissingMark(std::string_view cell) {
+  constexpr std::string_view marks[] = {"na",      "n/a",   "null",  "none",   "#n/a",  "#div/0!",
+                                        "#value!", "#num!", "#ref!", "#name?", "#null!"};
+  return std::ranges::count(marks, lowerCase(cell)) > 0;
+}
+
 std::optional<CellValue> parseCell(std::string_view cell) {
   double plain = 0;
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), plain);

@@ -12,6 +12,9 @@ namespace fscope::io {
 /// stands for any run of white space. Empty cells at the end are dropped.
 void splitCells(std::string_view line, char separator, std::vector<std::string_view>& cells);
 
+/// Whether a cell says that its value is missing, as n/a and #DIV/0! do.
+bool isMissingMark(std::string_view cell);
+
 struct CellValue {
   std::complex<double> value;
   bool complex = false;

@@ -104,6 +104,18 @@ Calibration zeissScales(std::string_view text, Index columns) {
   return isLengthUnit(scale.unit) ? Calibration{scale, scale} : Calibration{};
 }
 
+std::optional<TiffStack> lsmStack(std::string_view info) {
+  enum Position : std::size_t { Slices = 16, Frames = 24, VoxelSizes = 40, Interval = 112, End = 120 };
+  if (info.size() < End || !info.starts_with("LI")) return std::nullopt;
+  const auto count = [&](Position at) { return std::max<Index>(numberAt<std::int32_t>(info, at), 1); };
+  TiffStack stack{count(Frames), count(Slices)};
+  stack.calibration[0] = makeScale(numberAt<double>(info, Interval), "s");
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    stack.calibration[3 - axis] = makeScale(1e6 * numberAt<double>(info, VoxelSizes + 8 * axis), "um");
+  }
+  return stack;
+}
+
 Calibration resolutionScales(TiffResolution resolution, std::string_view unit) {
   constexpr double finestPrintDpi = 2400;
   if (unit.empty() || resolution.x * (unit == "cm" ? 2.54 : 1) <= finestPrintDpi + 1) return {};

@@ -44,6 +44,10 @@ std::vector<TiffStack> omeStacks(std::string_view xml, Index pageCount, Index sa
 Calibration feiScales(std::string_view text);
 Calibration zeissScales(std::string_view text, Index columns);
 
+/// The stack that the info block of a Zeiss LSM file describes, with `pages` left empty. Nothing for other
+/// bytes.
+std::optional<TiffStack> lsmStack(std::string_view info);
+
 /// The scales from the resolution tags alone. Empty for a resolution that is meant for printing.
 Calibration resolutionScales(TiffResolution resolution, std::string_view unit);
 

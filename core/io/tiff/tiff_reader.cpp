@@ -19,6 +19,7 @@ struct TiffNotes {
   /// Of the last axes, from tags other than the description.
   Calibration microscopeScales;
   Calibration resolutionScales;
+  std::optional<TiffStack> lsm;
 };
 
 Calibration microscopeScales(const TiffHandle& handle) {
@@ -42,6 +43,7 @@ Calibration microscopeScales(const TiffHandle& handle) {
 }
 
 TiffNotes readTiffNotes(const TiffHandle& handle) {
+  constexpr std::uint32_t lsmTag = 34412;
   const char* description = handle.field<const char*>(TIFFTAG_IMAGEDESCRIPTION);
   const TiffResolution resolution{handle.field<float>(TIFFTAG_XRESOLUTION),
                                   handle.field<float>(TIFFTAG_YRESOLUTION)};
@@ -49,7 +51,8 @@ TiffNotes readTiffNotes(const TiffHandle& handle) {
   return {description != nullptr ? description : "", resolution, microscopeScales(handle),
           resolutionScales(resolution, unit == RESUNIT_CENTIMETER ? "cm"
                                        : unit == RESUNIT_INCH     ? "inch"
-                                                                  : "")};
+                                                                  : ""),
+          lsmStack(handle.privateBytes(lsmTag))};
 }
 
 /// One stack for each layout. Thumbnails and pyramid levels are left out, whether marked or just small.
@@ -93,8 +96,9 @@ TiffStack chooseStack(const std::vector<TiffStack>& stacks, const std::vector<Ti
   return stacks[chooseDataset(options, wanted)];
 }
 
-/// The stack that an ImageJ or tifffile description makes of `found`, or nothing if there is none.
+/// The stack that an LSM, ImageJ or tifffile description makes of `found`, or nothing if there is none.
 std::optional<TiffStack> describedStack(const TiffNotes& notes, const TiffLayout& layout, Index found) {
+  if (notes.lsm) return notes.lsm;
   if (notes.description.starts_with("ImageJ=")) return imageJStack(notes.description, notes.resolution);
   Shape shape = tifffileShape(notes.description);
   std::erase(shape, 1);
@@ -209,14 +213,15 @@ Decoded readTiff(const Source& source) {
   decoded.calibration.insert(decoded.calibration.begin() + decoded.channelAxis, AxisScale{});
   requireExpansion(checkedCount(decoded) / 8 * layout.bits, file.size(), maxCompressionRatio);
   handle.select(first.directory);
-  decoded.channelKind = channelKindOf(handle, first);
+  // A confocal microscope calls its detectors' channels RGB.
+  decoded.channelKind = notes.lsm ? ChannelKind::Plain : channelKindOf(handle, first);
   allocate(decoded);
   readTiffPages(file, chosen, TIFFIsByteSwapped(handle.get()) != 0, decoded, source.progress);
 
-  // To ImageJ and OME a palette is a way to show measured values, and not their meaning.
+  // To ImageJ, LSM and OME a palette is a way to show measured values, and not their meaning.
   const bool isImageJ = notes.description.starts_with("ImageJ=");
   if (first.photometric == PHOTOMETRIC_PALETTE && decoded.type == SampleType::UInt8 && layout.samples == 1 &&
-      !isImageJ && !contains(notes.description, "<OME") && !picksPages) {
+      !isImageJ && !notes.lsm && !contains(notes.description, "<OME") && !picksPages) {
     applyTiffPalette(handle, layout.bits, decoded);
   }
   if (isImageJ) {

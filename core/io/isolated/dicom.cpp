@@ -5,7 +5,8 @@
 #include "core/io/base/named_errors.h"
 #include "core/io/base/samples.h"
 #include "core/io/base/tasks.h"
-#include "core/io/modules/dicom_file.h"
+#include "core/io/isolated/dicom_file.h"
+#include "core/io/isolated/program.h"
 
 // DICOM files and series, through GDCM.
 namespace fscope::io {
@@ -165,9 +166,6 @@ Decoded readDicom(const Source& source) {
 
 }  // namespace
 
-extern "C" const Codec* fscopeDicomCodec() {
-  static constexpr Codec codec{readDicom};
-  return &codec;
-}
+const IsolatedCodec programCodec{readDicom};
 
 }  // namespace fscope::io

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <climits>
 #include <opencv2/imgcodecs.hpp>
 
@@ -7,17 +5,11 @@
 #include "core/io/base/limits.h"
 #include "core/io/base/output_file.h"
 #include "core/io/base/samples.h"
+#include "core/io/isolated/program.h"
 
 // Everyday pictures, through OpenCV.
 namespace fscope::io {
 namespace {
-
-/// What the decoders have printed; see isolation.h.
-std::string decoderMessages() {
-  std::string text(4096, '\0');
-  text.resize(std::max<Index>(pread(STDERR_FILENO, text.data(), text.size(), 0), 0));
-  return text;
-}
 
 void requirePicture(Index height, Index width, Index bitsPerPixel, Index fileBytes, Index ratio) {
   checkShape({height, width});
@@ -46,10 +38,11 @@ void checkJpeg(std::string_view bytes) {
 }
 
 void checkPicture(std::string_view bytes) {
+  using namespace std::string_view_literals;
   const Index size = std::ssize(bytes);
-  if (bytes.starts_with("\xff\xd8")) {
+  if (bytes.starts_with("\xff\xd8\xff")) {
     checkJpeg(bytes);
-  } else if (bytes.starts_with("\x89PNG")) {
+  } else if (bytes.starts_with("\x89PNG\r\n\x1a\n")) {
     requirePicture(numberAt<std::uint32_t>(bytes, 20, true), numberAt<std::uint32_t>(bytes, 16, true),
                    numberAt<std::uint8_t>(bytes, 24), size, maxDeflateRatio);
   } else if (bytes.starts_with("BM")) {
@@ -61,7 +54,7 @@ void checkPicture(std::string_view bytes) {
   } else if (bytes.starts_with("RIFF") && hasAt(bytes, 8, "WEBP")) {
     if (const Index whole = Index{8} + numberAt<std::uint32_t>(bytes, 4); whole > size)
       failCutShort(whole, size);
-  } else if (!hasAt(bytes, 4, "jP  ")) {
+  } else if (!bytes.starts_with("\0\0\0\x0cjP  \r\n\x87\n"sv)) {
     // OpenCV would try its other decoders, and GDAL's can be sent to the network.
     fail("it is not the picture that its extension promises: its first bytes are wrong");
   }
@@ -74,7 +67,7 @@ Decoded readPicture(const Source& source) {
   checkPicture(bytes);
   const cv::Mat picture =
       cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), cv::IMREAD_UNCHANGED);
-  const std::string messages = decoderMessages();
+  const std::string messages = libraryMessages();
   if (picture.empty() || (contains(messages, "Corrupt JPEG") && !contains(messages, "extraneous"))) {
     const bool isTelling = messages.starts_with("libpng") || messages.starts_with("Corrupt");
     fail("the picture is cut short, damaged or of an unsupported kind{}",
@@ -100,33 +93,32 @@ Decoded readPicture(const Source& source) {
     std::memcpy(decoded.samples.data() + 2 * pixel * width, picture.data + (4 * pixel + 2) * width,
                 2 * width);
   }
+  // OpenCV stretches grey of 1, 2 or 4 bits to 255.
+  if (bytes.starts_with("\x89PNG") && bytes[25] == 0 && bytes[24] < 8) {
+    for (std::uint8_t& value : decoded.samples.values<std::uint8_t>()) value >>= 8 - bytes[24];
+  }
   return decoded;
 }
 
 /// A third axis holds blue, green and red.
-Notices writePng(const Target& target, const Array& array) {
+void writePng(const std::filesystem::path& path, const OutgoingArray& outgoing) {
+  Array array = outgoing.fetchAll();
   const Shape shape = array.rank() == 1 ? Shape{1, array.size()} : array.shape();
   constexpr Index longestSide = 1000000;
   if (std::max(shape[0], shape[1]) > longestSide) fail("PNG holds a million pixels a side; use .npy or .tif");
   const int depth = array.type() == SampleType::UInt8 ? CV_8U : CV_16U;
   const cv::Mat picture(static_cast<int>(shape[0]), static_cast<int>(shape[1]),
-                        CV_MAKETYPE(depth, array.rank() == 3 ? 3 : 1), const_cast<std::byte*>(array.data()));
+                        CV_MAKETYPE(depth, array.rank() == 3 ? 3 : 1), array.data());
   std::vector<unsigned char> bytes;
   if (!cv::imencode(".png", picture, bytes))
-    fail("cannot be encoded as PNG: {}", printable(decoderMessages()));
-  OutputFile output(target.path);
+    fail("cannot be encoded as PNG: {}", printable(libraryMessages()));
+  OutputFile output(path);
   output.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   output.close();
-  return {};
 }
 
 }  // namespace
 
-extern "C" const Codec* fscopePictureCodec() {
-  // OpenCV registers its codecs on first use, which is slow. Done here, no child has to repeat it.
-  cv::haveImageWriter(".png");
-  static constexpr Codec codec{readPicture, writePng};
-  return &codec;
-}
+const IsolatedCodec programCodec{readPicture, writePng};
 
 }  // namespace fscope::io

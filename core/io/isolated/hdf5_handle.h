@@ -2,7 +2,6 @@
 
 #include <hdf5.h>
 
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -43,13 +42,7 @@ class Hdf5Handle {
 /// Throws, with the library's innermost reason, if the result of a call is negative.
 hid_t checkHdf5(hid_t result);
 
-/// The scales that HyperSpy, Velox, Berkeley EMD or Fiji give a dataset, in its stored order.
-Calibration hdf5Calibration(const Hdf5Handle& file, const std::string& path);
-
-/// Whether the path is where Velox keeps an image, with its frames along the last axis.
-bool isVeloxImage(const std::string& path);
-
-/// With `isMatlab`, takes the file as MATLAB 7.3, whose arrays are stored transposed.
-Decoded readHdf5File(const Source& source, bool isMatlab);
+/// Call before any other use of the library.
+void prepareHdf5();
 
 }  // namespace fscope::io

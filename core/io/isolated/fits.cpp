@@ -7,6 +7,7 @@
 #include "core/io/base/output_file.h"
 #include "core/io/base/samples.h"
 #include "core/io/base/tasks.h"
+#include "core/io/isolated/program.h"
 
 // FITS, through cfitsio. Only its calls that take a name literally are used: the others read URLs, filters
 // and commands out of it.
@@ -141,7 +142,7 @@ Decoded readFits(const Source& source) {
   if (stream.inflating()) {
     fits_open_memfile(&fits.handle, "fits", READONLY, &address, &length, 0, nullptr, &fits.status);
   } else {
-    fits_open_diskfile(&fits.handle, absolute(source.path).c_str(), READONLY, &fits.status);
+    fits_open_diskfile(&fits.handle, source.path.c_str(), READONLY, &fits.status);
   }
   fits.check();
   Decoded decoded;
@@ -157,6 +158,10 @@ Decoded readFits(const Source& source) {
   fits_get_img_equivtype(fits.handle, &physical, &fits.status);
   const bool compressed = fits_is_compressed_image(fits.handle, &fits.status) != 0;
   fits.check();
+  // cfitsio knows the offset that stands for "unsigned" at every width but this.
+  if (stored == LONGLONG_IMG && fits.number("BZERO") == 0x1p63 && fits.number("BSCALE").value_or(1) == 1) {
+    physical = ULONGLONG_IMG;
+  }
   const auto* known = std::ranges::find(fitsTypes, physical, &FitsType::image);
   if (known == std::end(fitsTypes)) fail("its BITPIX of {} is unknown", physical);
   const bool hasBlanks = stored > 0 && fits.number("BLANK");
@@ -184,17 +189,18 @@ Decoded readFits(const Source& source) {
   return decoded;
 }
 
-Notices writeFits(const Target& target, const Array& array) {
+void writeFits(const std::filesystem::path& path, const OutgoingArray& array) {
   // cfitsio insists on making the file itself.
-  std::filesystem::remove(target.path);
+  std::filesystem::remove(path);
   errno = 0;
   FitsFile fits;
-  std::vector<LONGLONG> lengths(array.shape().rbegin(), array.shape().rend());
-  fits_create_diskfile(&fits.handle, absolute(target.path).c_str(), &fits.status);
+  const int rank = static_cast<int>(array.shape.size());
+  std::vector<LONGLONG> lengths(array.shape.rbegin(), array.shape.rend());
+  fits_create_diskfile(&fits.handle, path.c_str(), &fits.status);
   if (fits.status != 0) failWriting();
-  fits_create_imgll(fits.handle, fitsTypeOf(array.type()).image, array.rank(), lengths.data(), &fits.status);
-  for (int axis = 1; axis <= array.rank(); ++axis) {
-    const AxisScale& scale = array.calibration[array.rank() - axis];
+  fits_create_imgll(fits.handle, fitsTypeOf(array.type).image, rank, lengths.data(), &fits.status);
+  for (int axis = 1; axis <= rank; ++axis) {
+    const AxisScale& scale = array.calibration[rank - axis];
     if (!scale.spacing) continue;
     const bool isReciprocal = scale.unit.starts_with("1/");
     std::string unit = isReciprocal ? scale.unit.substr(2) : scale.unit;
@@ -205,26 +211,20 @@ Notices writeFits(const Target& target, const Array& array) {
     fits_write_key_str(fits.handle, fmt::format("CUNIT{}", axis).c_str(),
                        (isReciprocal ? unit + "-1" : unit).c_str(), nullptr, &fits.status);
   }
-  for (Index first = 0; first < array.size(); first += pieceBytes) {
-    target.progress.report(writingStage, static_cast<double>(first) / static_cast<double>(array.size()));
-    // cfitsio swaps the bytes where they lie, so it gets a copy.
-    const std::byte* begin = array.data() + first * sampleBytes(array.type());
-    const Index count = std::min(pieceBytes, array.size() - first);
-    std::vector<std::byte> piece(begin, begin + count * sampleBytes(array.type()));
-    fits_write_img(fits.handle, fitsTypeOf(array.type()).memory, first + 1, count, piece.data(),
-                   &fits.status);
-  }
+  Index first = 1;
+  array.forEachPiece([&](std::span<std::byte> piece) {
+    const Index count = std::ssize(piece) / sampleBytes(array.type);
+    fits_write_img(fits.handle, fitsTypeOf(array.type).memory, first, count, piece.data(), &fits.status);
+    if (fits.status != 0) failWriting();
+    first += count;
+  });
   fits_close_file(std::exchange(fits.handle, nullptr), &fits.status);
   if (fits.status != 0) failWriting();
   failIfStorageFailed();
-  return {};
 }
 
 }  // namespace
 
-extern "C" const Codec* fscopeFitsCodec() {
-  static constexpr Codec codec{readFits, writeFits};
-  return &codec;
-}
+const IsolatedCodec programCodec{readFits, writeFits};
 
 }  // namespace fscope::io

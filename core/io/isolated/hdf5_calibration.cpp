@@ -1,8 +1,9 @@
+#include "core/io/isolated/hdf5_calibration.h"
+
 #include <nlohmann/json.hpp>
 
 #include "core/io/base/bytes.h"
 #include "core/io/base/limits.h"
-#include "core/io/modules/hdf5_handle.h"
 
 namespace fscope::io {
 namespace {

@@ -6,7 +6,8 @@
 #include "core/io/base/limits.h"
 #include "core/io/base/output_file.h"
 #include "core/io/base/samples.h"
-#include "core/io/modules/hdf5_handle.h"
+#include "core/io/isolated/hdf5_reader.h"
+#include "core/io/isolated/program.h"
 
 // MATLAB files: version 5 through matio, and 7.3, which is HDF5, through that reader.
 namespace fscope::io {
@@ -92,12 +93,11 @@ void copyMatSamples(const matvar_t& variable, Decoded& decoded) {
 Decoded readMatlab(const Source& source) {
   using namespace std::string_view_literals;
   const InputFile file(source.path);
-  file.require(0, matHeaderBytes);
-  const std::string version = file.peek(124, 4);
+  const std::string version = file.size() < matHeaderBytes ? "" : file.peek(124, 4);
   if (version == "\0\2IM"sv) return readHdf5File(source, true);
   const bool bigEndian = version == "\1\0MI"sv;
   if (!bigEndian && version != "\0\1IM"sv)
-    fail("it is not a MATLAB file of version 5 to 7.3; save it with -v7");
+    fail("it is cut short, or no MATLAB file of version 5 to 7.3; save it with -v7");
   const std::vector<Index> offsets = matVariableOffsets(file, bigEndian);
   const MatFile mat(Mat_Open(source.path.c_str(), MAT_ACC_RDONLY), Mat_Close);
   if (!mat) fail("the MATLAB file is damaged");
@@ -117,17 +117,21 @@ Decoded readMatlab(const Source& source) {
         {variable->name, describeArray(shape, known->type) + (variable->isComplex != 0 ? ", complex" : "")});
     arrays.emplace_back(std::move(variable), offset);
   }
+  if (options.empty())
+    fail("it holds no full numeric array outside of structs and cells; save one on its own");
   const auto& [variable, offset] = arrays[chooseDataset(options, source.options.dataset)];
   Decoded decoded{.shape = {variable->dims, variable->dims + variable->rank},
                   .type = std::ranges::find(matTypes, variable->class_type, &MatType::kind)->type,
                   .axisOrder = reversedAxes(variable->rank)};
   std::ranges::reverse(decoded.shape);
-  checkMatVariable(file, offset, bigEndian, checkedCount(decoded), variable->isComplex != 0);
+  const Index count = checkedCount(decoded);
+  requireExpansion(count, file.size(), maxDeflateRatio);
   if (variable->isComplex != 0) {
     decoded.channelAxis = variable->rank;
     decoded.shape.push_back(2);
   }
   requireHostMemory(2 * checkedCount(decoded) * sampleBytes(decoded.type), "reading the variable");
+  checkMatVariable(file, offset, bigEndian, count, variable->isComplex != 0);
   if (Mat_VarReadDataAll(mat.get(), variable.get()) != 0 || variable->data == nullptr) {
     fail("the MATLAB file is damaged: its variable cannot be read");
   }
@@ -135,23 +139,24 @@ Decoded readMatlab(const Source& source) {
   return decoded;
 }
 
-Notices writeMatlab(const Target& target, const Array& array) {
+void writeMatlab(const std::filesystem::path& path, const OutgoingArray& outgoing) {
+  Array array = outgoing.fetchAll();
   Decoded columns{.shape = array.shape(),
                   .type = array.type(),
                   .samples = array,
                   .axisOrder = reversedAxes(array.rank())};
   reorderAxes(columns, {});
   void* data = columns.samples.data();
-  Array separated;
   mat_complex_split_t parts{};
   if (isComplex(array.type())) {
-    separated = Array(array.shape(), array.type());
+    // Once transposed, the fetched samples are free to take the two parts.
+    if (columns.samples.data() == array.data()) array = Array(array.shape(), array.type());
     const Index width = sampleBytes(array.type()) / 2;
     for (Index index = 0; index < 2 * array.size(); ++index) {
-      std::memcpy(separated.data() + (index % 2 * array.size() + index / 2) * width,
+      std::memcpy(array.data() + (index % 2 * array.size() + index / 2) * width,
                   columns.samples.data() + index * width, width);
     }
-    parts = {separated.data(), separated.data() + array.bytes() / 2};
+    parts = {array.data(), array.data() + array.bytes() / 2};
     data = &parts;
   }
   std::vector<std::size_t> lengths(array.shape().begin(), array.shape().end());
@@ -160,8 +165,7 @@ Notices writeMatlab(const Target& target, const Array& array) {
   const bool fitsVersion5 = array.bytes() < (Index{1} << 31) - 1024;
 
   errno = 0;
-  MatFile mat(Mat_CreateVer(target.path.c_str(), nullptr, fitsVersion5 ? MAT_FT_MAT5 : MAT_FT_MAT73),
-              Mat_Close);
+  MatFile mat(Mat_CreateVer(path.c_str(), nullptr, fitsVersion5 ? MAT_FT_MAT5 : MAT_FT_MAT73), Mat_Close);
   const MatVariable variable(
       Mat_VarCreate("data", type.kind, type.data, static_cast<int>(lengths.size()), lengths.data(), data,
                     MAT_F_DONT_COPY_DATA | (isComplex(array.type()) ? MAT_F_COMPLEX : 0)),
@@ -170,15 +174,11 @@ Notices writeMatlab(const Target& target, const Array& array) {
   if (Mat_Close(mat.release()) != 0) failWriting();
   failIfStorageFailed();
   if (fitsVersion5)
-    checkMatVariable(InputFile(target.path), matHeaderBytes, false, array.size(), isComplex(array.type()));
-  return {};
+    checkMatVariable(InputFile(path), matHeaderBytes, false, array.size(), isComplex(array.type()));
 }
 
 }  // namespace
 
-extern "C" const Codec* fscopeMatlabCodec() {
-  static constexpr Codec codec{readMatlab, writeMatlab};
-  return &codec;
-}
+const IsolatedCodec programCodec{readMatlab, writeMatlab};
 
 }  // namespace fscope::io

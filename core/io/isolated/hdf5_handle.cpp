@@ -1,4 +1,4 @@
-#include "core/io/modules/hdf5_handle.h"
+#include "core/io/isolated/hdf5_handle.h"
 
 #include "core/io/base/bytes.h"
 #include "core/io/base/limits.h"
@@ -58,6 +58,12 @@ hid_t checkHdf5(hid_t result) {
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keepInnermost, &reason);
   fail("the HDF5 file is cut short or damaged: {}", printable(reason, 200));
+}
+
+// Shared folders often cannot lock, and we neither read nor write a file that another may change.
+void prepareHdf5() {
+  setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
 }  // namespace fscope::io

@@ -21,6 +21,8 @@ struct DicomHeader {
   std::filesystem::path path;
   /// False for a directory, a report and the like.
   bool isImage = false;
+  /// As parametric maps have.
+  bool hasFloats = false;
   std::string seriesId;
   std::string seriesNumber;
   std::string seriesDescription;

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/io/base/codec.h"
+
+// What the program and a codec's process say to each other; see isolation.h.
+namespace fscope::io {
+
+enum class Message {
+  Read,          ///< Path, channel, dataset and members follow.
+  Write,         ///< Path, shape, type, calibration and record follow.
+  Progress,      ///< A fraction follows.
+  FetchSamples,  ///< A count follows, and is answered with the next so many bytes of the array.
+  Result,        ///< A Decoded follows, which is empty after writing.
+  Error,         ///< This and the rest are followed by their text, ChoiceNeeded also by its options.
+  UsageError,
+  OutOfMemory,
+  ChoiceNeeded
+};
+
+/// The other process has ended, or sends nonsense.
+class WireBroken : public Error {
+ public:
+  WireBroken() : Error("the connection to the codec's process is broken") {}
+};
+
+/// One end of a socket. One set of carry() calls both sends and fills in values, so the two cannot differ.
+class Wire {
+ public:
+  /// Waiting ends with Cancelled once `stop` asks for it.
+  explicit Wire(int descriptor, std::stop_token stop = {})
+      : descriptor_(descriptor), progress_{std::move(stop)} {}
+
+  /// Sending a Decoded uses up its samples.
+  template <class... Values>
+  void send(Values... values) {
+    sending_ = true;
+    carryAll(values...);
+  }
+
+  template <class... Values>
+  void receive(Values&... values) {
+    sending_ = false;
+    carryAll(values...);
+  }
+
+  void sendBytes(const std::byte* bytes, Index count);
+  void receiveBytes(std::byte* bytes, Index count);
+
+ private:
+  void carryBytes(void* address, Index bytes);
+  std::size_t carrySize(std::size_t size);
+
+  template <class... Values>
+  void carryAll(Values&... values) {
+    (carry(values), ...);
+  }
+
+  template <class T>
+  void carry(T& value) {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      carryBytes(&value, sizeof(T));
+    } else {
+      value.resize(carrySize(value.size()));
+      for (auto& item : value) carry(item);
+    }
+  }
+
+  void carry(std::string& text);
+  void carry(std::filesystem::path& path);
+  void carry(AxisScale& scale) { carryAll(scale.spacing, scale.unit); }
+  void carry(ChoiceNeeded::Option& option) { carryAll(option.name, option.description); }
+  void carry(Decoded& decoded);
+
+  int descriptor_;
+  Progress progress_;
+  bool sending_ = false;
+};
+
+}  // namespace fscope::io

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+
+#include "core/io/base/codec.h"
+
+// What a codec in a process of its own implements; see ../isolation.h.
+namespace fscope::io {
+
+/// An array to be written, whose samples are still in the other process.
+struct OutgoingArray {
+  Shape shape;
+  SampleType type = SampleType::UInt8;
+  Calibration calibration;
+  /// The JSON of base/record.h.
+  std::string record;
+  /// Gets the next bytes of the samples.
+  std::function<void(std::byte* into, Index bytes)> fetch;
+
+  /// Hands over all samples, in order, in pieces that `use` may change. No copy of the whole is made.
+  void forEachPiece(const std::function<void(std::span<std::byte> piece)>& use) const;
+
+  Array fetchAll() const;
+};
+
+struct IsolatedCodec {
+  /// Of Source::options, only `channel` and `dataset` are set.
+  Decoded (*read)(const Source&) = nullptr;
+  /// The path is that of an empty temporary file.
+  void (*write)(const std::filesystem::path&, const OutgoingArray&) = nullptr;
+};
+
+/// Each codec program defines this.
+extern const IsolatedCodec programCodec;
+
+/// What the libraries have printed about the current file.
+std::string libraryMessages();
+
+}  // namespace fscope::io
