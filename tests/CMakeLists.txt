@@ -12,6 +12,7 @@ function(fscope_add_tests name)
 endfunction()
 include(GoogleTest)
 
+add_subdirectory(support)
 add_subdirectory(io)
 add_subdirectory(engine)
 add_subdirectory(ui)

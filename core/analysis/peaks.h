@@ -17,6 +17,8 @@ struct Peak {
 /// of a stack averaged.
 Job forPeakFinding(const Job& job);
 
+inline constexpr int mostPeaks = 10000;
+
 /// At most `count` peaks, strongest first; of real data, one for each mirror pair. A constant image
 /// is an error.
 std::vector<Peak> findPeaks(Engine& engine, const Job& job, int count, const Progress& progress = {});

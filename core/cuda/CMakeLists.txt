@@ -35,7 +35,7 @@ endif()
 
 fscope_add_module(cuda
   cuda_backend.cpp cuda_check.cpp cuda_provider.cpp cufft_plan.cpp driver_monitor.cpp kernels_double.cu
-  kernels_single.cu staged_copy.cpp)
+  kernels_single.cu staged_copy.cpp ../backend/fft_layout.cpp)
 set_target_properties(cuda PROPERTIES
   CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Shared INSTALL_RPATH_USE_LINK_PATH ON)
 target_link_libraries(cuda PRIVATE CUDA::cufft CUDA::cudart ${CMAKE_DL_LIBS})

@@ -30,6 +30,8 @@ struct EngineOptions {
   /// For the window. `auto` then always takes a usable GPU; the CPU stands in for small jobs while the
   /// GPU starts or plans a new size; and after a fatal GPU error the work moves to the CPU.
   bool interactive = false;
+  /// How many jobs like the first will follow, over which `auto` spreads the cost of starting a GPU.
+  Index expectedJobs = 1;
   /// Where GPUs come from. Null means the CUDA module.
   std::shared_ptr<GpuProvider> gpus;
 };
@@ -55,6 +57,7 @@ struct RunReport {
   DeviceInfo device;
   Index slabs = 1;
   Index predictedPeakBytes = 0;  ///< Of that call alone, as if nothing else were resident.
+  Index recordedPeakBytes = 0;   ///< By that device's budget, since it was opened.
   double seconds = 0;
   /// The CPU stood in for a GPU that is getting ready. Ask again to move the job there.
   bool stoodIn = false;
@@ -77,6 +80,9 @@ class Engine {
   /// Starts the GPU and plans this transform in the background, if it would run there. Call it while a
   /// file is still being read.
   void anticipate(const Transform& transform);
+
+  /// The same where only the size of the file is known: it starts the GPU, and plans nothing.
+  void anticipate(Index fileBytes);
 
   Picture picture(const Job& job, const PictureRequest& request, const Progress& progress = {});
 
@@ -102,8 +108,12 @@ class Engine {
 
   const RunReport& lastRun() const;
 
-  /// What a demand would need on the device that would run it. Allocates nothing.
-  Schedule predict(const Demand& demand);
+  /// How many calls have had RunReport::stoodIn.
+  Index standIns() const;
+
+  /// What a demand would need on the chosen device, where `auto` means a GPU if there is one, or on a card
+  /// of the described size. Allocates nothing.
+  Schedule predict(const Demand& demand, Index describedGpuBytes = 0);
 
   /// Runs `work` where the demand fits, as the members above do. If memory runs out it evicts,
   /// reschedules and calls `work` again. For analyses.
@@ -117,6 +127,19 @@ class Engine {
 
  private:
   std::unique_ptr<Dispatcher> dispatcher_;
+};
+
+/// Calls Engine::forget when it goes out of scope, for an array that does not outlive it.
+class ForgetOnExit {
+ public:
+  ForgetOnExit(Engine& engine, Array data) : engine_(engine), data_(std::move(data)) {}
+  ForgetOnExit(const ForgetOnExit&) = delete;
+  ForgetOnExit& operator=(const ForgetOnExit&) = delete;
+  ~ForgetOnExit() { engine_.forget(data_); }
+
+ private:
+  Engine& engine_;
+  Array data_;
 };
 
 /// The shape and type that Engine::output gives, known before it runs. Throws if the output cannot be made.

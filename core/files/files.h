@@ -10,9 +10,11 @@ namespace fscope {
 /// readFile, then fillNonFinite. A notice says how many values were filled, and with what.
 LoadedFile openInput(const std::filesystem::path& path, const Input& input, const Progress& progress = {});
 
-/// Writes what Recipe::output describes, whole or not at all, and returns notices for the user. The
-/// format and the host's memory are checked before any work is done.
-/// A .png of a spectrum is a centred grey picture, by default of the log magnitude, and of a volume the
+/// Throws, before any work is done, if the format, the folder or the host's memory cannot take the output.
+void checkOutput(const Job& job, const std::filesystem::path& path);
+
+/// Checks as above, writes what Recipe::output describes, whole or not at all, and returns notices for the
+/// user. A .png of a spectrum is a centred grey picture, by default of the log magnitude, and of a volume the
 /// central slice. One of a result keeps the scale of an input whose LoadedFile::pictureDepth is 8 or 16.
 std::vector<std::string> saveOutput(Engine& engine, const Job& job, const std::filesystem::path& path,
                                     int pictureDepth = 0, const Progress& progress = {});

@@ -23,6 +23,8 @@
 
 #ifdef __CUDA_ARCH__
 #define FSCOPE_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define FSCOPE_UNROLL
 #else
 #define FSCOPE_UNROLL _Pragma("GCC unroll 8")
 #endif

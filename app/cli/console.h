@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "core/data/progress.h"
+
+namespace fscope::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// Results on standard output; notices, errors and the progress bar on standard error.
+class Console {
+ public:
+  explicit Console(std::stop_token stop);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+
+  const Progress& progress() const { return progress_; }
+
+  /// Also listed in the JSON.
+  void notice(const std::string& text);
+  void notices(const std::vector<std::string>& texts);
+
+  /// Starts with the subject unless the text names it first already. The exit status becomes 1.
+  void error(std::string_view text);
+  bool hasFailed() const { return hasFailed_; }
+
+  /// Prints the JSON if that was asked for. Else the table, if there is one, and then the named keys, or
+  /// all, as lines for people.
+  void report(Json result, const std::string& table = {},
+              const std::optional<std::vector<std::string>>& keys = {});
+
+  bool printsJson = false;
+  /// The file that an error is about.
+  std::string subject;
+
+ private:
+  void showProgress(std::string_view stage, double fraction);
+  void print(std::FILE* stream, std::string_view text);
+
+  Progress progress_;
+  std::chrono::steady_clock::time_point nextBar_;
+  bool showsBar_ = false;
+  bool hasFailed_ = false;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace fscope::cli

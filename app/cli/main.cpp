@@ -1,0 +1,50 @@
+#include <csignal>
+#include <thread>
+
+#include "app/cli/console.h"
+#include "app/cli/parser.h"
+
+namespace {
+
+/// The first signal cancels, which removes a half-written file. A second ends the program at once.
+/// They are taken by a thread, since a handler may not touch a stop source.
+std::stop_token cancelOnSignals() {
+  // A file size limit then fails the write like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  const std::stop_source source;
+  std::thread([signals, source] {
+    int signal = 0;
+    sigwait(&signals, &signal);
+    source.request_stop();
+    sigwait(&signals, &signal);
+    std::_Exit(128 + signal);
+  }).detach();
+  return source.get_token();
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  using namespace fscope;
+  cli::Console console(cancelOnSignals());
+  try {
+    const std::vector<cli::Command> commands = cli::allCommands();
+    if (const auto invocation = cli::parseCommandLine(commands, {words, words + count})) {
+      console.printsJson = invocation->arguments.has("--json");
+      invocation->command->run(invocation->arguments, console);
+    }
+  } catch (const UsageError& error) {
+    console.error(error.what());
+    return 2;
+  } catch (const std::bad_alloc&) {
+    console.error("the host ran out of memory");
+  } catch (const std::exception& error) {
+    console.error(error.what());
+  }
+  return console.hasFailed() ? 1 : 0;
+}

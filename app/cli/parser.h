@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "app/cli/commands.h"
+
+namespace fscope::cli {
+
+struct Invocation {
+  const Command* command;
+  Arguments arguments;
+};
+
+/// Nothing where it has printed the help or the version instead. Throws UsageError.
+std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands, std::span<char*> words);
+
+}  // namespace fscope::cli

@@ -1,0 +1,2 @@
+add_library(fscope_test_support STATIC fake_gpu.cpp)
+target_link_libraries(fscope_test_support PUBLIC fscope_engine)
