@@ -83,14 +83,14 @@ bool CodecProcess::isWaiting() const {
   return poll(&news, 1, 0) == 0;
 }
 
-void CodecProcess::failEnded() {
+std::string CodecProcess::reasonForEnd() {
   constexpr int loaderFailed = 127;
   if (const int status = end(); !WIFEXITED(status) || WEXITSTATUS(status) != loaderFailed) {
-    fail("the library for its format gave up: the file is damaged, or memory ran out");
+    return "the library for its format gave up: the file is cut short or damaged, or memory ran out";
   }
   std::string text(400, '\0');
   text.resize(std::max<Index>(pread(messages_.number(), text.data(), text.size(), 0), 0));
-  fail("its format needs a library that cannot be loaded: {}", printable(trim(text), text.size()));
+  return "its format needs a library that cannot be loaded: " + printable(trim(text), text.size());
 }
 
 }  // namespace fscope::io

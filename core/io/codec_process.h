@@ -25,8 +25,8 @@ class CodecProcess {
   /// Between files: false if something has ended the process.
   bool isWaiting() const;
 
-  /// Throws the reason why the process has stopped answering.
-  [[noreturn]] void failEnded();
+  /// Why the process has stopped answering, for the user.
+  std::string reasonForEnd();
 
  private:
   CodecProcess(std::string_view program, std::array<int, 2> ends);

@@ -61,7 +61,8 @@ WaitingProcesses waitingProcesses;
 }
 
 /// Answers the process until it has a result. `outgoing` is the array that it writes, or an empty one.
-Decoded awaitResult(Wire& wire, const Progress& progress, const Array& outgoing) {
+Decoded awaitResult(Wire& wire, const Progress& progress, const Array& outgoing,
+                    std::filesystem::path& member) {
   for (Index sent = 0;;) {
     Message message{};
     wire.receive(message);
@@ -69,6 +70,8 @@ Decoded awaitResult(Wire& wire, const Progress& progress, const Array& outgoing)
       double done = 0;
       wire.receive(done);
       progress.report(readingStage, done);
+    } else if (message == Message::Member) {
+      wire.receive(member);
     } else if (message == Message::FetchSamples) {
       Index bytes = 0;
       wire.receive(bytes);
@@ -90,14 +93,15 @@ template <class... Values>
 Decoded ask(std::string_view program, const Progress& progress, const Array& outgoing,
             const Values&... request) {
   std::unique_ptr<CodecProcess> process = waitingProcesses.take(program);
+  std::filesystem::path member;
   try {
     Wire wire(process->socket(), progress.stop);
     wire.send(request...);
-    Decoded decoded = awaitResult(wire, progress, outgoing);
+    Decoded decoded = awaitResult(wire, progress, outgoing, member);
     waitingProcesses.giveBack(std::move(process));
     return decoded;
   } catch (const WireBroken&) {
-    process->failEnded();
+    fail("{}{}{}", member.string(), member.empty() ? "" : ": ", process->reasonForEnd());
   }
 }
 

@@ -28,11 +28,7 @@ Array shapedArray(const Decoded& decoded) {
 
 LoadedFile readAs(const Format& format, const Source& source) {
   Decoded decoded = format.read(source);
-  if (decoded.location) {
-    const InputFile file(source.path);
-    Stream stream(file, source.progress, decoded.location->offset);
-    readSamples(stream, decoded, decoded.location->bigEndian);
-  }
+  if (decoded.location) readLocatedSamples(source, decoded);
   LoadedFile loaded{.format = std::string(format.name)};
   if (decoded.type == SampleType::UInt8) loaded.pictureDepth = 8;
   if (decoded.type == SampleType::UInt16) loaded.pictureDepth = 16;
@@ -59,6 +55,7 @@ LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& option
     LoadedFile loaded = is_directory(path, ignored)
                             ? io::readFolder(source)
                             : io::readAs(options.raw ? io::formatNamed("Raw") : io::identify(path), source);
+    progress.check();
     if (!options.spacing.empty()) overrideSpacing(loaded.array.calibration, options.spacing);
     return loaded;
   });

@@ -42,6 +42,8 @@ struct Decoded {
   struct Location {
     Index offset = 0;
     bool bigEndian = false;
+    /// Integers lie there with their top bit inverted, which is how FITS stores the other signedness.
+    bool topBitInverted = false;
   };
   std::optional<Location> location;
 

@@ -35,6 +35,13 @@ void OutputFile::skip(Index bytes) {
   if (lseek(descriptor_.number(), bytes, SEEK_CUR) < 0) failWriting();
 }
 
+// Without it, ext4 also holds up a rename over an earlier file until it has sent all data to the disk.
+void OutputFile::reserve(Index bytes) {
+  if (deflater_ || bytes < pieceBytes) return;
+  const Index position = lseek(descriptor_.number(), 0, SEEK_CUR);
+  if (fallocate(descriptor_.number(), FALLOC_FL_KEEP_SIZE, 0, position + bytes) != 0) failIfStorageFailed();
+}
+
 void OutputFile::writePlain(std::string_view bytes) {
   while (!bytes.empty()) {
     const Index written = ::write(descriptor_.number(), bytes.data(), bytes.size());
@@ -64,6 +71,7 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::write(const Array& array, const Progress& progress) {
   const std::string_view bytes(reinterpret_cast<const char*>(array.data()), array.bytes());
+  reserve(array.bytes());
   for (std::size_t begin = 0; begin < bytes.size(); begin += pieceBytes) {
     progress.report(writingStage, static_cast<double>(begin) / static_cast<double>(bytes.size()));
     write(bytes.substr(begin, pieceBytes));

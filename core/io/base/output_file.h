@@ -27,6 +27,9 @@ class OutputFile {
   /// Moves on in a file that is not gzipped, and leaves what is there.
   void skip(Index bytes);
 
+  /// Says that so many bytes will follow, which finds a full disk at once and makes writing quicker.
+  void reserve(Index bytes);
+
   void write(std::string_view bytes);
 
   /// The samples as they lie in memory.

@@ -91,6 +91,22 @@ void readSamples(Stream& stream, Decoded& decoded, bool bigEndian) {
   });
 }
 
+void readLocatedSamples(const Source& source, Decoded& decoded) {
+  const InputFile file(source.path);
+  Stream stream(file, source.progress, decoded.location->offset);
+  readSamples(stream, decoded, decoded.location->bigEndian);
+  if (!decoded.location->topBitInverted) return;
+  visitSampleType(decoded.type, [&]<class T>(T) {
+    if constexpr (std::is_integral_v<T>) {
+      T* values = decoded.samples.values<T>().data();
+      forPieces(decoded.samples.size(), pieceSamples, {}, [&](Index begin, Index end) {
+        constexpr auto topBit = static_cast<T>(std::uint64_t{1} << (8 * sizeof(T) - 1));
+        std::transform(values + begin, values + end, values + begin, [](T value) { return value ^ topBit; });
+      });
+    }
+  });
+}
+
 void readHalfSamples(Stream& stream, Decoded& decoded, bool bigEndian) {
   decoded.type = SampleType::UInt16;
   readSamples(stream, decoded, bigEndian);

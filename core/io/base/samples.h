@@ -15,6 +15,9 @@ void allocate(Decoded& decoded);
 /// Checks that the stream can hold the samples, allocates and reads them.
 void readSamples(Stream& stream, Decoded& decoded, bool bigEndian);
 
+/// Reads the samples from `decoded.location`.
+void readLocatedSamples(const Source& source, Decoded& decoded);
+
 /// As readSamples, for float16, which becomes Float32.
 void readHalfSamples(Stream& stream, Decoded& decoded, bool bigEndian);
 

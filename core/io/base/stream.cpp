@@ -46,7 +46,7 @@ bool Stream::refill() {
   buffer_ = file_.peek(filled_, streamBufferBytes);
   used_ = 0;
   filled_ += std::ssize(buffer_);
-  if (filled_ % pieceBytes < streamBufferBytes && !buffer_.empty()) {
+  if (filled_ % pieceBytes <= streamBufferBytes && !buffer_.empty()) {
     progress_.report(readingStage, static_cast<double>(filled_) / static_cast<double>(file_.size()));
   }
   return !buffer_.empty();

@@ -9,6 +9,7 @@ enum class Message {
   Read,          ///< Path, channel, dataset and members follow.
   Write,         ///< Path, shape, type, calibration and record follow.
   Progress,      ///< A fraction follows.
+  Member,        ///< The name follows of the folder's file that is read next.
   FetchSamples,  ///< A count follows, and is answered with the next so many bytes of the array.
   Result,        ///< A Decoded follows, which is empty after writing.
   Error,         ///< This and the rest are followed by their text, ChoiceNeeded also by its options.

@@ -29,7 +29,10 @@ bool belongTogether(const DicomHeader& one, const DicomHeader& other) {
 /// In a folder, an error names the file.
 template <class Work>
 auto withMember(const Source& source, const std::filesystem::path& path, const Work& work) {
-  return source.members.empty() ? work() : namingErrors(path.lexically_relative(source.path), work);
+  if (source.members.empty()) return work();
+  const std::filesystem::path name = path.lexically_relative(source.path);
+  announceMember(name);
+  return namingErrors(name, work);
 }
 
 DicomSeries chooseSeries(const Source& source) {

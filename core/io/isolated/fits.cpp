@@ -1,5 +1,6 @@
 #include <fitsio.h>
 
+#include <cmath>
 #include <limits>
 #include <memory>
 
@@ -158,18 +159,20 @@ Decoded readFits(const Source& source) {
   fits_get_img_equivtype(fits.handle, &physical, &fits.status);
   const bool compressed = fits_is_compressed_image(fits.handle, &fits.status) != 0;
   fits.check();
+  const double zero = fits.number("BZERO").value_or(0);
+  const bool hasSlope = fits.number("BSCALE").value_or(1) != 1;
+  const bool changesSign =
+      stored > 0 && !hasSlope && zero == (stored == 8 ? -128 : std::ldexp(1, stored - 1));
   // cfitsio knows the offset that stands for "unsigned" at every width but this.
-  if (stored == LONGLONG_IMG && fits.number("BZERO") == 0x1p63 && fits.number("BSCALE").value_or(1) == 1) {
-    physical = ULONGLONG_IMG;
-  }
+  if (changesSign && stored == LONGLONG_IMG) physical = ULONGLONG_IMG;
   const auto* known = std::ranges::find(fitsTypes, physical, &FitsType::image);
   if (known == std::end(fitsTypes)) fail("its BITPIX of {} is unknown", physical);
   const bool hasBlanks = stored > 0 && fits.number("BLANK");
-  const bool scaled = fits.number("BSCALE").value_or(1) != 1 || fits.number("BZERO").value_or(0) != 0;
+  const bool scaled = hasSlope || (zero != 0 && !changesSign);
   decoded.type = hasBlanks ? floatTypeFor(known->type) : known->type;
   const Index count = checkedCount(decoded);
   if (!compressed && !hasBlanks && !scaled && !stream.inflating()) {
-    decoded.location = {fits.data().begin, true};
+    decoded.location = {fits.data().begin, true, changesSign};
     return decoded;
   }
   requireExpansion(count * std::abs(stored) / 8, fits.data().length(), compressed ? maxCompressionRatio : 1);

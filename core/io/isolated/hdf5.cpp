@@ -44,6 +44,7 @@ void writeHdf5(const std::filesystem::path& path, const OutgoingArray& array) {
 
   OutputFile output(path);
   output.skip(offset);
+  output.reserve(elementCount(array.shape) * sampleBytes(array.type));
   array.forEachPiece([&](std::span<std::byte> piece) {
     output.write({reinterpret_cast<const char*>(piece.data()), piece.size()});
   });

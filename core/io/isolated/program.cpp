@@ -86,6 +86,8 @@ Array OutgoingArray::fetchAll() const {
   return array;
 }
 
+void announceMember(const std::filesystem::path& name) { Wire(STDIN_FILENO).send(Message::Member, name); }
+
 std::string libraryMessages() {
   std::string text(std::clamp<Index>(lseek(STDERR_FILENO, 0, SEEK_CUR), 0, 4096), '\0');
   text.resize(std::max<Index>(pread(STDERR_FILENO, text.data(), text.size(), 0), 0));

@@ -33,6 +33,9 @@ struct IsolatedCodec {
 /// Each codec program defines this.
 extern const IsolatedCodec programCodec;
 
+/// Says which file of a folder comes next, so that it can be named even if the process dies of it.
+void announceMember(const std::filesystem::path& name);
+
 /// What the libraries have printed about the current file.
 std::string libraryMessages();
 

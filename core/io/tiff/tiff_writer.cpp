@@ -207,6 +207,8 @@ Notices writeTiff(const Target& target, const Array& array) {
   const SampleType type = array.type();
   if (isComplex(type))
     return {"ImageJ cannot open a complex TIFF; for ImageJ, export the magnitude or another part."};
+  if (type == SampleType::Float64)
+    return {"ImageJ cannot open a TIFF of doubles; for ImageJ, use single precision."};
   if (type == SampleType::Int8 || (isInteger(type) && sampleBytes(type) == 8)) {
     return {fmt::format("ImageJ does not read {} values rightly.", nameOf(type))};
   }
