@@ -1,0 +1,30 @@
+add_library(fscope_fuzz_parsers STATIC fuzz/parsers.cpp)
+target_link_libraries(fscope_fuzz_parsers PUBLIC fscope_io fscope_recipe)
+
+if(FSCOPE_SANITIZE MATCHES "fuzzer")
+  add_executable(fscope-fuzzer fuzz/fuzzer.cpp)
+  target_link_libraries(fscope-fuzzer PRIVATE fscope_fuzz_parsers)
+  target_link_options(fscope-fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+
+add_executable(fscope-damage fuzz/damage.cpp)
+target_link_libraries(fscope-damage PRIVATE fscope_fuzz_parsers)
+add_dependencies(fscope-damage fscope_modules)
+
+# A locale with a decimal comma, which the machine need not have installed.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales}/de_DE/LC_NUMERIC)
+  file(MAKE_DIRECTORY ${locales})
+  execute_process(COMMAND localedef -i de_DE -f ISO-8859-15 ${locales}/de_DE OUTPUT_QUIET ERROR_QUIET)
+endif()
+
+fscope_add_tests(io_tests SOURCES io_test.cpp LIBRARIES fscope_io)
+target_compile_definitions(io_tests PRIVATE
+  FSCOPE_SPECTRA_DIR="${PROJECT_SOURCE_DIR}/tests/fixtures/spectra" FSCOPE_LOCALE_DIR="${locales}")
+
+foreach(topic arrays containers damage dicom exports limits own_formats pictures text tiff)
+  add_test(NAME io.${topic}
+    COMMAND ${FSCOPE_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
+  set_tests_properties(io.${topic} PROPERTIES TIMEOUT 900
+    ENVIRONMENT "FSCOPE=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fscope;PYTEST_DISABLE_PLUGIN_AUTOLOAD=1")
+endforeach()

@@ -1,0 +1,80 @@
+#include "tests/io/fuzz/parsers.h"
+
+#include <algorithm>
+#include <fstream>
+#include <functional>
+
+#include "core/data/statistics.h"
+#include "core/io/base/record.h"
+#include "core/io/read_file.h"
+#include "core/io/tiff/tiff_description.h"
+#include "core/recipe/recipe_json.h"
+
+namespace fscope::fuzz {
+namespace {
+
+void insist(bool condition, const char* what) {
+  if (!condition) throw std::logic_error(what);
+}
+
+bool succeeds(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void parseRecipe(std::string_view text) {
+  const std::string saved = recipeToJson(recipeFromJson(text));
+  insist(succeeds([&] { insist(recipeToJson(recipeFromJson(saved)) == saved, "a saved recipe changes"); }),
+         "a saved recipe is refused");
+}
+
+void parseDescription(std::string_view text) {
+  constexpr Index pageCount = 24;
+  io::imageJStack(text, {4, 2});
+  io::tifffileShape(text);
+  io::feiScales(text);
+  io::lsmStack(text);
+  io::zeissScales(text, 6);
+  for (const io::TiffStack& stack : io::omeStacks(text, pageCount, 1)) {
+    insist(std::ranges::all_of(stack.pages, [](Index page) { return page >= 0 && page < pageCount; }),
+           "a plane lies outside the file");
+  }
+  Array array({4, 6}, SampleType::Complex64);
+  if (const auto record = io::valueOfKey(text, io::recordKey); !record.empty())
+    io::applyRecord(record, array);
+}
+
+void parseFile(const std::filesystem::path& path, std::string bytes) {
+  // A detached header names other files, which must stay within the scratch folder.
+  if (path.extension() == ".nrrd") {
+    std::ranges::replace(std::span(bytes).first(std::min(bytes.find("\n\n"), bytes.size())), '/', '_');
+  }
+  std::filesystem::remove(path);
+  std::ofstream(path, std::ios::binary) << bytes;
+  const auto formats = io::allFormats();
+  const auto format = std::ranges::find_if(formats, [&](const io::Format& candidate) {
+    return io::listsExtension(candidate.extensions, path.extension().string());
+  });
+  insist(format != formats.end(), "there is no such parser");
+  succeeds([&] { io::identify(path); });
+  const Array array = io::readAs(*format, {path, {}}).array;
+  insist(array.calibration.size() == array.shape().size(), "the calibration does not fit the shape");
+  countNonFinite(array);
+  array.at(array.size() - 1);
+}
+
+}  // namespace
+
+bool feedParser(std::string_view parser, std::string_view bytes, const std::filesystem::path& scratch) {
+  return succeeds([&] {
+    if (parser == "recipe") return parseRecipe(bytes);
+    if (parser == "description") return parseDescription(bytes);
+    parseFile(scratch / fmt::format("input.{}", parser), std::string(bytes));
+  });
+}
+
+}  // namespace fscope::fuzz

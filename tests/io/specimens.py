@@ -1,0 +1,185 @@
+"""Small files of every format: the seeds for fuzzing, and the files that are cut.
+
+    specimens.py FOLDER     writes them, into one subfolder for each parser
+"""
+import gzip
+import json
+import sys
+from pathlib import Path
+
+import h5py
+import mrcfile
+import nibabel
+import numpy as np
+import scipy.io
+import tifffile
+from astropy.io import fits
+from PIL import Image
+from pydicom import uid
+
+from writers import dicom_image, dm_file, dm_image, lsm_info, nrrd_file
+
+STACK = np.random.default_rng(1).integers(0, 4000, (3, 4, 6)).astype("u2")
+PHOTO = Image.fromarray(np.random.default_rng(2).integers(0, 256, (16, 24, 3), "u1"))
+SCALE = {"spacing": 0.5, "unit": "nm"}
+RECORD = {"version": 1, "shape": [4, 6], "calibration": [SCALE] * 2, "spectrum": {
+    "basis": "fft", "axes": [0, 1], "norm": "ortho", "part": "complex", "shifted": False, "half": True,
+    "block": 0, "window": "hann", "real_source": True, "transform_shape": [4, 10], "original_shape": [4, 9],
+    "original_calibration": [SCALE] * 2}}
+RECIPE = {
+    "format": "fourierscope-recipe", "version": 1,
+    "input": {"channel": "red", "dataset": "a", "spacing": [SCALE], "nan": "mean",
+              "raw": {"shape": [4, 6], "dtype": "uint16", "offset": 3, "big_endian": True}},
+    "steps": [
+        {"type": "region", "ranges": [[0, 4], [1, 5]]}, {"type": "detrend", "trend": "plane"},
+        {"type": "window", "window": "hann", "enabled": False}, {"type": "pad", "lengths": [8, 8]},
+        {"type": "transform", "axes": [-2, -1], "norm": "ortho", "precision": "double"},
+        {"type": "spot", "centre": [1.5, 2], "radius": 3, "soft": 1},
+        {"type": "ring", "shortest": 4, "longest": 9, "unit": "px", "keep": True},
+        {"type": "wedge", "angle": 30, "width": 10}, {"type": "lattice", "vectors": [[1, 2], [3, 1]]},
+        {"type": "keep-largest", "share": 0.1}, {"type": "threshold", "level": 2},
+        {"type": "average", "tile": 8}, {"type": "inverse", "half": True, "length": 9}],
+    "output": {"part": "magnitude", "shift": True, "extension": ".tif"}}
+FEI = "[Scan]\r\nPixelWidth=2e-009\r\nPixelHeight=3e-009\r\n[Image]\r\nResolutionX=6\r\n[IRBeam]\r\nHFW=1\r\n"
+ZEISS = "0\r\n0\r\n0\r\n1.2e-008\r\nAP_WIDTH\r\nWidth = 12.30 um\r\n"
+IMAGEJ = "ImageJ=1.5\nimages=24\nframes=2\nslices=3\nchannels=4\nunit=nm\nspacing=2\nfinterval=1\ntunit=ms\n"
+
+
+def content(data):
+    return lambda path: path.write_bytes(data.encode() if isinstance(data, str) else data)
+
+
+def gzipped(write):
+    def both(path):
+        plain = path.with_suffix("")
+        write(plain)
+        path.write_bytes(gzip.compress(plain.read_bytes(), mtime=0))
+        plain.unlink()
+    return both
+
+
+def npy(data):
+    return lambda path: np.save(path, data)
+
+
+def mrc(data):
+    return lambda path: mrcfile.new(path, data).close()
+
+
+def nifti(kind, data):
+    return lambda path: nibabel.save(kind(data, np.eye(4)), path)
+
+
+def tiff(data, **options):
+    return lambda path: tifffile.imwrite(path, data, **{"photometric": "minisblack", **options})
+
+
+def picture(mode, **options):
+    return lambda path: PHOTO.convert(mode).save(path, **options)
+
+
+def dicom(syntax):
+    return lambda path: dicom_image(STACK, syntax).save_as(path, write_like_original=False)
+
+
+def hdf5(**options):
+    def write(path):
+        with h5py.File(path, "w") as file:
+            file.create_dataset("a", data=STACK, **options)
+    return write
+
+
+def ome_description():
+    xml = tifffile.OmeXml()
+    xml.addimage("u2", (2, 3, 4, 5, 7), (24, 1, 1, 5, 7, 1), axes="TZCYX", PhysicalSizeX=0.1, TimeIncrement=2)
+    return xml.tostring().replace("/></Pixels>", ' FirstZ="0"><UUID>a</UUID></TiffData></Pixels>')
+
+
+# The parsers that the project wrote. A folder's name is that of its parser in fuzz/parsers.h.
+OURS = {
+    "npy/plain.npy": npy(STACK),
+    "npy/fortran.npy": npy(np.asfortranarray(STACK.astype(">c8"))),
+    "npy/half.npy": npy(STACK.astype("f2")),
+    "npy/long.npy": npy(STACK[0].astype("g")),
+    "mrc/bytes.mrc": mrc(STACK.astype("i1")),
+    "mrc/half.mrc": mrc(STACK.astype(">f2")),
+    "mrc/volumes.mrc": mrc(STACK.reshape(3, 2, 2, 6).astype("c8")),
+    "mrc/packed.mrc.gz": gzipped(mrc(STACK)),
+    "dm3/stack.dm3": content(dm_file([dm_image(STACK, [(1, ""), (2, "µm"), (3, "1/nm")])])),
+    "dm3/complex.dm4": content(dm_file([dm_image(STACK[0].astype("c8"))], 4)),
+    "dm3/big.dm3": content(dm_file([dm_image(STACK.astype("i4"), code=23)], order=">")),
+    "nrrd/raw.nrrd": content(nrrd_file(STACK, "spacings: 1 2 nan", 'units: "mm" "cm" ""', "byte skip: 0")),
+    "nrrd/packed.nrrd": content(nrrd_file(
+        STACK.astype(">f4"), "space directions: (1,0) (0,2) none", 'space units: "um" "um"', "line skip: 0",
+        "kinds: domain domain RGB-color", encoding="gzip")),
+    "nrrd/words.nrrd": content(nrrd_file(STACK.reshape(-1, 2), "kinds: complex list", encoding="ascii")),
+    "nrrd/detached.nhdr": content(nrrd_file(
+        STACK[0, 0], "byte skip: -1", "data file: input.nrrd", "#data file: s%03d.raw 1 3 1 LIST",
+        attached=False)),
+    "txt/plain.txt": content("# a comment\n1 2.5D3\n-3 nan\n"),
+    "txt/sheet.csv": content('\ufeffTitle\r\n\r\n;a;b\r\nx;1,5;"2,25"\r\ny;3;4\r\n'),
+    "txt/complex.tsv": content("1.000000+i*-2.000000\t(1+2j)\n3i\t(4,5)\n"),
+    "txt/wide.csv": content("a,b\n1,2\n3,4\n".encode("utf-16")),
+    "tif/pages.tif": tiff(STACK, byteorder=">", rowsperstrip=3),
+    "tif/tiles.tif": tiff(STACK, tile=(16, 16), compression="zlib", predictor=True, bigtiff=True),
+    "tif/planes.tif": tiff(STACK, photometric="rgb", planarconfig="separate"),
+    "tif/imagej.tif": tiff(STACK, imagej=True, truncate=True, resolution=(4, 2), metadata={"unit": "nm"}),
+    "tif/ome.tif": tiff(STACK, ome=True, metadata={"axes": "ZYX", "PhysicalSizeX": 0.1}),
+    "tif/spectrum.tif": tiff(STACK[0].astype("c8"), metadata=None,
+                             description=f"ImageJ=1.11a\nfourierscope={json.dumps(RECORD)}\n"),
+    "tif/microscope.tif": tiff(STACK[0].astype("f2"), extratags=[
+        (34682, "s", 0, FEI), (34118, "s", 0, ZEISS), (65003, "s", 0, "nm"), (65009, "d", 1, 0.25)]),
+    "tif/confocal.lsm": tiff(STACK, extratags=[(34412, "B", 120, lsm_info(1, 3, [1e-7] * 3, 2), True)]),
+    "tif/palette.tif": picture("P", compression="tiff_lzw"),
+    "tif/bits.tif": picture("1", compression="group4"),
+    "tif/cmyk.tif": picture("CMYK", compression="packbits"),
+    "tif/jpeg.tif": picture("YCbCr", compression="jpeg"),
+    "description/imagej": content(IMAGEJ),
+    "description/record": content(f"fourierscope={json.dumps(RECORD)}"),
+    "description/ome": content(ome_description()),
+    "description/tifffile": content('{"shape": [2, 3, 4, 6], "axes": "TCYX"}'),
+    "description/fei": content(FEI),
+    "description/zeiss": content(ZEISS),
+    "nii/one.nii": nifti(nibabel.Nifti1Image, STACK),
+    "nii/two.nii": nifti(nibabel.Nifti2Image, STACK.reshape(3, 2, 2, 6).astype("c8")),
+    "nii/packed.nii.gz": nifti(nibabel.Nifti1Image, STACK),
+    "pgm/wide.pgm": content(b"P5\n# a comment\n6 4\n65535\n" + STACK[0].tobytes()),
+    "pgm/plain.ppm": content("P3 2 1 99\n1 2 3 4 5 6\n"),
+    "pgm/bits.pbm": picture("1"),
+    "recipe/all.json": content(json.dumps(RECIPE)),
+    "recipe/least.json": content('{"format": "fourierscope-recipe", "version": 1, "steps": []}'),
+}
+
+# The formats that a library parses, in a process of its own.
+THEIRS = {
+    "png/colour.png": picture("RGB"),
+    "jpg/baseline.jpg": picture("RGB"),
+    "jpg/progressive.jpg": picture("L", progressive=True),
+    "bmp/colour.bmp": picture("RGB"),
+    "jp2/grey.jp2": picture("L"),
+    "webp/colour.webp": picture("RGB"),
+    "dcm/explicit.dcm": dicom(uid.ExplicitVRLittleEndian),
+    "dcm/implicit.dcm": dicom(uid.ImplicitVRLittleEndian),
+    "dcm/deflated.dcm": dicom(uid.DeflatedExplicitVRLittleEndian),
+    "dcm/runs.dcm": dicom(uid.RLELossless),
+    "fits/plain.fits": lambda path: fits.writeto(path, STACK),
+    "fits/tiles.fits": lambda path: fits.CompImageHDU(STACK.astype("i2")).writeto(path),
+    "fits/packed.fits.gz": gzipped(lambda path: fits.writeto(path, STACK)),
+    "h5/plain.h5": hdf5(),
+    "h5/chunks.h5": hdf5(chunks=(1, 4, 6), compression="gzip"),
+    "mat/plain.mat": lambda path: scipy.io.savemat(path, {"a": STACK * 1j}),
+    "mat/packed.mat": lambda path: scipy.io.savemat(path, {"a": STACK}, do_compression=True),
+}
+
+
+def write_specimen(name, folder):
+    path = Path(folder) / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    {**OURS, **THEIRS}[name](path)
+    return path
+
+
+if __name__ == "__main__":
+    for specimen in OURS:
+        write_specimen(specimen, sys.argv[1])
