@@ -1,0 +1,204 @@
+// The engine's side of benchmark.py. Each mode prints one JSON object.
+//
+//   rows DEVICE FOLDER                        times the work on FOLDER/input.npy, and saves what came out
+//   growth DEVICE SHAPE                       time and memory to view a float array
+//   slabs SHAPE LIMIT                         a transform in slabs beside its copies alone
+//   memory SHAPE TYPE fft|dct AXES [LIMIT]    a verified transform's predicted and measured memory
+#include <sys/resource.h>
+
+#include <future>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "core/analysis/profile.h"
+#include "core/data/text.h"
+#include "core/data/thread_pool.h"
+#include "core/engine/filter.h"
+#include "core/engine/gpu_starter.h"
+#include "core/engine/layers.h"
+#include "core/engine/passes.h"
+#include "core/engine/pooling.h"
+#include "core/engine/spectrum.h"
+#include "tests/benchmarks/stopwatch.h"
+
+namespace fscope::benchmarks {
+namespace {
+
+using Json = nlohmann::json;
+using Words = std::vector<std::string>;
+
+Array noise(const Shape& shape, SampleType type) {
+  Array array(shape, type);
+  visitPrecision(isDouble(type) ? Precision::Double : Precision::Single, [&]<class Real>(Real) {
+    const Index count = array.bytes() / Index{sizeof(Real)};
+    parallelFor(64, [&](Index part) {
+      std::uint64_t state = part + 1;
+      for (Index index = count * part / 64; index < count * (part + 1) / 64; ++index) {
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        reinterpret_cast<Real*>(array.data())[index] = static_cast<Real>(state >> 40) / (1 << 23) - 1;
+      }
+    });
+  });
+  return array;
+}
+
+Job viewingJob(const Array& data) { return {data, Recipe().add(DetrendStep{}).add(WindowStep{})}; }
+
+PictureRequest wholePlane(const Array& data) {
+  const int rank = data.rank();
+  return {Layer::Spectrum, rank - 2, rank - 1, {0, data.shape()[rank - 2]}, {0, data.shape()[rank - 1]}};
+}
+
+/// `work` through Engine::run, as every call of the window and the command line goes.
+double timeOnDevice(Engine& engine, const Demand& demand, const std::function<void(Workbench&)>& work,
+                    const std::function<void(Workbench&)>& reset) {
+  return medianSeconds([&] { engine.run(demand, {}, work); }, [&] { engine.run(demand, {}, reset); });
+}
+
+Json timeRows(const std::string& device, const std::filesystem::path& folder) {
+  const Array data = readFile(folder / "input.npy").array;
+  const std::vector<Range> corner(data.rank(), Range{0, 64});
+  Engine engine({.device = device});
+  const bool isCpu = device == "cpu";
+  // SciPy allocates its result each time, so on the CPU we do too.
+  const auto outdate = [&](Workbench& bench) {
+    isCpu ? bench.residents().clear() : bench.residents().invalidate();
+  };
+  Json seconds;
+  for (const Basis basis : {Basis::Fourier, Basis::Cosine}) {
+    const std::string row = basis == Basis::Fourier ? "transform" : "dct";
+    const Job job(data, Recipe().add(TransformStep{basis}));
+    seconds[row] = timeOnDevice(
+        engine, {job.transform()},
+        [&](Workbench& bench) { spectrumOf(bench, data, job.transform(), Role::Viewed); }, outdate);
+    writeFile(folder / (row + ".npy"), engine.output(job, {}, corner));
+  }
+
+  const Job viewed = viewingJob(data);
+  const Picture picture = engine.picture(viewed, wholePlane(data));
+  Array view({picture.height, picture.width}, SampleType::Float32);
+  std::ranges::transform(picture.cells, view.values<float>().begin(), &PictureCell::value);
+  writeFile(folder / "view.npy", view);
+  if (isCpu) {
+    seconds["view"] = medianSeconds([&] { Engine({.device = "cpu"}).picture(viewed, wholePlane(data)); });
+    return {{"device", engine.lastRun().device.name}, {"seconds", seconds}};
+  }
+  seconds["view"] = timeOnDevice(
+      engine, {viewed.transform()},
+      [&](Workbench& bench) { poolPicture(bench, viewed, wholePlane(data), [](const Cells&) {}); }, outdate);
+
+  Profile profile;
+  seconds["profile"] = medianSeconds([&] { profile = radialProfile(engine, viewed); });
+  Array density({std::ssize(profile.psd)}, SampleType::Float64);
+  std::ranges::copy(profile.psd, density.values<double>().begin());
+  writeFile(folder / "profile.npy", density);
+
+  const Job filtered(data, Recipe().add(RingStep{4}));
+  seconds["filter"] = timeOnDevice(
+      engine, layerDemand(filtered, Layer::Result),
+      [&](Workbench& bench) { resultOf(bench, filtered, Layer::Result); },
+      [&](Workbench& bench) { resultOf(bench, Job(data, Recipe().add(RingStep{5})), Layer::Result); });
+  writeFile(folder / "filter.npy", engine.output(filtered, {}, corner));
+
+  seconds["upload"] = timeOnDevice(
+      engine, {viewed.transform()}, [&](Workbench& bench) { bench.source(data); },
+      [&](Workbench& bench) { bench.residents().get(data, Role::Source).content.reset(); });
+  return {{"device", engine.lastRun().device.name}, {"seconds", seconds}};
+}
+
+Json measureGrowth(const std::string& device, const Shape& shape) {
+  const Job job = viewingJob(noise(shape, SampleType::Float32));
+  Engine engine({.device = device});
+  const double seconds = medianSeconds(
+      [&] { engine.picture(job, wholePlane(job.data())); },
+      [&] { engine.run({job.transform()}, {}, [](Workbench& bench) { bench.residents().invalidate(); }); });
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return {{"seconds", seconds},
+          {"data_bytes", job.data().bytes()},
+          {"peak_bytes", device == "cpu" ? usage.ru_maxrss * 1024 : engine.memory().ours.peak}};
+}
+
+/// Every byte up and down once, both ways at the same time, in large contiguous pieces.
+double secondsOfCopies(Index bytes, Index piece) {
+  const auto provider = cudaProvider();
+  Device gpu(provider->open(pickGpu(provider->list(), "cuda")));
+  Array host = noise({ceilDiv(bytes, 4096), 1024}, SampleType::Float32);
+  const Buffer buffers = gpu.budget.allocate(2 * piece, Purpose::Spectra);
+  const Index pieces = ceilDiv(bytes, piece);
+  const auto shapeOf = [&](Index index) { return CopyShape{std::min(piece, bytes - index * piece)}; };
+  return medianSeconds([&] {
+    auto uploads = std::async(std::launch::async, [&] {
+      for (Index index = 0; index < pieces; ++index)
+        gpu.backend->upload(buffers.data(), host.data() + index * piece, shapeOf(index));
+    });
+    for (Index step = 0; step < pieces; ++step) {
+      const Index index = (step + pieces / 2) % pieces;
+      gpu.backend->download(host.data() + index * piece, buffers.data() + piece, shapeOf(index));
+    }
+    uploads.get();
+  });
+}
+
+Json timeSlabs(const Shape& shape, Index limit) {
+  const Job job(noise(shape, SampleType::Float32), {});
+  Engine engine({.device = "cuda", .memoryLimit = limit});
+  const double seconds = timeOnDevice(
+      engine, {job.transform()},
+      [&](Workbench& bench) { spectrumOf(bench, job.data(), job.transform(), Role::Viewed); },
+      [](Workbench& bench) { bench.residents().invalidate(); });
+  const Schedule schedule = engine.predict({job.transform()});
+  const auto passes =
+      static_cast<double>(splitIntoPasses(schedule.needs.transforms.at(0), schedule.slabLimit).size());
+  const double error = engine.verify(job).error;
+  engine.forgetAll();
+  return {{"seconds", seconds},
+          {"slabs", schedule.slabs},
+          {"round_trip_error", error},
+          {"copy_seconds", passes * secondsOfCopies(schedule.needs.spectrumBytes, schedule.slabBytes)}};
+}
+
+Json measureMemory(const Words& words) {
+  const Job job(noise(parseShape(words.at(1)), fromName<SampleType>(words.at(2))),
+                Recipe().add(TransformStep{words.at(3) == "dct" ? Basis::Cosine : Basis::Fourier,
+                                           parseAxes(words.at(4))}));
+  Engine engine({.device = "cuda", .memoryLimit = words.size() > 5 ? parseBytes(words[5]) : 0});
+  while (engine.isWarmingUp()) std::this_thread::yield();
+  const Index before = engine.memory().device.memory.freeBytes;
+  Index leastFree = before;
+  Verification verification;
+  auto running = std::async(std::launch::async, [&] { verification = engine.verify(job); });
+  for (bool isDone = false; !isDone;) {
+    isDone = running.wait_for(std::chrono::milliseconds(2)) == std::future_status::ready;
+    leastFree = std::min(leastFree, engine.memory().device.memory.freeBytes);
+  }
+  running.get();
+  const RunReport& run = engine.lastRun();
+  return {{"predicted_bytes", run.predictedPeakBytes},
+          {"recorded_bytes", run.recordedPeakBytes},
+          {"driver_bytes", before - leastFree},
+          {"work_bytes", engine.memory().ours.of(Purpose::Work)},
+          {"slabs", run.slabs},
+          {"round_trip_error", verification.error},
+          {"passed", verification.passed()}};
+}
+
+Json measure(const Words& words) {
+  if (words.at(0) == "rows") return timeRows(words.at(1), words.at(2));
+  if (words.at(0) == "growth") return measureGrowth(words.at(1), parseShape(words.at(2)));
+  if (words.at(0) == "slabs") return timeSlabs(parseShape(words.at(1)), parseBytes(words.at(2)));
+  if (words.at(0) == "memory") return measureMemory(words);
+  fail("there is no mode '{}'", words[0]);
+}
+
+}  // namespace
+}  // namespace fscope::benchmarks
+
+int main(int count, char** words) {
+  try {
+    std::cout << fscope::benchmarks::measure({words + 1, words + count}) << '\n';
+  } catch (const std::exception& error) {
+    std::cerr << "engine_benchmark: " << error.what() << '\n';
+    return 1;
+  }
+}
