@@ -55,10 +55,7 @@ Field<Real> outputField(Workbench& bench, const Job& job) {
   Field<Real> field = layerField<Real>(bench, job, job.outputLayer());
   if (!output.shift) field.origin = {};
   if (writesHalf(job)) field.origin[field.halvedAxis] = 0;
-  if (output.part == Part::Psd) {
-    const Resident& spectrum = spectrumOf(bench, job.data(), job.transform(), Role::Viewed);
-    field.scale = static_cast<Real>(std::sqrt(psdScale(spectrum, job.calibration())));
-  }
+
   return field;
 }
 

@@ -27,9 +27,11 @@ Field<Real> layerField(Workbench& bench, const Job& job, Layer layer, bool centr
     const Geometry geometry = Geometry::ofWork(transform.plain());
     return signalField<Real>(geometry, resultOf(bench, job, layer).values.data(), geometry.inverseScale());
   }
-  auto field = spectrumField<Real>(Geometry::ofSpectrum(transform),
-                                   spectrumOf(bench, data, transform, Role::Viewed).values.data(),
-                                   normScale(transform));
+  const Resident& spectrum = spectrumOf(bench, data, transform, Role::Viewed);
+  const bool isDensity = job.recipe().output.part == Part::Psd && job.canInvert();
+  auto field = spectrumField<Real>(
+      Geometry::ofSpectrum(transform), spectrum.values.data(),
+      isDensity ? std::sqrt(psdScale(spectrum, job.calibration())) : normScale(transform));
   if (transform.basis == Basis::Cosine) {
     field.cosineNorm = transform.norm;
     field.cosineBlock = static_cast<int>(transform.block);

@@ -8,6 +8,7 @@
 namespace fscope {
 
 /// A rectangle of one plane of a layer, pooled to at most width x height cells.
+/// Where Output::part is Psd, a spectrum is scaled so that its squared magnitude is that density.
 /// Positions are those of Job::shapeOf(layer), with a Fourier spectrum centred; see Job::origin.
 struct PictureRequest {
   Layer layer = Layer::Spectrum;
