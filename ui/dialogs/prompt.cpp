@@ -1,0 +1,24 @@
+#include "ui/dialogs/prompt.h"
+
+#include <QDialogButtonBox>
+
+#include "ui/widgets/controls.h"
+
+namespace fscope::ui {
+
+Prompt::Prompt(QWidget* parent, const QString& title, const QString& acceptCaption)
+    : QDialog(parent), content_(new QVBoxLayout) {
+  setAttribute(Qt::WA_DeleteOnClose);
+  setWindowTitle(title);
+  setMinimumWidth(460);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  accept_ = named(buttons->addButton(acceptCaption, QDialogButtonBox::AcceptRole), "accept");
+  accept_->setDefault(true);
+  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  auto* layout = new QVBoxLayout(this);
+  layout->addLayout(content_, 1);
+  layout->addWidget(buttons);
+}
+
+}  // namespace fscope::ui

@@ -1,0 +1,223 @@
+#include "ui/model/document.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QRegularExpression>
+
+#include "ui/model/mask_units.h"
+#include "ui/model/wording.h"
+
+namespace fscope::ui {
+namespace {
+
+constexpr std::size_t historyLimit = 1000;
+
+Recipe firstRecipe(const Array& data, Input input) {
+  Recipe recipe{.input = std::move(input)};
+  if (!data.spectrum) recipe.add(TransformStep{});
+  return recipe;
+}
+
+Job jobForViews(const Array& data, Recipe recipe) {
+  recipe.output = {};
+  Job job = makeJob(data, recipe);
+  if (isDensity(job)) {
+    recipe.output = {.layer = Layer::Spectrum, .part = Part::Psd};
+    job = makeJob(data, recipe);
+  }
+  checkMasks(job);
+  return job;
+}
+
+}  // namespace
+
+Source sourceAt(const QString& path) {
+  const QFileInfo file(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));
+  return {.path = file.filePath(), .name = file.fileName(), .isFolder = file.isDir()};
+}
+
+QString pathBeside(const Source& source, const QString& ending) {
+  if (source.path.isEmpty())
+    return QDir::current().filePath(source.name.toLower().replace(QRegularExpression("\\W+"), "-") + ending);
+  const QFileInfo file(source.path.endsWith(".gz") ? source.path.chopped(3) : source.path);
+  return file.dir().filePath(file.completeBaseName() + ending);
+}
+
+bool isDensity(const Job& job) {
+  return job.transform().isAveraged() && job.transform().basis == Basis::Fourier;
+}
+
+Job makeJob(Array data, const Recipe& recipe) {
+  if (!recipe.input.read.spacing.empty()) overrideSpacing(data.calibration, recipe.input.read.spacing);
+  return {std::move(data), recipe};
+}
+
+Document::Document(Source source, LoadedFile file, Input input, int dataId)
+    : source_(std::move(source)),
+      file_(std::move(file)),
+      dataId_(dataId),
+      history_{firstRecipe(file_.array, std::move(input))},
+      job_(jobForViews(file_.array, history_.front())) {
+  const int rank = file_.array.rank();
+  view_.rowAxis = rank - 2;
+  view_.columnAxis = rank - 1;
+  for (int axis = 0; axis < rank; ++axis) {
+    const bool isFrames = axis < rank - 2 && !job_.transform().transforms(axis);
+    view_.slice[axis] = isFrames ? 0 : job_.transform().signalShape[axis] / 2;
+  }
+}
+
+Output Document::defaultOutput() const {
+  const Transform& transform = job_.transform();
+  if (job_.canInvert() && recipe().hasMasks()) {
+    return {.layer = view_.showRemoved ? Layer::Removed : Layer::Result, .extension = ".tif"};
+  }
+  if (job_.canInvert() && transform.stored) return {.layer = Layer::Result, .extension = ".tif"};
+  Output output{.layer = Layer::Spectrum, .shift = transform.basis == Basis::Fourier, .extension = ".tif"};
+  if (job_.isComplex(Layer::Spectrum) && !transform.stored) output.part = Part::Magnitude;
+  if (transform.isAveraged()) output.part = isDensity(job_) ? Part::Psd : Part::Power;
+  return output;
+}
+
+Recipe Document::exportRecipe() const {
+  Recipe exported = settledRecipe();
+  exported.output = defaultOutput();
+  if (chosenOutput_ && exported.output == replacedOutput_) exported.output = *chosenOutput_;
+  return exported;
+}
+
+void Document::chooseOutput(const Output& output) {
+  chosenOutput_ = output;
+  replacedOutput_ = defaultOutput();
+}
+
+bool Document::edit(const Recipe& recipe, const QString& mergeKey) {
+  Recipe edited = recipe;
+  edited.output = {};
+  try {
+    job_ = jobForViews(file_.array, edited);
+  } catch (const Error& error) {
+    emit refused(text(error.what()));
+    showSettled();
+    return false;
+  }
+  previewing_ = false;
+  if (edited != settledRecipe()) {
+    history_.resize(mergeKey.isEmpty() || mergeKey != mergeKey_ ? now_ + 1 : now_);
+    history_.push_back(std::move(edited));
+    if (history_.size() > historyLimit) history_.erase(history_.begin());
+    now_ = history_.size() - 1;
+    mergeKey_ = mergeKey;
+    ++revision_;
+  }
+  emit recipeChanged();
+  return true;
+}
+
+bool Document::addStep(const Operation& operation) {
+  Recipe edited = settledRecipe();
+  if (!edit(edited.add(operation))) return false;
+  selectStepLike(operation);
+  return true;
+}
+
+void Document::selectStepLike(const Operation& operation) {
+  auto step = static_cast<int>(recipe().steps.size()) - 1;
+  while (step >= 0 && recipe().steps[step].operation != operation) --step;
+  if (step >= 0) selectStep(step);
+}
+
+bool Document::canDeleteSelectedStep() const {
+  return !previewing_ && selectedStep() >= 0 &&
+         !std::holds_alternative<TransformStep>(recipe().steps[selectedStep()].operation);
+}
+
+void Document::deleteSelectedStep() {
+  if (!canDeleteSelectedStep()) return;
+  Recipe edited = settledRecipe();
+  edited.steps.erase(edited.steps.begin() + selectedStep());
+  edit(edited);
+}
+
+bool Document::adopt(const Recipe& other) {
+  Recipe edited = settledRecipe();
+  edited.steps = other.steps;
+  if (!file_.array.spectrum && edited.find<TransformStep>() == nullptr) edited.add(TransformStep{});
+  if (!other.input.read.spacing.empty()) edited.input.read.spacing = other.input.read.spacing;
+  if (!edit(edited)) return false;
+  chooseOutput(other.output);
+  return true;
+}
+
+void Document::preview(const Recipe& recipe, bool provisional) {
+  try {
+    job_ = jobForViews(file_.array, recipe);
+  } catch (const Error&) {
+    return;  // The drag stays at the last place that suited the data.
+  }
+  job_.provisional = provisional;
+  previewing_ = true;
+  emit recipeChanged();
+}
+
+void Document::commit() {
+  if (previewing_) edit(recipe());
+}
+
+void Document::abandon() {
+  if (previewing_) showSettled();
+}
+
+void Document::undo() {
+  if (!previewing_ && canUndo()) --now_;
+  showSettled();
+}
+
+void Document::redo() {
+  if (canRedo()) ++now_;
+  showSettled();
+}
+
+void Document::forgetHistory() {
+  history_ = {settledRecipe()};
+  now_ = 0;
+}
+
+void Document::showSettled() {
+  job_ = jobForViews(file_.array, settledRecipe());
+  previewing_ = false;
+  mergeKey_.clear();
+  ++revision_;
+  emit recipeChanged();
+}
+
+void Document::replaceData(LoadedFile file, const std::string& channel, int dataId) {
+  const Array& old = file_.array;
+  if (file.array.shape() != old.shape() || file.array.calibration != old.calibration ||
+      isComplex(file.array.type()) != isComplex(old.type()) || file.array.spectrum != old.spectrum) {
+    fail("{} has changed since it was opened; open it again", source_.name);
+  }
+  file_ = std::move(file);
+  dataId_ = dataId;
+  for (Recipe& recipe : history_) recipe.input.read.channel = channel;
+  showSettled();
+}
+
+void Document::selectStep(int step) {
+  if (step >= 0 && std::exchange(selected_, step) != step) emit recipeChanged();
+}
+
+void Document::setView(ViewState view) {
+  // A workspace may describe a file that has since been replaced by one of another rank.
+  const int rank = file_.array.rank();
+  const bool hasPlane =
+      view.columnAxis < rank && view.rowAxis < view.columnAxis && view.rowAxis >= (rank > 1 ? 0 : -1);
+  if (!hasPlane) {
+    view.rowAxis = rank - 2;
+    view.columnAxis = rank - 1;
+  }
+  if (rank < 3) view.orthogonal = view.projection = false;
+  if (std::exchange(view_, view) != view) emit viewChanged();
+}
+
+}  // namespace fscope::ui

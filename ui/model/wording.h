@@ -1,0 +1,74 @@
+#pragma once
+
+#include <QString>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/recipe/job.h"
+
+// Numbers, units and names as the window writes them. Nothing here depends on the locale.
+namespace fscope::ui {
+
+inline QString text(std::string_view utf8) { return QString::fromUtf8(utf8.data(), std::ssize(utf8)); }
+
+template <class... Args>
+QString say(fmt::format_string<Args...> pattern, Args&&... args) {
+  return text(fmt::format(pattern, std::forward<Args>(args)...));
+}
+
+inline std::filesystem::path toPath(const QString& path) { return path.toStdString(); }
+
+inline constexpr const char* cancelledText = "Cancelled. Press F5 to try again.";
+
+/// A QApplication adopts the user's locale for the C library too. Call this after it, so that no library
+/// writes a decimal comma into a file.
+void useNeutralNumbers();
+
+/// With a full stop and, unless it starts with a name, a capital. Nothing stays nothing.
+QString sentence(std::string_view clause, bool capital = true);
+
+/// "0.512", "5.2e6"
+std::string number(double value, int digits = 4);
+
+/// "µm" for "um", and "cycles/nm" for "1/nm".
+std::string unitName(std::string_view unit);
+
+/// The same scale in a unit that keeps its numbers short, such as nm for a spacing of 3e-9 m.
+AxisScale handyScale(const AxisScale& scale);
+
+/// "0.512 nm"
+std::string quantity(double value, const std::string& unit, int digits = 4);
+
+/// The unit of the transformed axes if they have a length in common, else "px".
+std::string lengthUnit(const Job& job);
+
+/// The unit in which to show a measurement of the job that came in `unit`.
+std::string shownUnit(const Job& job, const std::string& unit);
+
+/// "Hann window, mean removed."
+QString measuringText(const Job& job);
+
+/// "value²·mm²"
+std::string densityUnit(const std::string& unit, int dimensions);
+
+QString titleOf(Part part);
+QString titleOf(WindowKind window);
+
+/// One line for the list of steps.
+QString describe(const Operation& operation, const Job& job);
+
+/// A tooltip that shows the text as it is, even if it looks like markup.
+QString plainTip(const QString& tip);
+
+/// The same for a menu entry or a button, where an ampersand would mark a shortcut.
+QString plainCaption(QString caption);
+
+}  // namespace fscope::ui
+
+template <>
+struct fmt::formatter<QString> : fmt::formatter<fmt::string_view> {
+  auto format(const QString& value, fmt::format_context& context) const {
+    return fmt::formatter<fmt::string_view>::format(value.toStdString(), context);
+  }
+};

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QString>
+#include <vector>
+
+#include "ui/model/session.h"
+
+// The open files with their steps and views. docs/window.md gives the format.
+namespace fscope::ui {
+
+inline constexpr const char* workspaceExtension = ".fsw";
+
+struct Workspace {
+  std::vector<Entry> entries;
+  int current = 0;
+};
+
+/// Errors start with the file's name. Data files are looked for beside the workspace first.
+Workspace loadWorkspace(const QString& path);
+
+/// Data that have no file of their own are written into workspaceDataFolder().
+void saveWorkspace(const QString& path, const Session& session);
+QString workspaceDataFolder(const QString& path);
+
+/// Opens the entries beside whatever is open already.
+void restoreWorkspace(const Workspace& workspace, Session& session);
+
+}  // namespace fscope::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QString>
+#include <optional>
+
+#include "core/analysis/comparison.h"
+#include "ui/panels/analysis_panel.h"
+
+namespace fscope::ui {
+
+/// The current file against another: ring or shell correlation, resolution and shift.
+class ComparePanel : public AnalysisPanel {
+ public:
+  explicit ComparePanel(Session& session);
+
+ private:
+  void measure() override;
+  void clear(const QString& reason) override;
+  void showComparison(const Job& job, const ShellCorrelation& curve, const Shift& shift);
+  const Document* other() const { return session_.find(others_->currentData().toInt()); }
+
+  std::optional<ShellCorrelation> curve_;
+  CurvePlot* plot_ = named(new CurvePlot, "comparePlot");
+  QComboBox* others_ = choiceBox("compareWith", "A second file of the same shape and spacing");
+  QLabel* note_ = noteLabel("compareNote");
+  QPushButton* correlation_;
+  QPushButton* csv_;
+  QPushButton* figure_;
+};
+
+}  // namespace fscope::ui

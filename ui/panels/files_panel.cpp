@@ -1,0 +1,111 @@
+#include "ui/panels/files_panel.h"
+
+#include <QSignalBlocker>
+#include <QSizePolicy>
+
+#include "core/data/text.h"
+
+namespace fscope::ui {
+
+FilesPanel::FilesPanel(Session& session)
+    : session_(session),
+      reset_(pushButton("Use the file's spacing", "resetSpacing", "Forget the corrections", [this] {
+        session_.changeRecipe([](Recipe& recipe) { recipe.input.read.spacing.clear(); });
+      })) {
+  list_->setMinimumHeight(44);
+  list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  list_->setTextElideMode(Qt::ElideMiddle);
+  list_->setFocusPolicy(Qt::TabFocus);
+  list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  list_->addAction("Close", this, [this] { session_.close(session_.current()); });
+  form_->addRow("Channel", channel_);
+  for (int axis = 0; axis < maxAxes; ++axis) {
+    const std::string name = axisName(axis, maxAxes);
+    spacings_[axis] = new ValueField(
+        say("spacing-{}", name), "The distance between samples, such as 0.05 nm. Empty means pixels.",
+        [this, axis](const std::string& typed) { setSpacing(axis - maxAxes, typed); });
+    spacings_[axis]->setPlaceholderText("1 px");
+    form_->addRow(say("Spacing {}", name), spacings_[axis]);
+  }
+  QVBoxLayout* layout = panelLayout(this);
+  layout->addWidget(list_, 1);
+  layout->addWidget(facts_);
+  layout->addLayout(form_);
+  layout->addWidget(reset_);
+  connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
+    if (row >= 0) session_.setCurrent(session_.documents()[row].get());
+  });
+  connect(channel_, &QComboBox::activated, this,
+          [this] { session_.setChannel(*session_.current(), channel_->currentText().toStdString()); });
+  connect(&session, &Session::documentsChanged, this, &FilesPanel::showDocuments);
+  connect(&session, &Session::recipeChanged, this, &FilesPanel::showFacts);
+  showDocuments();
+}
+
+void FilesPanel::showDocuments() {
+  const QSignalBlocker quiet(list_);
+  const auto& documents = session_.documents();
+  while (list_->count() > std::ssize(documents)) delete list_->takeItem(0);
+  for (int row = 0; row < std::ssize(documents); ++row) {
+    if (row == list_->count()) list_->addItem(QString());
+    const Source& source = documents[row]->source();
+    list_->item(row)->setText(source.name);
+    list_->item(row)->setToolTip(plainTip(source.path.isEmpty() ? source.name : source.path));
+    if (documents[row].get() == session_.current()) list_->setCurrentRow(row);
+  }
+  showFacts();
+}
+
+void FilesPanel::showFacts() {
+  const Document* document = session_.current();
+  if (document != nullptr && document->isPreviewing()) return;
+  const int rank = document != nullptr ? document->job().data().rank() : 0;
+  for (int axis = 0; axis < maxAxes; ++axis) form_->setRowVisible(spacings_[axis], axis >= maxAxes - rank);
+  form_->setRowVisible(channel_, document != nullptr && !document->file().channels.empty());
+  reset_->setVisible(document != nullptr && !document->recipe().input.read.spacing.empty());
+  if (document == nullptr) return showNote(*facts_, {});
+
+  const Job& job = document->job();
+  const Array& data = job.data();
+  QString facts = say("{}  {}\n{}, {}", formatShape(data.shape(), "×"), nameOf(data.type()),
+                      document->file().format, formatBytes(data.bytes()));
+  if (data.spectrum)
+    facts += "\nA saved spectrum";
+  else if (rank > 2 && std::ssize(job.transform().axes) < rank &&
+           job.recipe().findOr<TransformStep>().axes.empty())
+    facts += "\nTreated as frames";
+  showNote(*facts_, facts);
+  Choices channels;
+  for (const std::string& channel : document->file().channels)
+    channels.emplace_back(text(channel), text(channel));
+  showChoices(*channel_, channels, text(job.recipe().input.read.channel));
+  for (int axis = 0; axis < rank; ++axis) {
+    const AxisScale& scale = job.calibration()[axis];
+    ValueField* field = spacings_[maxAxes - rank + axis];
+    field->showValue(scale.spacing ? text(quantity(*scale.spacing, scale.unit, 6)) : QString());
+    field->setEnabled(!data.spectrum);
+  }
+}
+
+void FilesPanel::setSpacing(int axis, const std::string& typed) {
+  session_.changeRecipe([&](Recipe& recipe) {
+    Calibration scales = session_.current()->job().data().calibration;
+    const auto rank = static_cast<int>(scales.size());
+    AxisScale& scale = scales[rank + axis];
+    const AxisScale before = std::exchange(scale, {});
+    if (!typed.empty()) {
+      const auto [spacing, unit] = readQuantity(typed);
+      if (spacing <= 0) fail("a spacing must be positive");
+      scale = makeScale(spacing, unit.empty() ? handyScale(before).unit : unit);
+    }
+    // Pixels are square until the user says otherwise: y and x get, and lose, a calibration together.
+    if (rank > 1 && axis >= -2) {
+      AxisScale& other = scales[rank - 3 - axis];
+      if (!other.spacing || !scale.spacing) other = scale;
+    }
+    recipe.input.read.spacing = scales;
+  });
+}
+
+}  // namespace fscope::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QListWidget>
+#include <QPushButton>
+#include <QWidget>
+#include <array>
+#include <string>
+
+#include "ui/model/session.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/value_field.h"
+
+namespace fscope::ui {
+
+/// The open files, and what was read from the current one. Its calibration and channel can be corrected.
+class FilesPanel : public QWidget {
+ public:
+  explicit FilesPanel(Session& session);
+
+ private:
+  void showDocuments();
+  void showFacts();
+  void setSpacing(int axis, const std::string& typed);
+
+  Session& session_;
+  QListWidget* list_ = named(new QListWidget, "files");
+  QLabel* facts_ = noteLabel("facts");
+  QFormLayout* form_ = compactForm();
+  QComboBox* channel_ = choiceBox("channel", "Which channel of the file is analysed");
+  std::array<ValueField*, maxAxes> spacings_{};  ///< For t, z, y and x.
+  QPushButton* reset_;
+};
+
+}  // namespace fscope::ui

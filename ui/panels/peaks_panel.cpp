@@ -1,0 +1,159 @@
+#include "ui/panels/peaks_panel.h"
+
+#include <fmt/ranges.h>
+
+#include <numeric>
+
+namespace fscope::ui {
+
+PeaksPanel::PeaksPanel(Session& session)
+    : AnalysisPanel(session, "Finding peaks"),
+      remove_(pushButton("Remove", "removePeaks", "Add a spot that removes each chosen peak",
+                         [this] { addSpots(false); })),
+      keep_(pushButton("Keep", "keepPeaks", "Add a spot that keeps each chosen peak",
+                       [this] { addSpots(true); })),
+      lattice_(pushButton("Lattice", "keepLattice", "Add a mask that keeps the lattice of two peaks",
+                          [this] { addLattice(); })),
+      csv_(csvButton("peaks", [this] { return toTable(peaks_, *job_); })),
+      known_(new ValueField("knownSpacing", "Type the true period of the chosen peak to calibrate the image",
+                            [this](const std::string& typed) { calibrate(typed); })) {
+  count_->setRange(1, 500);
+  count_->setValue(20);
+  count_->setSingleStep(10);
+  count_->setKeyboardTracking(false);
+  known_->setPlaceholderText("such as 0.235 nm");
+  note_->setAlignment(Qt::AlignTop);
+  auto* controls = new QVBoxLayout;
+  controls->addLayout(rowOf({plainLabel("Strongest"), count_, nullptr, csv_}));
+  controls->addLayout(rowOf({remove_, keep_, lattice_}));
+  controls->addLayout(rowOf({plainLabel("Known spacing"), known_}));
+  controls->addWidget(note_, 1);
+  arrange(table_, controls);
+  connect(count_, &QSpinBox::valueChanged, this, &PeaksPanel::refresh);
+  connect(table_, &TableView::itemSelectionChanged, this,
+          [this] { point([this](Findings& findings) { findings.chosenPeaks = table_->chosenRows(); }); });
+  connect(&session, &Session::viewChanged, this, [this] {
+    if (session_.current() == nullptr || peaks_.empty()) return;
+    table_->chooseRows(session_.current()->findings().chosenPeaks);
+    showChoice();
+  });
+}
+
+void PeaksPanel::measure() {
+  const Document* document = session_.current();
+  if (document == nullptr) return withdraw("Open a file to find its peaks.");
+  ask(
+      {document}, {},
+      [this, job = document->job(), count = count_->value()](Engine& engine,
+                                                             const Progress& progress) -> Answer {
+        return [this, job, found = findPeaks(engine, job, count, progress)] { showPeaks(job, found); };
+      },
+      count_->text());
+}
+
+void PeaksPanel::clear(const QString& reason) {
+  job_.reset();
+  peaks_.clear();
+  table_->showTable({});
+  showChoice();
+  note_->setText(reason);
+  point([](Findings& findings) {
+    findings.peaks.clear();
+    findings.chosenPeaks.clear();
+  });
+}
+
+void PeaksPanel::showPeaks(const Job& job, const std::vector<Peak>& peaks) {
+  if (peaks.empty()) return clear("No peak stands out of the background.");
+  job_ = job;
+  peaks_ = peaks;
+  const std::string unit = shownUnit(job, peaks.front().frequency.unit);
+  const double factor = unitFactor(peaks.front().frequency.unit, unit).value_or(1);
+  Table table{{"#", fmt::format("Period ({})", unitName(unit)), "Angle (°)", "Amplitude",
+               fmt::format("Cycles/{}", unitName(unit)), "Bin"}};
+  std::vector<std::vector<double>> places;
+  for (const Peak& peak : peaks) {
+    table.rows.push_back({static_cast<double>(table.rows.size() + 1), peak.period() * factor,
+                          fmt::format("{:.2f}", peak.frequency.angle), number(peak.amplitude),
+                          peak.frequency.radius / factor,
+                          fmt::format("{:.2f}", fmt::join(peak.frequency.bin, ", "))});
+    places.push_back(spotAt(peak, job).centre);
+  }
+  table_->showTable(table);
+  point([&](Findings& findings) {
+    findings.peaks = places;
+    std::erase_if(findings.chosenPeaks, [&](int row) { return row >= std::ssize(places); });
+  });
+  showChoice();
+}
+
+std::vector<int> PeaksPanel::rowsToUse() const {
+  std::vector<int> rows = table_->chosenRows();
+  if (!rows.empty()) return rows;
+  rows.resize(peaks_.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+std::optional<std::pair<int, int>> PeaksPanel::latticeRows() const {
+  const std::vector<int> rows = rowsToUse();
+  for (const int row : rows) {
+    const Frequency& first = peaks_[rows.front()].frequency;
+    const Frequency& second = peaks_[row].frequency;
+    const double cosine =
+        std::inner_product(first.cycles.begin(), first.cycles.end(), second.cycles.begin(), 0.0) /
+        (first.radius * second.radius);
+    if (std::abs(cosine) < 0.999) return std::pair(rows.front(), row);
+  }
+  return std::nullopt;
+}
+
+void PeaksPanel::showChoice() {
+  const std::size_t chosen = table_->chosenRows().size();
+  const auto pair = latticeRows();
+  const bool canMask = job_ && job_->canInvert();
+  remove_->setText(chosen > 0 ? say("Remove {}", chosen) : "Remove all");
+  keep_->setText(chosen > 0 ? say("Keep {}", chosen) : "Keep all");
+  for (QPushButton* button : {remove_, keep_}) button->setEnabled(canMask);
+  lattice_->setEnabled(canMask && pair);
+  csv_->setEnabled(job_.has_value());
+  known_->setEnabled(job_ && chosen == 1 && !job_->data().spectrum);
+  if (!pair)
+    return note_->setText(
+        "Choose a peak to calibrate by it, or with Ctrl two in different directions for their lattice.");
+  const Lattice lattice = latticeOf(peaks_[pair->first], peaks_[pair->second]);
+  const std::string unit = shownUnit(*job_, lattice.unit);
+  const double factor = unitFactor(lattice.unit, unit).value_or(1);
+  note_->setText(say("Peaks {} and {} lie {:.2f}° apart.\nLattice a = {}, b = {}, at {:.2f}°",
+                     pair->first + 1, pair->second + 1, lattice.reciprocalAngle,
+                     quantity(lattice.lengthA * factor, unit), quantity(lattice.lengthB * factor, unit),
+                     lattice.angle));
+}
+
+void PeaksPanel::addSpots(bool keep) {
+  session_.changeRecipe([&](Recipe& recipe) {
+    for (const int row : rowsToUse()) {
+      SpotStep spot = spotAt(peaks_[row], *job_);
+      spot.style.keep = keep;
+      if (std::ranges::count(recipe.steps, Step{spot}) == 0) recipe.add(spot);
+    }
+  });
+}
+
+void PeaksPanel::addLattice() {
+  const auto [first, second] = *latticeRows();
+  session_.current()->addStep(
+      LatticeStep{{spotAt(peaks_[first], *job_).centre, spotAt(peaks_[second], *job_).centre}, "px"});
+}
+
+void PeaksPanel::calibrate(const std::string& typed) {
+  if (!job_ || typed.empty()) return;
+  session_.changeRecipe([&](Recipe& recipe) {
+    auto [period, unit] = readQuantity(typed);
+    if (unit.empty()) unit = lengthUnit(*job_);
+    if (!isLengthUnit(unit)) fail("give the spacing with its unit, such as 0.235 nm");
+    recipe.input.read.spacing = calibrateByPeak(*job_, peaks_[rowsToUse().front()], period, unit);
+  });
+}
+
+}  // namespace fscope::ui

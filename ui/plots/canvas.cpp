@@ -1,0 +1,90 @@
+#include "ui/plots/canvas.h"
+
+#include <QChar>
+#include <QFontInfo>
+#include <QLocale>
+#include <QPen>
+#include <QRect>
+#include <QSharedPointer>
+#include <QString>
+#include <algorithm>
+#include <cmath>
+
+#include "ui/model/wording.h"
+#include "ui/widgets/theme.h"
+
+namespace fscope::ui {
+namespace {
+
+template <class Ticker>
+class ShortLabels : public Ticker {
+ protected:
+  QString getTickLabel(double tick, const QLocale&, QChar, int) override {
+    // Neighbours should be written alike: all the large decades of a logarithmic axis as powers.
+    const double large = std::is_same_v<Ticker, QCPAxisTickerLog> ? 1e3 : 1e5;
+    const bool isLong = std::abs(tick) >= 0.999 * large && std::abs(tick) < 1e6 &&
+                        std::fmod(std::round(tick), large / 10) == 0;
+    const bool isTiny = std::abs(tick) < 0.999e-3 && tick != 0;
+    if (!isLong && !isTiny) return text(number(tick, 6));
+    const int exponent = static_cast<int>(std::floor(std::log10(std::abs(tick)) + 1e-9));
+    return say("{}e{}", number(tick / std::pow(10, exponent), 6), exponent);
+  }
+};
+
+}  // namespace
+
+Ink Ink::of(const QPalette& palette) {
+  const QColor ink = palette.color(QPalette::Active, QPalette::WindowText);
+  return {ink, withAlpha(ink, 130), withAlpha(ink, 28)};
+}
+
+Ink Ink::onPaper() { return {Qt::black, QColor(70, 70, 70), QColor(228, 228, 228)}; }
+
+Canvas::Canvas(QWidget* parent) : QCustomPlot(parent) {
+  setLocale(QLocale::c());
+  layer("overlay")->setMode(QCPLayer::lmLogical);
+}
+
+void Canvas::drawOn(QPaintDevice& device, QSize size, bool forPrint) {
+  QCPPainter painter(&device);
+  if (!painter.isActive()) return;
+  painter.setMode(QCPPainter::pmNoCaching, forPrint || device.devicePixelRatio() != 1);
+  painter.setMode(QCPPainter::pmVectorized, forPrint);
+  const QRect before = viewport();
+  setViewport({{}, size});
+  draw(&painter);
+  setViewport(before);
+}
+
+void Canvas::styleAxis(QCPAxis* axis, const Ink& ink) const {
+  axis->setBasePen(QPen(ink.line, 1));
+  axis->setTickPen(QPen(ink.line, 1));
+  axis->setTickLength(0, 3);
+  axis->setSubTicks(false);
+  axis->setTickLabelColor(ink.text);
+  axis->setLabelColor(ink.text);
+  axis->setTickLabelFont(labelFont());
+  axis->setLabelFont(labelFont());
+  axis->setTickLabelPadding(2);
+  axis->setLabelPadding(1);
+  axis->grid()->setPen(QPen(ink.grid, 1));
+  axis->grid()->setZeroLinePen(Qt::NoPen);
+}
+
+void Canvas::setLogarithmic(QCPAxis* axis, bool logarithmic, int tickCount) {
+  axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+  if (logarithmic) {
+    axis->setTicker(QSharedPointer<ShortLabels<QCPAxisTickerLog>>::create());
+  } else {
+    axis->setTicker(QSharedPointer<ShortLabels<QCPAxisTicker>>::create());
+  }
+  axis->ticker()->setTickCount(std::max(2, tickCount));
+}
+
+QFont Canvas::labelFont() const {
+  QFont small = font();
+  small.setPixelSize(std::max(10, QFontInfo(font()).pixelSize() - 2));
+  return small;
+}
+
+}  // namespace fscope::ui

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QColor>
+#include <QImage>
+#include <QPainterPath>
+#include <QPointF>
+#include <QRectF>
+#include <QString>
+#include <vector>
+
+#include "ui/plots/plane.h"
+
+namespace fscope::ui {
+
+/// Something drawn over a picture, in positions.
+struct Mark {
+  enum class Shape {
+    Outline,  ///< The path.
+    Handle,   ///< A small square at `place`.
+    Circle,   ///< A small circle around `place`.
+  };
+
+  Shape shape = Shape::Outline;
+  QColor colour;
+  bool strong = false;
+  QPainterPath path;
+  QPointF place;
+  QString label;  ///< Written at `place`.
+
+  bool operator==(const Mark&) const = default;
+};
+
+struct Raster {
+  QImage image;
+  QRectF cover;  ///< In shares of the whole plane.
+
+  bool operator==(const Raster& other) const {
+    return image.cacheKey() == other.image.cacheKey() && cover == other.cover;
+  }
+};
+
+/// All that a picture plot draws.
+struct Scene {
+  QString title;
+  QString message;  ///< Stands in for a picture that is not there.
+  Plane plane;
+  Viewport viewport;
+  Shading shading;
+  Raster picture;
+  Raster veil;                ///< The masks, over a spectrum.
+  std::vector<double> curve;  ///< The values of one-dimensional data, across picture.cover.
+  std::vector<Mark> marks;
+  bool scaleBar = false;
+
+  bool operator==(const Scene&) const = default;
+};
+
+}  // namespace fscope::ui

@@ -1,0 +1,208 @@
+#include "ui/views/marks.h"
+
+#include <QLineF>
+#include <QSizeF>
+
+#include "ui/model/wording.h"
+#include "ui/views/planes.h"
+#include "ui/views/spectrum_map.h"
+
+namespace fscope::ui {
+namespace {
+
+constexpr QColor regionColour(255, 190, 40);
+constexpr QColor removingColour(255, 105, 105);
+constexpr QColor keepingColour(120, 235, 255);
+constexpr QColor guideColour(255, 255, 255, 190);
+constexpr QColor findingColour(255, 160, 60);
+
+QPainterPath ellipseAt(QPointF centre, QSizeF halfAxes) {
+  QPainterPath path;
+  path.addEllipse(centre, halfAxes.width(), halfAxes.height());
+  return path;
+}
+
+QPainterPath segment(QPointF from, QPointF to) {
+  QPainterPath path(from);
+  path.lineTo(to);
+  return path;
+}
+
+/// Adds the outline of each kind of mask.
+struct MaskOutlines {
+  const Job& job;
+  const SpectrumMap& map;
+  bool selected;
+  std::vector<Mark>& marks;
+
+  static QColor colourOf(const MaskStyle& style) { return style.keep ? keepingColour : removingColour; }
+
+  void add(const QPainterPath& path, const MaskStyle& style) const {
+    marks.push_back({.colour = colourOf(style), .strong = selected, .path = path});
+  }
+
+  void addDiscs(const std::vector<double>& bins, double radius, const MaskStyle& style,
+                bool withMirror) const {
+    if (const auto disc = map.discOf(bins, radius)) add(ellipseAt(map.pointOf(bins), *disc), style);
+    if (withMirror) addDiscs(mirrored(bins), radius, style, false);
+  }
+
+  void operator()(const SpotStep& spot) const {
+    addDiscs(job.binsOf(spot.centre, spot.unit), spot.radius, spot.style, map.isMirrored());
+  }
+
+  void operator()(const RingStep& ring) const {
+    for (const auto& period : {ring.shortest, ring.longest}) {
+      if (const auto size = period ? map.ringOf(1 / *period, ring.unit) : std::nullopt)
+        add(ellipseAt(map.centre(), *size), ring.style);
+    }
+  }
+
+  void operator()(const WedgeStep& wedge) const {
+    if (!map.showsAngles()) return;
+    for (const double side : {-0.5, 0.5}) {
+      const QPointF ray = map.rayOf(wedge.angle + side * wedge.width);
+      add(segment(map.isMirrored() ? map.centre() - ray : map.centre(), map.centre() + ray), wedge.style);
+    }
+  }
+
+  void operator()(const LatticeStep& lattice) const {
+    for (const std::vector<double>& vector : lattice.vectors) {
+      const std::vector<double> bins = job.binsOf(vector, lattice.unit);
+      addDiscs(bins, lattice.radius, lattice.style, false);
+      if (map.discOf(bins, lattice.radius)) add(segment(map.centre(), map.pointOf(bins)), lattice.style);
+    }
+  }
+
+  template <class Other>
+  void operator()(const Other&) const {}
+};
+
+void addRegion(const Job& job, const Plane& plane, std::vector<Mark>& marks) {
+  if (job.recipe().find<RegionStep>() == nullptr) return;
+  const QRectF box = regionIn(job, plane);
+  QPainterPath path;
+  path.addRect(box);
+  marks.push_back({.colour = regionColour, .strong = true, .path = path});
+  for (const QPointF corner : {box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight()}) {
+    marks.push_back({.shape = Mark::Shape::Handle, .colour = regionColour, .place = corner});
+  }
+}
+
+/// Rings at round periods, about evenly spread out to the highest frequency along the columns.
+void addResolutionRings(const Job& job, const SpectrumMap& map, const Plane& plane,
+                        std::vector<Mark>& marks) {
+  const std::string unit = lengthUnit(job);
+  const double highest = map.radiusAt({static_cast<double>(plane.column.length), map.centre().y()}, unit);
+  if (highest <= 0) return;
+  for (const double share : {0.23, 0.46, 0.69, 0.92}) {
+    const double exact = 1 / (share * highest);
+    const double digit = std::pow(10, std::floor(std::log10(exact)) - 1);
+    const double period = std::round(exact / digit) * digit;
+    const auto size = map.ringOf(1 / period, unit);
+    if (!size) continue;
+    const double down = !map.hasRows()                           ? 0
+                        : job.transform().basis == Basis::Cosine ? size->height()
+                                                                 : -size->height();
+    marks.push_back({.colour = guideColour,
+                     .path = ellipseAt(map.centre(), *size),
+                     .place = map.centre() + QPointF(map.hasRows() ? 0 : size->width(), down),
+                     .label = text(quantity(period, unit))});
+  }
+}
+
+void addPeaks(const Job& job, const Findings& findings, const SpectrumMap& map, std::vector<Mark>& marks) {
+  for (int peak = 0; peak < std::ssize(findings.peaks); ++peak) {
+    const bool chosen = std::ranges::count(findings.chosenPeaks, peak) > 0;
+    const std::vector<double> bins = job.binsOf(findings.peaks[peak], "px");
+    Mark mark{.shape = Mark::Shape::Circle, .colour = chosen ? findingColour : guideColour, .strong = chosen};
+    if (map.isMirrored() && map.depthOf(mirrored(bins)) <= 1.5) {
+      mark.place = map.pointOf(mirrored(bins));
+      marks.push_back(mark);
+    }
+    mark.place = map.pointOf(bins);
+    if (chosen || peak < 9) mark.label = QString::number(peak + 1);
+    if (map.depthOf(bins) <= 1.5) marks.push_back(mark);
+  }
+}
+
+void addProfilePlace(const Findings& findings, const SpectrumMap& map, const Plane& plane,
+                     std::vector<Mark>& marks) {
+  if (findings.line.size() == 2) {
+    const QLineF line(lineEndIn(findings.line[0], plane), lineEndIn(findings.line[1], plane));
+    marks.push_back({.colour = findingColour, .strong = true, .path = segment(line.p1(), line.p2())});
+    for (const QPointF end : {line.p1(), line.p2()})
+      marks.push_back({.shape = Mark::Shape::Handle, .colour = findingColour, .place = end});
+    if (findings.alongLine)
+      marks.push_back(
+          {.shape = Mark::Shape::Circle, .colour = Qt::white, .place = line.pointAt(*findings.alongLine)});
+  }
+  if (findings.angle && map.showsAngles()) {
+    const QPointF ray = map.rayOf(*findings.angle);
+    marks.push_back(
+        {.colour = findingColour, .strong = true, .path = segment(map.centre() - ray, map.centre() + ray)});
+  }
+  if (const auto size =
+          findings.ringFrequency ? map.ringOf(*findings.ringFrequency, findings.ringUnit) : std::nullopt) {
+    marks.push_back({.colour = findingColour, .strong = true, .path = ellipseAt(map.centre(), *size)});
+  }
+}
+
+void addCrosshair(const Document& document, const Plane& plane, std::vector<Mark>& marks) {
+  const std::vector<Index> place = placeIn(document.job(), document.view(), plane.layer);
+  const QPointF point(static_cast<double>(place[plane.column.axis]),
+                      static_cast<double>(place[plane.row.axis]));
+  const QSizeF size(static_cast<double>(plane.column.length), static_cast<double>(plane.row.length));
+  // Open in the middle, so that it hides nothing of what it points at.
+  for (const QPointF arm : {QPointF(size.width(), 0), QPointF(-size.width(), 0), QPointF(0, size.height()),
+                            QPointF(0, -size.height())}) {
+    marks.push_back({.colour = QColor(255, 190, 40, 150), .path = segment(point + arm / 20, point + arm)});
+  }
+}
+
+}  // namespace
+
+std::vector<Mark> marksOf(const Document& document, Role role, const Plane& plane) {
+  const Job& job = document.job();
+  std::vector<Mark> marks;
+  if (document.view().orthogonal) addCrosshair(document, plane, marks);
+  if (role == Role::Image) addRegion(job, plane, marks);
+  if (role != Role::Spectrum) return marks;
+  const SpectrumMap map(job, plane);
+  if (!map.hasRows() && !map.hasColumns()) return marks;
+  try {
+    const std::vector<Step>& steps = job.recipe().steps;
+    for (int step = 0; step < std::ssize(steps); ++step) {
+      if (steps[step].enabled)
+        std::visit(MaskOutlines{job, map, step == document.selectedStep(), marks}, steps[step].operation);
+    }
+    if (job.transform().block > 0) return marks;
+    if (document.view().rings) addResolutionRings(job, map, plane, marks);
+    addPeaks(job, document.findings(), map, marks);
+    addProfilePlace(document.findings(), map, plane, marks);
+  } catch (const Error&) {
+    return marks;  // Findings from before an edit may not suit the job. Their panel is about to replace them.
+  }
+  return marks;
+}
+
+QRectF regionIn(const Job& job, const Plane& plane) {
+  const Range columns = job.transform().region[plane.column.axis];
+  const Range rows = plane.isCurve() ? Range{0, 1} : job.transform().region[plane.row.axis];
+  return {static_cast<double>(columns.begin) - 0.5, static_cast<double>(rows.begin) - 0.5,
+          static_cast<double>(columns.length()), static_cast<double>(rows.length())};
+}
+
+QPointF lineEndIn(const std::array<double, maxAxes>& shares, const Plane& plane) {
+  const auto along = [&](const PlaneAxis& axis) {
+    return axis.axis < 0 ? 0 : std::floor(shares[axis.axis] * static_cast<double>(axis.length));
+  };
+  return {along(plane.column), along(plane.row)};
+}
+
+std::vector<double> mirrored(std::vector<double> bins) {
+  for (double& bin : bins) bin = -bin;
+  return bins;
+}
+
+}  // namespace fscope::ui

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QPointF>
+#include <QRectF>
+#include <array>
+#include <vector>
+
+#include "ui/model/document.h"
+#include "ui/plots/scene.h"
+
+namespace fscope::ui {
+
+/// The region, masks, findings and guides that belong on a picture of this role and plane.
+std::vector<Mark> marksOf(const Document& document, Role role, const Plane& plane);
+
+/// The edges of the job's region in a plane of the image.
+QRectF regionIn(const Job& job, const Plane& plane);
+
+/// Where an end of the line profile lies in a plane of the spectrum.
+QPointF lineEndIn(const std::array<double, maxAxes>& shares, const Plane& plane);
+
+/// The opposite frequency.
+std::vector<double> mirrored(std::vector<double> bins);
+
+}  // namespace fscope::ui

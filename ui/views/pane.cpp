@@ -1,0 +1,206 @@
+#include "ui/views/pane.h"
+
+#include <QPoint>
+#include <QSizeF>
+
+#include "ui/views/marks.h"
+#include "ui/views/planes.h"
+
+namespace fscope::ui {
+namespace {
+
+Raster rasterOf(const Delivery& delivery, const Shading& shading) {
+  const Picture& picture = delivery.picture;
+  const bool isMask = delivery.order.request.layer == Layer::Mask;
+  QImage image(picture.width, picture.height,
+               isMask ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+  if (image.isNull()) return {};
+  auto* pixels = reinterpret_cast<std::uint32_t*>(image.bits());
+  if (isMask)
+    shadeMask(picture, pixels);
+  else
+    shade(picture, shading, pixels);
+  return {image, delivery.cover()};
+}
+
+void showIn(Scene& scene, const Delivery* delivery) {
+  scene.picture = delivery != nullptr ? rasterOf(*delivery, scene.shading) : Raster{};
+  scene.curve.clear();
+  if (delivery == nullptr || !scene.plane.isCurve()) return;
+  for (const PictureCell& cell : delivery->picture.cells)
+    scene.curve.push_back(partOf(cell, scene.shading.part));
+}
+
+bool showsMask(const Job& job, Role role) {
+  return role == Role::Spectrum && job.canInvert() && job.recipe().hasMasks() &&
+         job.shapeOf(Layer::Mask) == job.shapeOf(Layer::Spectrum);
+}
+
+}  // namespace
+
+Pane::Pane(Session& session, Role role, int cut, AutomaticRange& range, QWidget* parent)
+    : PicturePlot(parent), session_(session), role_(role), cut_(cut), range_(range) {}
+
+void Pane::sync() {
+  const Document& document = *session_.current();
+  const Job& job = document.job();
+  const ViewState& view = document.view();
+  Scene next = scene();
+  next.plane = planeOf(job, view, role_, cut_);
+  next.viewport = view.*viewportOf(job, role_);
+  next.title = titleOf(job, view, role_);
+  next.marks = marksOf(document, role_, next.plane);
+  next.scaleBar = view.scaleBar;
+  const bool awaitsMask = role_ == Role::Result && !job.recipe().hasMasks();
+  if (picture_ && (awaitsMask || !suits(*picture_, next.plane))) picture_.reset();
+  if (mask_ && (!showsMask(job, role_) || !suits(*mask_, next.plane))) mask_.reset();
+  if (refused_ != contentOf(document, next.plane.layer)) refused_.reset();
+  next.message = awaitsMask ? "Draw a mask on the spectrum"
+                 : refused_ ? refusal_
+                 : picture_ ? QString()
+                            : waiting_;
+
+  const Shading shading = currentShading(document);
+  const bool reshade = std::exchange(pictureIsNew_, false) || shading != next.shading ||
+                       (!picture_ && !next.picture.image.isNull());
+  next.shading = shading;
+  if (reshade) showIn(next, picture_.get());
+  if (std::exchange(maskIsNew_, false) || !mask_) next.veil = mask_ ? rasterOf(*mask_, {}) : Raster{};
+  setScene(std::move(next));
+  if (reshade) emit shaded();
+}
+
+Shading Pane::currentShading(const Document& document) {
+  const Job& job = document.job();
+  const ViewState& view = document.view();
+  Shading shading = shadingOf(job, view, role_);
+  shading.range = {1, 10};
+  if (!picture_) return shading;
+  const auto& chosen = view.look(role_).range;
+  if (chosen && (!shading.logarithmic || chosen->low > 0)) {
+    shading.range = *chosen;
+  } else if (pictureIsNew_ || isCurrent() || shading.logarithmic != scene().shading.logarithmic) {
+    shading.range = range_.of(*picture_, job, view, role_, shading);
+  } else {
+    shading.range = scene().shading.range;
+  }
+  if (role_ == Role::Phase && view.weightPhase) {
+    shading.weight =
+        weightRange_.of(*picture_, job, view, role_, {.part = Part::Magnitude, .logarithmic = true});
+  }
+  return shading;
+}
+
+std::vector<Order> Pane::orders(double pixelRatio) const {
+  const Document& document = *session_.current();
+  if (role_ == Role::Result && !document.recipe().hasMasks()) return {};
+  PictureRequest request = framing().request(pixelRatio);
+  const Part part = scene().shading.part;
+  request.centredPhase = document.view().centredPhase && isSpectral(role_) &&
+                         document.job().isComplex(Layer::Spectrum) && part != Part::Magnitude &&
+                         part != Part::Power;
+  std::vector<Order> wanted{{contentOf(document, request.layer), request}};
+  if (showsMask(document.job(), role_)) {
+    request.layer = Layer::Mask;
+    request.centredPhase = false;
+    wanted.push_back({contentOf(document, Layer::Mask), request});
+  }
+  return wanted;
+}
+
+std::vector<Order> Pane::missing() const {
+  if (refused_) return {};
+  std::vector<Order> wanted = orders(devicePixelRatio());
+  std::erase_if(wanted, [&](const Order& order) { return holds(order) || order.content == refusedMask_; });
+  return wanted;
+}
+
+bool Pane::holds(const Order& order) const {
+  return (picture_ && picture_->order == order) || (mask_ && mask_->order == order);
+}
+
+void Pane::retry() {
+  refused_.reset();
+  refusedMask_.reset();
+}
+
+bool Pane::suits(const Delivery& delivery, const Plane& plane) const {
+  const Order& order = delivery.order;
+  return order.content.dataId == session_.current()->dataId() && order.request.rowAxis == plane.row.axis &&
+         order.request.columnAxis == plane.column.axis &&
+         (order.request.layer == plane.layer || order.request.layer == Layer::Mask);
+}
+
+void Pane::receive(const std::shared_ptr<const Delivery>& delivery) {
+  if (session_.current() == nullptr || !suits(*delivery, scene().plane)) return;
+  const bool isMask = delivery->order.request.layer == Layer::Mask;
+  (isMask ? mask_ : picture_) = delivery;
+  (isMask ? maskIsNew_ : pictureIsNew_) = true;
+}
+
+void Pane::refuse(const Content& content, const QString& reason) {
+  const Document* document = session_.current();
+  if (document == nullptr || document->dataId() != content.dataId ||
+      (content.layer != Layer::Mask && content.layer != scene().plane.layer))
+    return;
+  if (content != contentOf(*document, content.layer)) return;
+  if (content.layer == Layer::Mask) {
+    refusedMask_ = content;
+    mask_.reset();
+    return;
+  }
+  refused_ = content;
+  refusal_ = reason;
+  clear();
+}
+
+void Pane::clear() {
+  picture_.reset();
+  mask_.reset();
+}
+
+bool Pane::isCurrent() const {
+  const Document* document = session_.current();
+  return picture_ && document != nullptr &&
+         picture_->order.content == contentOf(*document, scene().plane.layer);
+}
+
+Scene withPictures(Scene scene, const std::vector<Delivery>& deliveries) {
+  for (const Delivery& delivery : deliveries) {
+    if (delivery.order.request.layer == Layer::Mask)
+      scene.veil = rasterOf(delivery, {});
+    else
+      showIn(scene, &delivery);
+  }
+  return scene;
+}
+
+QPointF Pane::peakNear(QPointF point) const {
+  if (!isCurrent()) return point;
+  const Picture& picture = picture_->picture;
+  const PictureRequest& request = picture_->order.request;
+  const double cellWidth = static_cast<double>(request.columns.length()) / picture.width;
+  const double cellHeight = static_cast<double>(request.rows.length()) / picture.height;
+  const QTransform toPoints(cellWidth, 0, 0, cellHeight,
+                            static_cast<double>(request.columns.begin) + (cellWidth - 1) / 2,
+                            static_cast<double>(request.rows.begin) + (cellHeight - 1) / 2);
+  const QTransform toPixels = toPoints * framing().transform();
+  const QPointF pixel = framing().transform().map(point);
+  const QRectF around = toPixels.inverted().mapRect(QRectF(pixel - QPointF(7, 7), QSizeF(14, 14)));
+  const QRect cells = QRect(around.topLeft().toPoint(), around.bottomRight().toPoint()) &
+                      QRect(0, 0, picture.width, picture.height);
+  if (cells.isEmpty()) return point;
+  std::vector<std::pair<float, int>> found;
+  for (int row = cells.top(); row <= cells.bottom(); ++row) {
+    for (int column = cells.left(); column <= cells.right(); ++column) {
+      found.emplace_back(std::abs(picture.cells[row * picture.width + column].value),
+                         row * picture.width + column);
+    }
+  }
+  std::ranges::sort(found);
+  const auto [strongest, cell] = found.back();
+  const bool standsOut = strongest > 4 * found[found.size() / 2].first;
+  return standsOut ? toPoints.map(QPointF(QPoint(cell % picture.width, cell / picture.width))) : point;
+}
+
+}  // namespace fscope::ui

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <QPointF>
+#include <QString>
+#include <QWidget>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "ui/model/session.h"
+#include "ui/plots/picture_plot.h"
+#include "ui/views/automatic_range.h"
+
+namespace fscope::ui {
+
+/// One picture of the current document: it says what it needs from the engine, and shows what it gets.
+class Pane : public PicturePlot {
+  Q_OBJECT
+
+ public:
+  /// `range` is shared by the panes of one role. See planeOf for `cut`.
+  Pane(Session& session, Role role, int cut, AutomaticRange& range, QWidget* parent);
+
+  Role role() const { return role_; }
+  int cut() const { return cut_; }
+
+  /// Brings the scene up to date with the document.
+  void sync();
+
+  /// The pictures that it should show now: its layer, and over a spectrum the mask.
+  std::vector<Order> orders(double pixelRatio) const;
+
+  /// Those of them that it lacks.
+  std::vector<Order> missing() const;
+
+  /// Takes a picture unless it is of other data or another plane. One that is only a moment out of date
+  /// is shown, or a drag would show nothing.
+  void receive(const std::shared_ptr<const Delivery>& delivery);
+
+  /// Shows why there is no picture, and asks no more for this content until retry().
+  void refuse(const Content& content, const QString& reason);
+  void retry();
+
+  /// Forgets its pictures.
+  void clear();
+
+  /// What it shows while it waits for its first picture.
+  void setWaitingText(const QString& waiting) { waiting_ = waiting; }
+
+  /// Null while there is none.
+  const Delivery* delivery() const { return picture_.get(); }
+
+  /// Whether its picture is of the document as it is now.
+  bool isCurrent() const;
+
+  bool holds(const Order& order) const;
+
+  /// It lacks nothing, and has painted all that it holds.
+  bool isDrawn() const { return !pictureIsNew_ && !maskIsNew_ && isPainted() && missing().empty(); }
+
+  /// The middle of the strongest cell within a few pixels of a point if it stands out, else the point.
+  QPointF peakNear(QPointF point) const;
+
+ signals:
+  /// Its pixels or their shading have changed.
+  void shaded();
+
+ private:
+  bool suits(const Delivery& delivery, const Plane& plane) const;
+  Shading currentShading(const Document& document);
+
+  Session& session_;
+  Role role_;
+  int cut_;
+  AutomaticRange& range_;
+  std::shared_ptr<const Delivery> picture_;
+  std::shared_ptr<const Delivery> mask_;
+  bool pictureIsNew_ = false;
+  bool maskIsNew_ = false;
+  AutomaticRange weightRange_;
+  std::optional<Content> refused_;
+  std::optional<Content> refusedMask_;
+  QString refusal_;
+  QString waiting_;
+};
+
+/// The scene with other pictures, as Pane::orders asked for them.
+Scene withPictures(Scene scene, const std::vector<Delivery>& deliveries);
+
+}  // namespace fscope::ui

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <QEvent>
+#include <QKeyEvent>
+#include <QMouseEvent>
+#include <QObject>
+#include <QPointF>
+#include <QString>
+#include <functional>
+#include <optional>
+
+#include "ui/views/gestures.h"
+#include "ui/views/pane.h"
+
+namespace fscope::ui {
+
+/// Turns the mouse and keys on a pane into edits of its document, and reads out what is under the pointer.
+class PaneInput : public QObject {
+  Q_OBJECT
+
+ public:
+  PaneInput(Session& session, Pane& pane);
+
+  /// Asks again for the value under the pointer, if that is over the pane.
+  void refreshReadout();
+
+  void zoomBy(double factor, QPointF aboutPixel);
+
+ signals:
+  void pressed();
+  void doubleClicked();
+  void readoutChanged(const QString& readout);
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  /// A press that has not been released.
+  struct Drag {
+    int dataId = 0;
+    int revision = 0;
+    QPointF start;
+    bool hasMoved = false;
+    std::function<void(QPointF pixel)> move;
+    std::function<void()> click;
+  };
+
+  Press pressAt(QPointF pixel) const;
+  std::optional<Gesture> gestureAt(QPointF pixel) const;
+  void press(const QMouseEvent& event);
+  void beginPan(const QMouseEvent& event);
+  void beginGesture(const Gesture& gesture, QPointF pixel);
+  void beginLine(QPointF pixel);
+  void pick(QPointF pixel, bool extend);
+  void move(QPointF pixel);
+  void release();
+  bool handleKey(const QKeyEvent& event);
+  bool isDragValid() const;
+  void setViewport(const Viewport& viewport);
+
+  Session& session_;
+  Pane& pane_;
+  std::optional<Drag> drag_;
+  std::optional<QPointF> pointer_;
+};
+
+}  // namespace fscope::ui

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QObject>
+#include <QString>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "ui/views/pane.h"
+
+namespace fscope::ui {
+
+/// Fetches what the panes lack, one task at a time: each task is one frame.
+class PictureFeed : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit PictureFeed(Session& session);
+
+  /// Asks for what is missing, unless a task is under way. Stops one whose transform is no longer wanted.
+  void fetch(const std::vector<Pane*>& panes);
+
+  /// Makes the next fetch ask for every picture again, to move the work to another device.
+  void renew();
+
+  /// Of the current document's masks as they are or were a moment ago. Nothing without masks.
+  const std::optional<FilterReport>& filterReport() const { return report_; }
+
+  /// Makes the pane's figure from finer pictures than the screen needs.
+  void fetchFigure(Pane& pane, const std::function<void(const Figure&)>& use);
+
+ signals:
+  /// Panes have received pictures, or a task has ended: time to sync them and fetch again.
+  void changed();
+  void filterReported();
+  /// What a large transform is about to need.
+  void forecast(const QString& needs);
+  void timed(double seconds);
+
+ private:
+  struct Wish {
+    Pane* pane;
+    Order order;
+  };
+
+  Worker::Task makeTask(const Job& job, const std::vector<Wish>& wishes, bool report, bool predict);
+  void settle(const std::vector<Wish>& wishes, const Outcome& outcome);
+
+  Session& session_;
+  std::optional<Content> underWay_;  ///< The spectrum of the task that has not ended.
+  bool superseded_ = false;
+  bool renewing_ = false;
+  std::optional<Content> predicted_;
+  std::optional<Content> reported_;
+  std::optional<FilterReport> report_;
+};
+
+}  // namespace fscope::ui

@@ -1,0 +1,95 @@
+#include "ui/widgets/memory_gauge.h"
+
+#include <QPalette>
+#include <QPointF>
+#include <QPolygonF>
+#include <QRectF>
+#include <QSizePolicy>
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/data/text.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
+
+namespace fscope::ui {
+namespace {
+constexpr int gaugeBarHeight = 12;
+constexpr int ownShares = 4;
+constexpr std::chrono::duration<double> historySpan(60);
+}  // namespace
+
+MemoryGauge::MemoryGauge() {
+  named(this, "memoryGauge",
+        "Work area is the plans' shared scratch space and small tables. The driver holds the GPU context and "
+        "the plans.");
+  setMinimumHeight(gaugeBarHeight + 9 * (fontMetrics().height() + 1));
+  setMaximumHeight(minimumHeight() + 30);
+  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+}
+
+void MemoryGauge::addSample(const MemoryReport& report) {
+  const MemoryUse& ours = report.ours;
+  shares_ = {{"Data", QColor(0x3484e4), ours.of(Purpose::Data)},
+             {"Spectra", QColor(0x2ea36b), ours.of(Purpose::Spectra)},
+             {"Work area", QColor(0xe8a02b), ours.of(Purpose::Work) + ours.of(Purpose::Tables)},
+             {"Driver", QColor(0x9a7bdc), report.driverBytes},
+             {"Other programs", QColor(0x8a8f98), report.otherBytes},
+             {"Free", QColor(128, 128, 128, 50), report.device.memory.freeBytes}};
+  if (std::exchange(device_, report.device.id) != report.device.id) history_.clear();
+  Sample& sample = history_.emplace_back(Sample{std::chrono::steady_clock::now()});
+  for (int share = 0; share < ownShares; ++share) sample.ours.push_back(shares_[share].bytes);
+  while (sample.time - history_.front().time > historySpan) history_.pop_front();
+  update();
+}
+
+void MemoryGauge::paintEvent(QPaintEvent*) {
+  if (shares_.empty()) return;
+  QPainter painter(this);
+  const int line = fontMetrics().height() + 1;
+  double total = 1;
+  for (const Share& share : shares_) total += static_cast<double>(share.bytes);
+  double left = 0;
+  int top = gaugeBarHeight + 4;
+  for (const Share& share : shares_) {
+    // Whatever is in use gets a sliver at least.
+    const double length =
+        share.bytes > 0 ? std::max(2.0, static_cast<double>(share.bytes) / total * width()) : 0;
+    painter.fillRect(QRectF(left, 0, length, gaugeBarHeight), share.colour);
+    left += length;
+    painter.fillRect(0, top + line / 2 - 4, 8, 8, share.colour);
+    painter.drawText(QRect(14, top, width() - 14, line), Qt::AlignVCenter, share.name);
+    painter.drawText(QRect(0, top, width(), line), Qt::AlignVCenter | Qt::AlignRight,
+                     text(formatBytes(share.bytes)));
+    top += line;
+  }
+  paintHistory(painter, rect().adjusted(0, top + 3, 0, 0));
+}
+
+void MemoryGauge::paintHistory(QPainter& painter, const QRect& area) const {
+  painter.fillRect(area, palette().base());
+  const auto sum = [](const Sample& sample, int count) {
+    return std::accumulate(sample.ours.begin(), sample.ours.begin() + count, Index{0});
+  };
+  Index peak = 0;
+  for (const Sample& sample : history_) peak = std::max(peak, sum(sample, ownShares));
+  const double perByte =
+      (area.height() - fontMetrics().height() - 2) / std::max(1.0, static_cast<double>(peak));
+  const QPointF corner = QRectF(area).bottomRight();
+  painter.setPen(Qt::NoPen);
+  for (int count = ownShares; count > 0; --count) {
+    QPolygonF outline;
+    for (const Sample& sample : history_) {
+      outline << corner - QPointF(2 + (history_.back().time - sample.time) / historySpan * (area.width() - 2),
+                                  static_cast<double>(sum(sample, count)) * perByte);
+    }
+    outline << QPointF(corner.x(), outline.back().y()) << corner << QPointF(outline.front().x(), corner.y());
+    painter.setBrush(shares_[count - 1].colour);
+    painter.drawPolygon(outline);
+  }
+  painter.setPen(palette().color(QPalette::PlaceholderText));
+  painter.drawText(area.adjusted(4, 1, 0, 0), say("Last minute, peak {}", formatBytes(peak)));
+}
+
+}  // namespace fscope::ui

@@ -1,0 +1,71 @@
+#include "ui/widgets/value_field.h"
+
+#include <QKeySequence>
+#include <QRegularExpression>
+#include <algorithm>
+#include <cmath>
+
+#include "core/data/text.h"
+#include "ui/widgets/controls.h"
+
+namespace fscope::ui {
+
+ValueField::ValueField(const QString& name, const QString& tip, Receiver receiver)
+    : receiver_(std::move(receiver)) {
+  named(this, name, tip);
+  connect(this, &QLineEdit::editingFinished, this, [this] {
+    if (isModified()) enter(text());
+  });
+}
+
+void ValueField::showValue(const QString& value) {
+  if (std::exchange(value_, value) == value) return;
+  setText(value);
+  setCursorPosition(0);
+}
+
+void ValueField::enter(const QString& typed) {
+  setModified(false);
+  receiver_(typed.trimmed().toStdString());
+  setText(value_);
+}
+
+bool ValueField::event(QEvent* event) {
+  // Unless something is being typed, undo is for the steps.
+  if (event->type() == QEvent::ShortcutOverride && !isModified()) {
+    const auto* key = static_cast<QKeyEvent*>(event);
+    if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) return false;
+  }
+  return QLineEdit::event(event);
+}
+
+void ValueField::keyPressEvent(QKeyEvent* event) {
+  const int sign = event->key() == Qt::Key_Up ? 1 : event->key() == Qt::Key_Down ? -1 : 0;
+  const auto shown = parseQuantity(text().toStdString());
+  if (sign == 0 || !shown || text().contains(QRegularExpression("[,:×]"))) {
+    QLineEdit::keyPressEvent(event);
+    return;
+  }
+  const double size = std::abs(shown->first);
+  const bool isWhole = size == std::round(size) && size < 1000;
+  const double step = isWhole ? 1 : std::pow(10, std::floor(std::log10(size)) - 1);
+  enter(say("{} {}", number(shown->first + sign * step, 7), shown->second));
+}
+
+std::pair<double, std::string> readQuantity(std::string typed) {
+  std::ranges::replace(typed, ',', '.');
+  const auto found = parseQuantity(typed);
+  if (!found) fail("'{}' is not a number", typed);
+  const std::string unit(trim(found->second));
+  return {found->first, unit == "px" ? unit : makeScale(1, unit).unit};
+}
+
+double readNumber(const std::string& typed) { return readQuantity(typed).first; }
+
+Index readCount(const std::string& typed) {
+  const auto count = typed.empty() ? 0 : parseInteger(typed);
+  if (!count || *count < 0) fail("'{}' is not a whole number from 0 up", typed);
+  return *count;
+}
+
+}  // namespace fscope::ui

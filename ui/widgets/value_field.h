@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QEvent>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QSize>
+#include <QString>
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "core/data/index.h"
+
+namespace fscope::ui {
+
+/// A line of text that acts on Enter or when it loses the focus. The arrow keys step a leading number.
+class ValueField : public QLineEdit {
+ public:
+  using Receiver = std::function<void(const std::string& typed)>;
+
+  /// After `receiver` the field goes back to the value that it was last told to show.
+  ValueField(const QString& name, const QString& tip, Receiver receiver);
+
+  /// Leaves what the user is typing alone, unless the value has changed.
+  void showValue(const QString& value);
+  const QString& value() const { return value_; }
+
+  QSize sizeHint() const override {
+    return {fontMetrics().horizontalAdvance("0.00000 nm"), QLineEdit::sizeHint().height()};
+  }
+
+ protected:
+  bool event(QEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  void enter(const QString& typed);
+
+  Receiver receiver_;
+  QString value_;
+};
+
+/// A number with a decimal point or comma, and the unit after it as files spell it. Throws if there is none.
+std::pair<double, std::string> readQuantity(std::string typed);
+double readNumber(const std::string& typed);
+
+/// Not negative. Nothing typed is 0.
+Index readCount(const std::string& typed);
+
+}  // namespace fscope::ui

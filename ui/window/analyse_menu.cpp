@@ -1,0 +1,131 @@
+#include <QMenu>
+#include <QMenuBar>
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "core/analysis/presets.h"
+#include "ui/widgets/controls.h"
+#include "ui/window/main_window.h"
+#include "ui/window/menus.h"
+
+namespace fscope::ui {
+namespace {
+
+bool isSignal(const Document& document) { return !document.job().transform().stored; }
+
+/// A switch for a step, with a menu of the step's variants. Switching on takes the one last chosen.
+template <class Kind, class Enum>
+void addPreparation(Session& session, Commands& commands, QMenu& menu, const Commands::Entry& entry,
+                    Enum Transform::* applied, const std::vector<Enum>& variants) {
+  const auto last = std::make_shared<Enum>(variants.front());
+  const auto choose = [&session, last](Enum variant) {
+    if (variant != Enum::None) *last = variant;
+    session.changeRecipe([&](Recipe& recipe) {
+      if (variant == Enum::None)
+        recipe.remove<Kind>();
+      else
+        recipe.add(Kind{variant});
+    });
+  };
+  commands.addSwitch(
+      menu, entry, [choose, last](bool on) { choose(on ? *last : Enum::None); },
+      [applied, variants](const Document& document) {
+        return std::ranges::count(variants, document.job().transform().*applied) > 0;
+      },
+      isSignal);
+  auto* others = named(new QMenu(menu.parentWidget()), entry.name + "Menu");
+  for (const Enum variant : variants) {
+    commands.addSwitch(
+        *others, {say("{}-{}", entry.name, nameOf(variant)), sentence(nameOf(variant)).chopped(1)},
+        [choose, variant](bool on) { choose(on ? variant : Enum::None); },
+        [applied, variant](const Document& document) {
+          return document.job().transform().*applied == variant;
+        },
+        isSignal);
+  }
+}
+
+void addPreparations(Session& session, Commands& commands, QMenu& menu) {
+  addPreparation<WindowStep>(
+      session, commands, menu,
+      {"window", "&Window", "Taper the edges, so that they leave no cross in the spectrum", {{"H"}}},
+      &Transform::window,
+      std::vector{WindowKind::Hann, WindowKind::Hamming, WindowKind::Blackman, WindowKind::Tukey});
+  addPreparation<WindowStep>(
+      session, commands, menu,
+      {"periodic", "Pe&riodic", "Periodic plus smooth: no cross, and no loss of resolution"},
+      &Transform::window, std::vector{WindowKind::Periodic});
+  addPreparation<DetrendStep>(session, commands, menu,
+                              {"detrend", "&Detrend", "Subtract the mean, a plane or a quadratic", {{"D"}}},
+                              &Transform::trend, std::vector{Trend::Mean, Trend::Plane, Trend::Quadratic});
+  commands.addSwitch(
+      menu, {"pad", "Pa&d", "Add zeros up to a size that transforms quickly"},
+      [&session](bool on) {
+        session.changeRecipe([&](Recipe& recipe) {
+          if (on)
+            recipe.add(PadStep{});
+          else
+            recipe.remove<PadStep>();
+        });
+      },
+      [](const Document& document) { return document.recipe().find<PadStep>() != nullptr; }, isSignal);
+}
+
+void addPresets(MainWindow& window, Commands& commands, QMenu& menu) {
+  Session& session = window.session();
+  const auto apply = [&window, &session](Recipe (*preset)(const Job&), bool rings) {
+    return [&window, &session, preset, rings] {
+      if (!session.changeRecipe(
+              [&](Recipe& recipe) { recipe.steps = preset(session.current()->job()).steps; }))
+        return;
+      session.changeView([&](ViewState& view) {
+        view.rings = view.rings || rings;
+        view.look(Role::Spectrum).range.reset();
+      });
+      window.panels().raise("profile");
+    };
+  };
+  commands.add(menu,
+               {"noisePower", "&Noise power spectrum",
+                "Of a detector or a CT scanner: detrended, and averaged over tiles and frames"},
+               apply(noisePowerPreset, false), isSignal);
+  commands.add(menu, {"thonRings", "&Thon rings", "Of a noisy micrograph: power averaged over tiles"},
+               apply(thonRingsPreset, true), isSignal);
+  commands.add(
+      menu,
+      {"compression", "Cosine co&mpression", "Blocks of 8, of whose coefficients the largest tenth is kept"},
+      [&session] {
+        const bool isDone = session.changeRecipe([](Recipe& recipe) {
+          auto transform = recipe.findOr<TransformStep>();
+          transform.basis = Basis::Cosine;
+          transform.block = 8;
+          std::erase_if(recipe.steps,
+                        [](const Step& step) { return !std::holds_alternative<RegionStep>(step.operation); });
+          recipe.add(transform).add(KeepLargestStep{});
+        });
+        if (isDone) session.current()->selectStepLike(KeepLargestStep{});
+      },
+      isSignal);
+}
+
+}  // namespace
+
+void addAnalyseMenu(MainWindow& window, Commands& commands) {
+  QMenu& menu = *window.menuBar()->addMenu("&Analyse");
+  Session& session = window.session();
+  menu.addActions(window.panels().analysisSwitches());
+  menu.addSeparator();
+  addPresets(window, commands, menu);
+  commands.add(
+      menu, {"autocorrelation", "&Autocorrelation", "Open the autocorrelation as a new image"},
+      [&] { session.openCorrelation(*session.current(), *session.current()); }, isSignal);
+  menu.addSeparator();
+  addPreparations(session, commands, menu);
+  menu.addSeparator();
+  commands.add(
+      menu, {"verify", "&Verify", "Transform there and back, and show the error"},
+      [&] { session.verify(*session.current()); }, isSignal);
+}
+
+}  // namespace fscope::ui

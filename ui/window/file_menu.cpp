@@ -1,0 +1,165 @@
+#include <QFileDialog>
+#include <QFileInfo>
+#include <QKeySequence>
+#include <QMenu>
+#include <QMenuBar>
+#include <QObject>
+#include <QRegularExpression>
+#include <QString>
+#include <QStringList>
+#include <functional>
+
+#include "core/recipe/recipe_json.h"
+#include "core/view/examples.h"
+#include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/file_prompts.h"
+#include "ui/dialogs/reading_dialogs.h"
+#include "ui/model/workspace.h"
+#include "ui/views/planes.h"
+#include "ui/widgets/controls.h"
+#include "ui/window/intake.h"
+#include "ui/window/main_window.h"
+#include "ui/window/menus.h"
+
+namespace fscope::ui {
+namespace {
+
+const QStringList recipeFilters{"Recipe (*.json)"};
+
+void addOpening(MainWindow& window, Commands& commands, QMenu& menu) {
+  Session& session = window.session();
+  const auto ask = [&window](const QString& title, QFileDialog::FileMode mode,
+                             const std::function<void(const QStringList&)>& use) {
+    return [&window, title, mode, use] {
+      askForFiles(&window, title, QFileInfo(window.settings().recentFiles.value(0, "./")).absolutePath(),
+                  readableFilters(), mode, use);
+    };
+  };
+  const auto open = [&session](const QStringList& paths) { openPaths(session, paths); };
+  commands.add(menu, {"open", "&Open…", "Open images, volumes or a workspace", {QKeySequence::Open}},
+               ask("Open", QFileDialog::ExistingFiles, open));
+  commands.add(menu,
+               {"openFolder",
+                "Open &folder…",
+                "Open a DICOM series, or a folder of images as a stack",
+                {{"Ctrl+Shift+O"}}},
+               ask("Open folder", QFileDialog::Directory, open));
+  commands.add(menu, {"openRaw", "Open ra&w samples…"},
+               ask("Open raw samples", QFileDialog::ExistingFile, [&window](const QStringList& paths) {
+                 askForRawLayout(&window, sourceAt(paths.front()),
+                                 [&window, path = paths.front()](const ReadOptions& options) {
+                                   window.session().openFile(path, Recipe{{options}});
+                                 });
+               }));
+  QMenu* recent = named(menu.addMenu("Open &recent"), "recent");
+  QObject::connect(recent, &QMenu::aboutToShow, &window, [&window, recent, open] {
+    recent->clear();
+    for (const QString& path : window.settings().recentFiles)
+      recent->addAction(plainCaption(path), &window, [open, path] { open({path}); });
+    recent->addSeparator();
+    recent
+        ->addAction("Last session", &window,
+                    [&window] {
+                      window.session().attempt([&] {
+                        restoreWorkspace(loadWorkspace(window.lastSessionPath()), window.session());
+                      });
+                    })
+        ->setEnabled(QFileInfo::exists(window.lastSessionPath()));
+  });
+  QMenu* samples = menu.addMenu("Open e&xample");
+  for (const Example& example : examples()) {
+    commands.add(*samples, {say("example-{}", example.name), text(example.title)},
+                 [&session, &example] { session.openExample(example.name); });
+  }
+}
+
+void exportFigure(MainWindow& window) {
+  Session& session = window.session();
+  Pane* pane = window.grid().activePane();
+  if (pane == nullptr) return;
+  const QString title = pane->scene().title.section(" (", 0, 0);
+  const QString suggestion =
+      pathBeside(session.current()->source(),
+                 say("-{}-figure.png", title.toLower().replace(QRegularExpression("\\W+"), "-")));
+  askWhereToSave(
+      &window, say("Export figure: {}", title), suggestion, figureFilters,
+      [&window, &session, pane](const QString& path) {
+        if (!window.grid().isShowing(pane))
+          return session.reportError(say("{} was not written: its picture is no longer shown.", path));
+        window.grid().feed().fetchFigure(*pane, [&session, path](const Figure& figure) {
+          session.save(path, [&] { saveFigure(figure, path); });
+        });
+      });
+}
+
+void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
+  Session& session = window.session();
+  commands.add(
+      menu, {"export", "&Export…", "Export the spectrum or the result at full resolution", {{"Ctrl+E"}}},
+      [&] { askToExport(&window, session); }, Commands::always);
+  commands.add(
+      menu,
+      {"exportFigure",
+       "Export fi&gure…",
+       "Save the picture that was last clicked as PNG or PDF",
+       {{"Ctrl+Shift+E"}}},
+      [&] { exportFigure(window); }, Commands::always);
+  menu.addSeparator();
+  commands.add(
+      menu, {"applyRecipe", "&Apply recipe…", "Replace the steps with those of a recipe"},
+      [&] {
+        askForFiles(&window, "Apply recipe",
+                    QFileInfo(pathBeside(session.current()->source(), ".json")).absolutePath(), recipeFilters,
+                    QFileDialog::ExistingFile, [&](const QStringList& paths) {
+                      session.attempt([&] {
+                        const Recipe recipe = loadRecipe(toPath(paths.front()));
+                        if (session.current() != nullptr) session.applyRecipe(*session.current(), recipe);
+                      });
+                    });
+      },
+      Commands::always);
+  commands.add(
+      menu,
+      {"saveRecipe",
+       "Save re&cipe…",
+       "Save the steps, for other files or for fscope run",
+       {{"Ctrl+Shift+S"}}},
+      [&] {
+        askWhereToSave(&window, "Save recipe", pathBeside(session.current()->source(), "-recipe.json"),
+                       recipeFilters,
+                       [&session, recipe = session.current()->exportRecipe()](const QString& path) {
+                         session.save(path, [&] { saveRecipe(toPath(path), recipe); });
+                       });
+      },
+      Commands::always);
+  commands.add(
+      menu,
+      {"saveWorkspace",
+       "&Save workspace…",
+       "Save the open files with their steps and views",
+       {QKeySequence::Save}},
+      [&] {
+        askWhereToSave(&window, "Save workspace", pathBeside(session.current()->source(), workspaceExtension),
+                       {say("Workspace (*{})", workspaceExtension)}, [&](const QString& path) {
+                         if (session.save(path, [&] { saveWorkspace(path, session); }))
+                           emit session.opened(path);
+                       });
+      },
+      Commands::always);
+}
+
+}  // namespace
+
+void addFileMenu(MainWindow& window, Commands& commands) {
+  QMenu& menu = *window.menuBar()->addMenu("&File");
+  addOpening(window, commands, menu);
+  menu.addSeparator();
+  addSaving(window, commands, menu);
+  menu.addSeparator();
+  commands.add(
+      menu, {"close", "C&lose", "Close the current file", {{"Ctrl+W"}}},
+      [&session = window.session()] { session.close(session.current()); }, Commands::always);
+  commands.add(menu, {"quit", "&Quit", {}, {{"Ctrl+Q"}}}, [&window] { window.close(); });
+}
+
+}  // namespace fscope::ui

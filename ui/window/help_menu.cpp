@@ -1,0 +1,66 @@
+#include <QAction>
+#include <QDialog>
+#include <QKeySequence>
+#include <QMenu>
+#include <QMenuBar>
+#include <QSize>
+#include <QString>
+#include <QTextBrowser>
+#include <QVBoxLayout>
+#include <QWidget>
+
+#include "ui/widgets/controls.h"
+#include "ui/window/main_window.h"
+#include "ui/window/menus.h"
+
+namespace fscope::ui {
+namespace {
+
+void showHelpPage(QWidget& parent, const QString& title, const QString& html, QSize size) {
+  auto* dialog = new QDialog(&parent);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(title);
+  dialog->resize(size);
+  auto* page = new QTextBrowser;
+  page->setHtml(html);
+  auto* layout = new QVBoxLayout(dialog);
+  layout->addWidget(page);
+  layout->addLayout(rowOf({nullptr, pushButton("Close", "closeHelp", {}, [dialog] { dialog->close(); })}));
+  dialog->open();
+}
+
+QString keysPage(const Commands& commands) {
+  QString rows;
+  const auto add = [&](const QString& keys, const QString& effect) {
+    rows += say("<tr><td><b>{}</b></td><td>{}</td></tr>", keys.toHtmlEscaped(), effect.toHtmlEscaped());
+  };
+  add("Wheel", "Zoom about the pointer");
+  add("Shift+drag", "Pan with any tool; so do the middle button and the arrow keys");
+  add("Double click", "Enlarge one picture, or show all again");
+  add("Ctrl+1 to 4", "Profile, Peaks, Compare, Sizes");
+  add("Up, Down", "Step the number in a field");
+  for (const QAction* action : commands.findChildren<QAction*>()) {
+    if (!action->shortcut().isEmpty())
+      add(action->shortcut().toString(QKeySequence::NativeText), action->toolTip().section(" (", 0, -2));
+  }
+  return "<table cellspacing=5>" + rows + "</table>";
+}
+
+}  // namespace
+
+void addHelpMenu(MainWindow& window, Commands& commands) {
+  QMenu& menu = *window.menuBar()->addMenu("&Help");
+  commands.add(menu, {"keys", "&Mouse and keys", {}, {{"F1"}}},
+               [&] { showHelpPage(window, "Mouse and keys", keysPage(commands), {580, 620}); });
+  commands.add(menu, {"about", "&About FourierScope"}, [&] {
+    showHelpPage(window, "About FourierScope",
+                 "<h3>FourierScope " FSCOPE_VERSION
+                 "</h3><p>Fourier and cosine analysis of images, frame stacks and volumes. "
+                 "<tt>fscope --help</tt> lists the same on the command line.</p><p>Free software under the "
+                 "GNU General Public License, version 3 or later. "
+                 "It uses cuFFT, FFTW, Qt, QCustomPlot and OpenCV.</p>",
+                 {460, 220});
+  });
+}
+
+}  // namespace fscope::ui

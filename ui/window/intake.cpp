@@ -1,0 +1,73 @@
+#include "ui/window/intake.h"
+
+#include <QFileInfo>
+#include <QImage>
+#include <QRgba64>
+#include <QUrl>
+
+#include "core/recipe/recipe_json.h"
+#include "ui/model/wording.h"
+#include "ui/model/workspace.h"
+
+namespace fscope::ui {
+namespace {
+
+QStringList localPaths(const QMimeData& offer) {
+  QStringList paths;
+  for (const QUrl& url : offer.urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  return paths;
+}
+
+/// Luma, on the scale of the picture's own depth.
+Array arrayOf(const QImage& picture) {
+  const bool isDeep = picture.depth() > 32 || picture.format() == QImage::Format_Grayscale16;
+  const QImage wide = picture.convertToFormat(QImage::Format_RGBA64);
+  Array array({wide.height(), wide.width()}, SampleType::Float32);
+  float* sample = array.values<float>().data();
+  for (int row = 0; row < wide.height(); ++row) {
+    for (const QRgba64 pixel :
+         std::span(reinterpret_cast<const QRgba64*>(wide.constScanLine(row)), wide.width())) {
+      *sample++ = static_cast<float>((0.299 * pixel.red() + 0.587 * pixel.green() + 0.114 * pixel.blue()) /
+                                     (isDeep ? 1 : 257));
+    }
+  }
+  return array.squeezed();
+}
+
+}  // namespace
+
+void openPaths(Session& session, const QStringList& paths, std::optional<Recipe> recipe) {
+  QStringList data;
+  std::optional<Recipe> dropped;
+  for (const QString& path : paths) {
+    if (path.endsWith(workspaceExtension, Qt::CaseInsensitive)) {
+      if (session.attempt([&] { restoreWorkspace(loadWorkspace(path), session); }))
+        emit session.opened(QFileInfo(path).absoluteFilePath());
+    } else if (path.endsWith(".json", Qt::CaseInsensitive)) {
+      session.attempt([&] { recipe = dropped = loadRecipe(toPath(path)); });
+    } else {
+      data << path;
+    }
+  }
+  for (const QString& path : data) session.openFile(path, recipe);
+  if (!dropped || !data.isEmpty()) return;
+  if (session.current() != nullptr)
+    session.applyRecipe(*session.current(), *dropped);
+  else
+    session.reportError("A recipe needs data: open a file first.");
+}
+
+bool canTake(const QMimeData& offer) { return offer.hasImage() || !localPaths(offer).isEmpty(); }
+
+void take(Session& session, const QMimeData& offer) {
+  if (const QStringList paths = localPaths(offer); !paths.isEmpty()) return openPaths(session, paths);
+  session.attempt([&] {
+    const auto picture = offer.imageData().value<QImage>();
+    if (picture.isNull()) fail("There is neither a picture nor a file to paste.");
+    session.adopt(arrayOf(picture), "Pasted picture");
+  });
+}
+
+}  // namespace fscope::ui

@@ -1,0 +1,161 @@
+#include "ui/window/main_window.h"
+
+#include <QCoreApplication>
+#include <QDeadlineTimer>
+#include <QFileDialog>
+#include <QFileInfo>
+#include <QLocale>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QThread>
+#include <QVBoxLayout>
+
+#include "ui/dialogs/file_prompts.h"
+#include "ui/dialogs/reading_dialogs.h"
+#include "ui/widgets/theme.h"
+#include "ui/window/intake.h"
+#include "ui/window/menus.h"
+#include "ui/window/status_line.h"
+#include "ui/window/welcome_page.h"
+
+namespace fscope::ui {
+
+MainWindow::MainWindow(Session& session, const WindowOptions& options)
+    : session_(session), settingsFile_(options.settingsFile) {
+  const Outcome loading = outcomeOf([&] { settings_ = loadSettings(settingsFile_); });
+  applyTheme(options.theme.value_or(settings_.theme));
+  setLocale(QLocale::c());
+  setAcceptDrops(true);
+  resize(options.size.value_or(QSize(1600, 1000).boundedTo(screen()->availableSize())));
+  notices_ = new NoticeBoard;
+  grid_ = new ViewGrid(session);
+  slices_ = new SliceBar(session, this);
+  slices_->setFrameGate([this] { return session_.isIdle(); });
+  panels_ = new Panels(*this, session, *grid_);
+  auto* commands = new Commands(session, *this);
+  for (const auto add : {addFileMenu, addEditMenu, addViewMenu, addAnalyseMenu, addHelpMenu, ui::addToolBar})
+    add(*this, *commands);
+  arrangeCentre(*(*commands)["open"]);
+  statusBar()->setSizeGripEnabled(false);
+  statusBar()->addPermanentWidget(new StatusLine(session, *grid_), 1);
+  answerSession();
+
+  if (!options.size) restoreGeometry(settings_.geometry);
+  restoreState(settings_.panels);
+  if (!loading.error.empty()) {
+    // The file may be a newer version's, so it is left as it is.
+    settingsFile_.clear();
+    notices_->post({say("{}. Settings are not remembered until it is mended or deleted.", loading.error)});
+  }
+  if (!options.stateFolder.isEmpty()) recovery_.emplace(session, options.stateFolder).offerOrphans();
+  session.sampleMemory();
+}
+
+MainWindow::~MainWindow() { session_.shutDown(); }
+
+void MainWindow::arrangeCentre(QAction& open) {
+  auto* pages = new QStackedWidget;
+  pages->addWidget(makeWelcomePage(session_, open));
+  pages->addWidget(grid_);
+  auto* centre = new QWidget;
+  auto* column = new QVBoxLayout(centre);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addWidget(notices_);
+  column->addWidget(pages, 1);
+  column->addWidget(slices_);
+  setCentralWidget(centre);
+  const auto showPage = [this, pages] {
+    const Document* document = session_.current();
+    pages->setCurrentIndex(document != nullptr ? 1 : 0);
+    // In a title, "[*]" is Qt's mark for unsaved changes.
+    setWindowTitle(document != nullptr
+                       ? QString(document->source().name).replace("[*]", "[*][*]") + " — FourierScope"
+                       : "FourierScope");
+  };
+  connect(&session_, &Session::documentsChanged, this, showPage);
+  showPage();
+}
+
+void MainWindow::answerSession() {
+  connect(&session_, &Session::noticed, notices_, &NoticeBoard::post);
+  connect(&session_, &Session::entryFailed, this, &MainWindow::offerToLocate);
+  connect(&session_, &Session::opened, this, [this](const QString& path) {
+    settings_.addRecentFile(path);
+    storeSettings();
+  });
+  connect(
+      &session_, &Session::choiceNeeded, this,
+      [this](const ChoiceNeeded& choice, const ReadAnswer& answer, const Source& source) {
+        if (choice.kind == ChoiceNeeded::Kind::Dataset)
+          return askForDatasets(this, source, choice.options, answer);
+        // More often than not the file is simply of another kind, so a dialog would be in the way.
+        if (!QStringList{"raw", "bin", "dat", "img", "vol"}.contains(
+                QFileInfo(source.path).suffix().toLower())) {
+          return notices_->post({say("{}: this is none of the formats that FourierScope reads.", source.name),
+                                 true,
+                                 {{"Open as raw samples…",
+                                   [this, source, answer] { askForRawLayout(this, source, answer); }}}});
+        }
+        askForRawLayout(this, source, answer);
+      });
+}
+
+void MainWindow::offerToLocate(const Entry& entry, const QString& reason) {
+  const auto locate = [this, entry] {
+    askForFiles(this, say("Locate {}", entry.source.name), {}, readableFilters(),
+                entry.source.isFolder ? QFileDialog::Directory : QFileDialog::ExistingFile,
+                [this, entry](const QStringList& paths) { session_.relocate(entry, paths.front()); });
+  };
+  notices_->post({say("{} Its steps are kept.", sentence(reason.toStdString(), false)),
+                  true,
+                  {{"Locate…", locate}, {"Forget", [this, entry] { session_.dropUnopened(entry); }}}});
+}
+
+void MainWindow::storeSettings() {
+  if (settingsFile_.isEmpty()) return;
+  settings_.geometry = saveGeometry();
+  settings_.panels = saveState();
+  if (!session_.attempt([&] { saveSettings(settingsFile_, settings_); })) settingsFile_.clear();
+}
+
+bool MainWindow::settle(std::chrono::milliseconds limit) {
+  const QDeadlineTimer deadline(limit);
+  // Several rounds in a row, since a round of events may end in a layout that asks for other pictures.
+  for (int calm = 0; calm < 3; calm = session_.isIdle() && grid_->isSettled() ? calm + 1 : 0) {
+    if (deadline.hasExpired()) return false;
+    if (!session_.isIdle()) QThread::usleep(200);
+    QCoreApplication::processEvents();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  }
+  return true;
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (session_.isExporting() && !mayDropExports_) {
+    event->ignore();
+    notices_->post({"An export is still being written.", false, {{"Cancel it and quit", [this] {
+                                                                    mayDropExports_ = true;
+                                                                    close();
+                                                                  }}}});
+    return;
+  }
+  session_.cancel();
+  storeSettings();
+  if (recovery_) recovery_->finish();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (canTake(*event->mimeData())) event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  take(session_, *event->mimeData());
+  // A file manager deletes what it was told has been moved.
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+}  // namespace fscope::ui

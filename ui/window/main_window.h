@@ -1,0 +1,71 @@
+#pragma once
+
+#include <QAction>
+#include <QCloseEvent>
+#include <QDragEnterEvent>
+#include <QDropEvent>
+#include <QMainWindow>
+#include <QSize>
+#include <QString>
+#include <chrono>
+#include <optional>
+
+#include "ui/model/recovery.h"
+#include "ui/model/settings.h"
+#include "ui/views/slice_bar.h"
+#include "ui/views/view_grid.h"
+#include "ui/window/notice_board.h"
+#include "ui/window/panels.h"
+
+namespace fscope::ui {
+
+struct WindowOptions {
+  /// Where settings, and the copy of unsaved work, are kept. Empty means that nothing is remembered.
+  QString settingsFile;
+  QString stateFolder;
+  /// For this run only.
+  std::optional<Theme> theme;
+  std::optional<QSize> size;
+};
+
+/// Puts the views, panels and menus of a session together. The session must outlast it, and is of no
+/// further use afterwards.
+class MainWindow : public QMainWindow {
+ public:
+  MainWindow(Session& session, const WindowOptions& options);
+  ~MainWindow() override;
+
+  Session& session() const { return session_; }
+  ViewGrid& grid() const { return *grid_; }
+  SliceBar& slices() const { return *slices_; }
+  NoticeBoard& notices() const { return *notices_; }
+  Panels& panels() const { return *panels_; }
+  Settings& settings() { return settings_; }
+  QString lastSessionPath() const { return recovery_ ? recovery_->lastSessionPath() : QString(); }
+
+  /// Handles events until nothing is being read or computed and every view is drawn. False after `limit`.
+  bool settle(std::chrono::milliseconds limit = std::chrono::hours(24));
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  void arrangeCentre(QAction& open);
+  void answerSession();
+  void offerToLocate(const Entry& entry, const QString& reason);
+  void storeSettings();
+
+  Session& session_;
+  QString settingsFile_;
+  Settings settings_;
+  NoticeBoard* notices_ = nullptr;
+  ViewGrid* grid_ = nullptr;
+  SliceBar* slices_ = nullptr;
+  Panels* panels_ = nullptr;
+  std::optional<Recovery> recovery_;
+  bool mayDropExports_ = false;
+};
+
+}  // namespace fscope::ui

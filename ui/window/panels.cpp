@@ -1,0 +1,124 @@
+#include "ui/window/panels.h"
+
+#include <QPalette>
+#include <QSizePolicy>
+
+#include "ui/panels/compare_panel.h"
+#include "ui/panels/display_panel.h"
+#include "ui/panels/files_panel.h"
+#include "ui/panels/memory_panel.h"
+#include "ui/panels/peaks_panel.h"
+#include "ui/panels/profile_panel.h"
+#include "ui/panels/sizes_panel.h"
+#include "ui/panels/steps_panel.h"
+
+namespace fscope::ui {
+namespace {
+
+QString hintFor(Tool tool) {
+  constexpr const char* hints[] = {"Wheel zooms, drag pans, double click enlarges one picture",
+                                   "Drag a box on the image; drag its edges or its inside to change it",
+                                   "Click a peak in the spectrum, or drag from it to set the radius",
+                                   "Click in the spectrum for a cut-off, or drag outwards for a band",
+                                   "Click a direction in the spectrum; drag an edge to widen the wedge",
+                                   "Click one peak for each vector of the lattice",
+                                   "Drag a line across the spectrum"};
+  return QString(hints[static_cast<int>(tool)]) + (tool == Tool::Pan ? "" : ". Shift+drag pans");
+}
+
+}  // namespace
+
+Panels::Panels(QMainWindow& window, Session& session, ViewGrid& grid)
+    : QObject(&window), window_(window), strip_(named(new QToolBar("Analyses"), "analyses")) {
+  window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
+  window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+  window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  sides_ = {addDock("Files", new FilesPanel(session)),
+            addDock("Memory", new MemoryPanel(session, grid.feed())),
+            addDock("Steps", new StepsPanel(session, grid.feed())),
+            addDock("Display", new DisplayPanel(session, grid))};
+  addAnalysis("Profile", new ProfilePanel(session));
+  addAnalysis("Peaks", new PeaksPanel(session));
+  addAnalysis("Compare", new ComparePanel(session));
+  addAnalysis("Sizes", new SizesPanel(session));
+
+  auto* hint = new ElidedLabel("hint");
+  hint->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  hint->setContentsMargins(8, 0, 4, 0);
+  hint->setForegroundRole(QPalette::PlaceholderText);
+  for (const auto change : {&Session::toolChanged, &Session::documentsChanged}) {
+    connect(&session, change, hint, [&session, hint] {
+      hint->setText(session.current() != nullptr ? hintFor(session.tool()) : QString());
+    });
+  }
+  connect(&session, &Session::toolChanged, this, [this, &session] {
+    if (session.tool() == Tool::Line) raise("profile");
+  });
+  strip_->addWidget(hint);
+  strip_->setMovable(false);
+  strip_->toggleViewAction()->setVisible(false);
+  window.addToolBar(Qt::BottomToolBarArea, strip_);
+  restoreDefaults();
+}
+
+QDockWidget* Panels::addDock(const QString& title, QWidget* content) {
+  auto* dock = named(new QDockWidget(title, &window_), title.toLower() + "Dock");
+  dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
+  dock->setWidget(content);
+  return dock;
+}
+
+void Panels::addAnalysis(const QString& title, QWidget* content) {
+  QDockWidget* dock = addDock(title, content);
+  analyses_ << dock;
+  QAction* action = named(strip_->addAction(title), title.toLower(),
+                          say("Show or hide {} (Ctrl+{})", title, analyses_.size()));
+  action->setCheckable(true);
+  action->setShortcut(say("Ctrl+{}", analyses_.size()));
+  connect(action, &QAction::triggered, this, [this, dock, title](bool on) {
+    if (on)
+      raise(title.toLower());
+    else
+      dock->hide();
+  });
+  connect(dock->toggleViewAction(), &QAction::toggled, action, &QAction::setChecked);
+  analysisSwitches_ << action;
+}
+
+void Panels::raise(const QString& name) {
+  QDockWidget* wanted = analyses_[analysisNames().indexOf(name)];
+  if (!wanted->isHidden()) return wanted->raise();
+  int height = std::max(window_.fontMetrics().height() * 14, window_.height() / 4);
+  // One that the user has docked elsewhere stays.
+  for (QDockWidget* other : analyses_) {
+    if (other->isHidden() || window_.dockWidgetArea(other) != window_.dockWidgetArea(wanted)) continue;
+    if (other->isVisible()) height = other->height();
+    other->hide();
+  }
+  wanted->show();
+  if (window_.dockWidgetArea(wanted) == Qt::BottomDockWidgetArea)
+    window_.resizeDocks({wanted}, {height}, Qt::Vertical);
+}
+
+void Panels::restoreDefaults() {
+  for (QDockWidget* dock : sides_) {
+    window_.addDockWidget(sides_.indexOf(dock) < 2 ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
+    dock->show();
+  }
+  for (QDockWidget* dock : analyses_) {
+    window_.addDockWidget(Qt::BottomDockWidgetArea, dock);
+    dock->hide();
+  }
+  const int line = window_.fontMetrics().height();
+  window_.resizeDocks(sides_, {14 * line, 14 * line, 16 * line, 16 * line}, Qt::Horizontal);
+  window_.resizeDocks(sides_, {280, 420, 450, 250}, Qt::Vertical);
+}
+
+QList<QAction*> Panels::sideSwitches() const {
+  QList<QAction*> switches;
+  for (const QDockWidget* dock : sides_) switches << dock->toggleViewAction();
+  return switches;
+}
+
+}  // namespace fscope::ui

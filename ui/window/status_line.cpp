@@ -1,0 +1,54 @@
+#include "ui/window/status_line.h"
+
+#include <QPalette>
+
+namespace fscope::ui {
+
+StatusLine::StatusLine(Session& session, ViewGrid& grid) : session_(session) {
+  cancel_->setText("Cancel");
+  progress_->setFixedSize(120, 8);
+  progress_->setTextVisible(false);
+  stage_->setMaximumWidth(300);
+  device_->setForegroundRole(QPalette::PlaceholderText);
+  device_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  QHBoxLayout* row = rowOf({readout_, stage_, progress_, cancel_, device_});
+  row->setStretch(0, 1);
+  row->setContentsMargins(6, 0, 6, 0);
+  setLayout(row);
+  setFixedHeight(fontMetrics().height() + 6);
+  connect(cancel_, &QToolButton::clicked, &session, &Session::cancel);
+  connect(&grid, &ViewGrid::readoutChanged, readout_, &QLabel::setText);
+  connect(&session, &Session::remarked, readout_, &QLabel::setText);
+  connect(&grid.feed(), &PictureFeed::timed, this, [this](double seconds) { seconds_ = seconds; });
+  connect(&session, &Session::memorySampled, this, [this](const MemoryReport& report) {
+    deviceName_ = report.device.isGpu() ? text(report.device.name) : "CPU";
+    device_->setToolTip(plainTip(say("{}. The time is what the last pictures took there.\n{}",
+                                     report.device.name, sentence(report.whyNoGpu))
+                                     .trimmed()));
+    showDevice();
+    showActivity();
+  });
+  connect(&activityClock_, &QTimer::timeout, this, &StatusLine::showActivity);
+  activityClock_.start(80);
+  showActivity();
+}
+
+void StatusLine::showDevice() {
+  const bool isTimed = seconds_ && session_.current() != nullptr;
+  device_->setText(deviceName_ + (isTimed ? say(" · {} ms", number(*seconds_ * 1e3, *seconds_ < 0.01 ? 2 : 3))
+                                          : QString()));
+}
+
+void StatusLine::showActivity() {
+  const auto activity = session_.activity();
+  // Work that is over in a blink would only make the bar flicker.
+  const bool isLong =
+      activity && std::chrono::steady_clock::now() - activity->since > std::chrono::milliseconds(150);
+  for (QWidget* part : std::initializer_list<QWidget*>{stage_, progress_, cancel_}) part->setVisible(isLong);
+  if (!isLong) return;
+  stage_->setText(text(activity->stage));
+  progress_->setRange(0, activity->fraction < 0 ? 0 : 1000);
+  progress_->setValue(static_cast<int>(activity->fraction * 1000));
+}
+
+}  // namespace fscope::ui

@@ -1,0 +1,118 @@
+#include <QAction>
+#include <QActionGroup>
+#include <QMenu>
+#include <QMenuBar>
+#include <QObject>
+#include <QPoint>
+#include <algorithm>
+#include <memory>
+
+#include "ui/views/planes.h"
+#include "ui/widgets/theme.h"
+#include "ui/window/main_window.h"
+#include "ui/window/menus.h"
+
+namespace fscope::ui {
+namespace {
+
+void addViewSwitches(Session& session, Commands& commands, QMenu& menu) {
+  const auto add = [&](const Commands::Entry& entry, bool ViewState::* flag,
+                       const Commands::Condition& isEnabled) {
+    commands.addSwitch(
+        menu, entry,
+        [&session, flag](bool on) { session.changeView([&](ViewState& view) { view.*flag = on; }); },
+        [flag](const Document& document) { return document.view().*flag; }, isEnabled);
+  };
+  const auto hasPhase = [](const Document& document) { return hasRole(document.job(), Role::Phase); };
+  const auto hasDepth = [](const Document& document) { return document.job().data().rank() > 2; };
+  add({"viewPhase", "&Phase"}, &ViewState::showPhase, hasPhase);
+  add({"viewRemoved", "What was re&moved", {}, {{"X"}}}, &ViewState::showRemoved,
+      [](const Document& document) { return document.recipe().hasMasks(); });
+  add({"viewRings", "&Resolution rings", {}, {{"G"}}}, &ViewState::rings, Commands::always);
+  add({"viewScaleBar", "Scale &bar"}, &ViewState::scaleBar, Commands::always);
+  add({"viewOrthogonal", "Ort&hogonal slices"}, &ViewState::orthogonal, hasDepth);
+  add({"viewProjection", "Ma&ximum projection"}, &ViewState::projection, hasDepth);
+}
+
+void addThemes(MainWindow& window, Commands& commands, QMenu& menu) {
+  auto* group = new QActionGroup(&menu);
+  for (const Theme theme : {Theme::System, Theme::Light, Theme::Dark}) {
+    QAction* action = commands.add(menu, {say("theme-{}", nameOf(theme)), sentence(nameOf(theme)).chopped(1)},
+                                   [&window, theme] {
+                                     window.settings().theme = theme;
+                                     applyTheme(theme);
+                                   });
+    action->setCheckable(true);
+    action->setChecked(theme == window.settings().theme);
+    group->addAction(action);
+  }
+}
+
+void showNextFile(Session& session, int step) {
+  const auto& documents = session.documents();
+  const auto place =
+      std::ranges::find(documents, session.current(), &std::unique_ptr<Document>::get) - documents.begin();
+  session.setCurrent(documents[(place + step + std::ssize(documents)) % std::ssize(documents)].get());
+}
+
+}  // namespace
+
+void addViewMenu(MainWindow& window, Commands& commands) {
+  QMenu& menu = *window.menuBar()->addMenu("&View");
+  Session& session = window.session();
+  ViewGrid& grid = window.grid();
+  commands.add(
+      menu, {"zoomIn", "Zoom &in", {}, {{"Ctrl++"}, {"Ctrl+="}, {"+"}}}, [&] { grid.zoomActivePane(1.5); },
+      Commands::always);
+  commands.add(
+      menu, {"zoomOut", "Zoom &out", {}, {{"Ctrl+-"}, {"-"}}}, [&] { grid.zoomActivePane(1 / 1.5); },
+      Commands::always);
+  commands.add(
+      menu, {"zoomAll", "Show &all", {}, {{"Ctrl+0"}, {"0"}}},
+      [&] { session.changeView([](ViewState& view) { view.image = view.spectrum = view.region = {}; }); },
+      Commands::always);
+  commands.add(
+      menu,
+      {"enlarge",
+       "&Enlarge one picture",
+       "Show the picture that was last clicked alone, or all again",
+       {{"F"}}},
+      [&] { grid.toggleMaximised(); }, Commands::always);
+  menu.addSeparator();
+  addViewSwitches(session, commands, menu);
+  menu.addSeparator();
+  const auto hasSlices = [](const Document& document) { return document.job().data().rank() > 2; };
+  commands.add(
+      menu, {"playSlices", "P&lay", {}, {{"Space"}}}, [&] { window.slices().togglePlaying(); }, hasSlices);
+  commands.add(menu, {"nextSlice", "Next slice", {}, {{"."}}}, [&] { window.slices().step(1); }, hasSlices);
+  commands.add(
+      menu, {"previousSlice", "Previous slice", {}, {{","}}}, [&] { window.slices().step(-1); }, hasSlices);
+  commands.add(
+      menu, {"nextFile", "Next file", {}, {{"Ctrl+PgDown"}, {"Ctrl+Tab"}}}, [&] { showNextFile(session, 1); },
+      Commands::always);
+  commands.add(
+      menu, {"previousFile", "Previous file", {}, {{"Ctrl+PgUp"}}}, [&] { showNextFile(session, -1); },
+      Commands::always);
+  commands.add(menu, {"refresh", "Re&fresh", "Try cancelled or failed work again", {{"F5"}}},
+               [&] { emit session.refreshNeeded(); });
+  menu.addSeparator();
+  QMenu& panels = *menu.addMenu("Pa&nels");
+  panels.addActions(window.panels().sideSwitches());
+  panels.addActions(window.panels().analysisSwitches());
+  panels.addSeparator();
+  commands.add(panels, {"resetPanels", "&Reset"}, [&] { window.panels().restoreDefaults(); });
+  addThemes(window, commands, *menu.addMenu("&Theme"));
+
+  auto* context = new QMenu(&window);
+  for (const char* name : {"copy", "exportFigure", "", "zoomAll", "enlarge", "", "viewRings", "viewScaleBar",
+                           "viewPhase", "viewRemoved"}) {
+    if (*name == 0)
+      context->addSeparator();
+    else
+      context->addAction(commands[name]);
+  }
+  QObject::connect(&grid, &ViewGrid::menuRequested, context,
+                   [context](const QPoint& place) { context->popup(place); });
+}
+
+}  // namespace fscope::ui
