@@ -1,0 +1,132 @@
+#include <QClipboard>
+#include <QFileInfo>
+#include <QListWidget>
+#include <QListWidgetItem>
+#include <QMenu>
+#include <QPushButton>
+#include <QTextDocumentFragment>
+
+#include "tests/ui/window_test.h"
+
+namespace fscope::ui {
+namespace {
+
+using Files = WindowTest;
+
+TEST_F(Files, OpenAndCloseInAnyOrder) {
+  const QString first = write("first.npy", wavesOf({20, 31}, {}, 1));
+  user->click("welcomeOpen");
+  user->answerFileDialog(first);
+  user->drop({write("second.npy", wavesOf({20, 31}, {}, 2)), write("third.npy", wavesOf({7}, {}, 3))});
+  user->clickRow("files", 1);
+  EXPECT_EQ(shown(Role::Image).at(0).real(), 2);
+  for (const double next : {3, 1}) {
+    user->keys("Ctrl+W");
+    EXPECT_EQ(shown(Role::Image).at(0).real(), next);
+  }
+  user->keys("Ctrl+W");
+  EXPECT_TRUE(user->find<QPushButton>("welcomeOpen").isEnabled());
+  EXPECT_EQ(user->session.tasks().memory().ours.current, 0);
+  EXPECT_EQ(user->window.settings().recentFiles.back(), first);
+}
+
+TEST_F(Files, ABadFileNamesItsCauseAndLeavesTheOthers) {
+  open(twoWaves());
+  const QByteArray whole = contentOfFile(path("data.npy"));
+  for (const QString& bad :
+       {path("missing.tif"), writeText("empty.png", ""), writeText("cut.npy", whole.left(500)),
+        writeText("odd.xyz", QByteArray(90, '\1')), writeText("broken.json", "{\"steps\": [")}) {
+    user->drop({bad});
+    EXPECT_THAT(user->window.notices().texts().back(), Says(QFileInfo(bad).fileName()));
+  }
+  EXPECT_EQ(user->session.documents().size(), 1);
+  EXPECT_EQ(staleness(*user), "");
+}
+
+TEST_F(Files, NonFiniteValuesAreFilledWithTheMeanAndReported) {
+  Array data = wavesOf({4, 5}, {}, 7);
+  data.values<float>()[3] = NAN;
+  data.values<float>()[8] = INFINITY;
+  open(data);
+  EXPECT_THAT(user->notices(), ::testing::AllOf(Says("2 "), Says("mean")));
+  EXPECT_EQ(shown(Role::Image).at(3).real(), 7);
+  EXPECT_EQ(user->document().exportRecipe().input.nan, NanPolicy::Mean);
+}
+
+TEST_F(Files, ARawFileAsksForItsLayout) {
+  user->drop({writeText("samples.raw", QByteArray::fromHex("ffff010200030004000500060007"))});
+  user->type("rawShape", "3x3", false);
+  EXPECT_FALSE(user->find<QPushButton>("accept").isEnabled());
+  user->type("rawShape", "2x3", false);
+  user->type("rawOffset", "2", false);
+  user->choose("rawByteOrder", "Big");
+  EXPECT_THAT(user->textOf("rawVerdict"), Says("exactly"));
+  user->click("accept");
+  EXPECT_THAT(shown(Role::Image).values<float>(), ::testing::ElementsAre(258, 3, 4, 5, 6, 7));
+  EXPECT_EQ(user->document().recipe().input.read.raw.value().offset, 2);
+}
+
+TEST_F(Files, AContainerAsksWhichArray) {
+  // A MATLAB file is a header and then its variables, so two of them join into one.
+  const QByteArray first = contentOfFile(write("a.mat", wavesOf({6, 7}, {}, 1)));
+  const auto named = [](const char* name, char level) {
+    return QByteArray::fromHex(
+               "0e00000038000000 06000000080000000900000000000000 05000000080000000200000004000000 "
+               "01000400") +
+           name + QByteArray::fromHex("0200000008000000") + QByteArray(8, level);
+  };
+  user->drop({writeText(
+      "two.mat", first.left(124) + QByteArray::fromHex("0001494d") + named("dark", 1) + named("flat", 9))});
+  user->clickRow("datasets", 1);
+  user->click("accept");
+  EXPECT_EQ(shown(Role::Image).at(0).real(), 9);
+  EXPECT_EQ(user->document().recipe().input.read.dataset, "flat");
+  EXPECT_THAT(user->document().source().name, Says("flat"));
+}
+
+TEST_F(Files, TheChannelAndTheCalibrationCanBeCorrected) {
+  QImage colours(12, 9, QImage::Format_RGB32);
+  colours.fill(QColor(10, 20, 30));
+  ASSERT_TRUE(colours.save(path("colours.png")));
+  user->drop({path("colours.png")});
+  EXPECT_THAT(user->textOf("facts"), Says("9×12"));
+  EXPECT_NEAR(shown(Role::Image).at(0).real(), 18.15, 1e-4);
+  user->choose("channel", "blue");
+  EXPECT_EQ(shown(Role::Image).at(0).real(), 30);
+  user->type("spacing-y", "3 µm");
+  EXPECT_EQ(user->document().exportRecipe().input,
+            (Input{{"blue", "", parseSpacing("3,3um")}, NanPolicy::Mean}));
+  user->click("resetSpacing");
+  EXPECT_EQ(user->pane(Role::Image).scene().plane.row.unit, "px");
+}
+
+TEST_F(Files, APictureCanBePastedAndCopied) {
+  QImage picture(14, 11, QImage::Format_Grayscale16);
+  std::fill_n(reinterpret_cast<std::uint16_t*>(picture.bits()), picture.sizeInBytes() / 2, 4000);
+  QApplication::clipboard()->setImage(picture);
+  user->keys("Ctrl+V");
+  EXPECT_LT(largestDifference(shown(Role::Image), wavesOf({11, 14}, {}, 4000)), 1e-3);
+  user->keys("Ctrl+C");
+  EXPECT_GT(QApplication::clipboard()->image().width(), 600);
+}
+
+TEST_F(Files, MarkupInANameStaysText) {
+  const QString name = "<b>a&b<img src=x> 'q' \"[*]\".npy";
+  Array data = twoWaves();
+  data.values<float>()[0] = NAN;
+  open(data, name);
+  EXPECT_THAT(user->textOf("notice"), Says(name));
+  for (const QLabel* label : user->window.findChildren<QLabel*>())
+    EXPECT_TRUE(!label->text().contains(name) || label->textFormat() == Qt::PlainText);
+  const QListWidgetItem& item = *user->find<QListWidget>("files").item(0);
+  EXPECT_EQ(item.text(), name);
+  EXPECT_THAT(QTextDocumentFragment::fromHtml(item.toolTip()).toPlainText(), Says(name));
+  QMenu& recent = *user->window.findChild<QMenu*>("recent");
+  recent.popup({});
+  EXPECT_THAT(recent.actions().front()->text(), Says("a&&b"));
+  user->click(recent, recent.actionGeometry(recent.actions().front()).center());
+  EXPECT_EQ(user->session.documents().size(), 2);
+}
+
+}  // namespace
+}  // namespace fscope::ui

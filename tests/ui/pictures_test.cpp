@@ -1,0 +1,201 @@
+#include <QAbstractButton>
+#include <QDeadlineTimer>
+#include <QLineF>
+#include <QRegion>
+
+#include "core/view/examples.h"
+#include "tests/ui/window_test.h"
+#include "ui/widgets/histogram.h"
+
+namespace fscope::ui {
+namespace {
+
+using Pictures = WindowTest;
+
+TEST_F(Pictures, ADroppedFileShowsItsImageAndCentredSpectrum) {
+  open(twoWaves());
+  EXPECT_EQ(largestDifference(shown(Role::Image), twoWaves()), 0);
+  const Array magnitude = shown(Role::Spectrum);
+  EXPECT_NEAR(magnitude.at(48 * 125 + 62).real(), 10 * 96 * 125, 1);
+  EXPECT_NEAR(magnitude.at((48 + 12) * 125 + 62 + 20).real(), 1.5 * 96 * 125, 1);
+  EXPECT_NEAR(magnitude.at((48 + 30) * 125 + 62 - 9).real(), 96 * 125, 1);
+  EXPECT_EQ(user->pane(Role::Phase).scene().shading.map, ColourMap::Twilight);
+  EXPECT_EQ(user->notices(), "");
+}
+
+TEST_F(Pictures, TheReadoutGivesTheTrueValueInPhysicalUnits) {
+  open(wavesOf({128, 128}, {{{30, 40}, 2, 0.31}}));
+  user->type("spacing-x", "0,2 nm");
+  const QString readout = readoutAt(Role::Spectrum, user->pixelOfBin(30, 40));
+  for (const char* part :
+       {"k (30, 40)", "1.953 cycles/nm", "period 0.512 nm", "143.1°", "|X| 16384", "phase 0.31"})
+    EXPECT_THAT(readout, Says(part));
+  EXPECT_THAT(readoutAt(Role::Image, user->pixelOf(Role::Image, 0, 0)), Says("value 1.90466"));
+}
+
+TEST_F(Pictures, ThePhaseOriginCanMoveToTheCentre) {
+  Array impulse = wavesOf({8}, {});
+  impulse.values<float>()[4] = 1;
+  open(impulse);
+  EXPECT_TRUE(user->pane(Role::Spectrum).scene().plane.isCurve());
+  EXPECT_THAT(user->pane(Role::Image).scene().curve, ::testing::ElementsAre(0, 0, 0, 0, 1, 0, 0, 0));
+  user->choose("displayPart", "Real");
+  const auto near = [](const std::vector<double>& values) {
+    return ::testing::Pointwise(::testing::DoubleNear(1e-6), values);
+  };
+  EXPECT_THAT(user->pane(Role::Spectrum).scene().curve, near({1, -1, 1, -1, 1, -1, 1, -1}));
+  user->click("centredPhase");
+  EXPECT_THAT(user->pane(Role::Spectrum).scene().curve, near(std::vector<double>(8, 1)));
+}
+
+TEST_F(Pictures, APeakOfOneBinIsPaintedAtEveryZoom) {
+  open(wavesOf({1201, 1500}, {{{301, -417}, 1}}, 5, 1));
+  Pane& pane = user->pane(Role::Spectrum);
+  for (int notch = 0; notch < 8; ++notch) {
+    const QPoint place = user->pixelOfBin(301, -417).toPoint();
+    const QImage around = pane.grab(QRect(place - QPoint(2, 2), QSize(5, 5))).toImage();
+    int brightest = 0;
+    for (int at = 0; at < 25; ++at) brightest = std::max(brightest, qGray(around.pixel(at % 5, at / 5)));
+    EXPECT_EQ(brightest, qGray(coloursOf(ColourMap::Viridis).back())) << notch;
+    user->wheel(pane, place, 2);
+    user->settle();
+  }
+}
+
+TEST_F(Pictures, TheWheelZoomsAboutThePointerAndPhaseFollows) {
+  open(twoWaves());
+  const QPointF pointer = user->pixelOfBin(12, 20);
+  user->wheel(user->pane(Role::Spectrum), pointer, 6);
+  user->settle();
+  EXPECT_LT(QLineF(user->pixelOfBin(12, 20), pointer).length(), 1.5);
+  user->drag(user->pane(Role::Spectrum), pointer, pointer + QPointF(-40, 25));
+  EXPECT_LT(QLineF(user->pixelOfBin(12, 20), pointer + QPointF(-40, 25)).length(), 2);
+  EXPECT_EQ(user->pane(Role::Phase).scene().viewport, user->pane(Role::Spectrum).scene().viewport);
+  user->wheel(user->pane(Role::Spectrum), pointer, 40);
+  user->settle();
+  EXPECT_LE(user->pane(Role::Spectrum).delivery()->picture.width, 6);
+  user->keys("Ctrl+0");
+  EXPECT_EQ(shown(Role::Spectrum).shape(), Shape({96, 125}));
+}
+
+TEST_F(Pictures, SpectraAreDrawnInPhysicalAspect) {
+  open(twoWaves());
+  user->type("spacing-x", "0.05 nm");
+  user->type("spacing-y", "0.1");
+  const QRect frame = user->pane(Role::Spectrum).framing().frame();
+  EXPECT_NEAR(frame.width(), 2 * frame.height(), 2);
+  EXPECT_EQ(user->pane(Role::Spectrum).scene().plane.row.unit, "1/nm");
+}
+
+TEST_F(Pictures, ContrastNeedsNoWorkOnTheDevice) {
+  open(twoWaves(1));
+  const Delivery* before = user->pane(Role::Spectrum).delivery();
+  const Scene scene = user->pane(Role::Spectrum).scene();
+  auto& histogram = *dynamic_cast<Histogram*>(&user->find<QWidget>("histogram"));
+  const QPointF handle(histogram.pixelOf(scene.shading.range.high), 10);
+  user->drag(histogram, handle, handle - QPointF(30, 0));
+  EXPECT_LT(user->pane(Role::Spectrum).scene().shading.range.high, scene.shading.range.high);
+  user->type("rangeLow", "2");
+  user->choose("colourMap", "inferno");
+  EXPECT_EQ(user->pane(Role::Spectrum).scene().shading.range.low, 2);
+  EXPECT_EQ(user->pane(Role::Spectrum).delivery(), before);
+  EXPECT_EQ(staleness(*user), "");
+  user->click("autoContrast");
+  EXPECT_EQ(user->pane(Role::Spectrum).scene().shading.range, scene.shading.range);
+}
+
+/// Each sample is 10000 z + 100 y + x.
+Array countingVolume() {
+  Array volume({9, 21, 34}, SampleType::Int32);
+  for (int at = 0; at < volume.size(); ++at)
+    volume.values<int>()[at] = 10000 * (at / 714) + 100 * (at / 34 % 21) + at % 34;
+  return volume;
+}
+
+TEST_F(Pictures, AVolumeHasSlicesPlanesAndAProjection) {
+  open(countingVolume());
+  EXPECT_EQ(shown(Role::Image).at(0).real(), 40000);
+  user->keys(".");
+  EXPECT_EQ(shown(Role::Image).at(0).real(), 50000);
+  auto& slider = user->find<QSlider>("slice0");
+  user->click(slider, QPointF(2, slider.height() / 2.0));
+  EXPECT_EQ(shown(Role::Image).at(35).real(), 101);
+  user->choose("plane", "Plane z,x");
+  EXPECT_EQ(shown(Role::Image).shape(), Shape({9, 34}));
+  EXPECT_EQ(shown(Role::Image).at(35).real(), 11001);
+  user->click("projection");
+  EXPECT_EQ(shown(Role::Image).at(35).real(), 12001);
+}
+
+TEST_F(Pictures, OrthogonalSlicesAreLinked) {
+  open(countingVolume());
+  user->click("orthogonal");
+  user->click(user->pane(Role::Image), user->pixelOf(Role::Image, 3, 27));
+  std::vector<float> corners;
+  for (const Pane* pane : user->window.grid().panes()) {
+    if (pane->role() == Role::Image) corners.push_back(pane->delivery()->picture.cells.front().value);
+  }
+  EXPECT_THAT(corners, ::testing::UnorderedElementsAre(40000, 300, 27));
+}
+
+TEST_F(Pictures, AStackIsTreatedAsFramesAndPlays) {
+  user->click("welcome-frames");
+  EXPECT_THAT(user->textOf("facts"), Says("frames"));
+  user->waits = false;
+  user->click("play");
+  const QDeadlineTimer deadline(std::chrono::seconds(60));
+  while (user->document().view().slice[0] < 3 && !deadline.hasExpired()) user->settle();
+  user->waits = true;
+  user->keys("Space");
+  EXPECT_GE(user->document().view().slice[0], 3);
+  EXPECT_EQ(staleness(*user), "");
+}
+
+TEST_F(Pictures, BasisAxesAndPrecisionCanBeChosen) {
+  user->drop({writeText("matrix.txt", "1 2\n3 4\n")});
+  user->choose("basis", "Cosine");
+  EXPECT_THAT(shown(Role::Spectrum).values<float>(),
+              ::testing::Pointwise(::testing::FloatNear(1e-6F), {5.F, -1.F, -2.F, 0.F}));
+  EXPECT_EQ(user->window.grid().pane(Role::Phase), nullptr);
+  user->choose("basis", "Fourier");
+  user->choose("axes", "Axes x");
+  EXPECT_THAT(shown(Role::Spectrum).values<float>(), ::testing::ElementsAre(1, 3, 1, 7));
+  user->trigger("verify");
+  EXPECT_THAT(user->notices(), ::testing::AllOf(Says("within"), Says("double")));
+  user->choose("step-precision", "single");
+  EXPECT_EQ(user->document().job().transform().precision, Precision::Single);
+}
+
+TEST_F(Pictures, ComplexDataShowEachPart) {
+  user->drop(
+      {writeText("complex.txt",
+                 "3.000000+i*4.000000\t0.000000+i*-2.000000\n1.000000+i*0.000000\t1.000000+i*1.000000\n")});
+  user->choose("displayRole", "Image");
+  for (const auto& [caption, first] :
+       {std::pair("Magnitude", 5.0), {"Real", 3.0}, {"Imag", 4.0}, {"Phase", std::atan2(4, 3)}}) {
+    user->choose("displayPart", caption);
+    const Pane& pane = user->pane(Role::Image);
+    EXPECT_NEAR(partOf(pane.delivery()->picture.cells.front(), pane.scene().shading.part), first, 1e-5);
+  }
+}
+
+TEST_F(Pictures, EveryExampleOpensAndNoControlIsClipped) {
+  for (const Example& example : examples()) {
+    user->trigger(say("example-{}", example.name));
+    EXPECT_EQ(staleness(*user), "") << example.name;
+  }
+  for (const QString& panel : Panels::analysisNames()) {
+    user->trigger(panel);
+    EXPECT_EQ(user->window.size(), QSize(1280, 800));
+    for (const QAbstractButton* button : user->window.findChildren<QAbstractButton*>()) {
+      if (!button->isVisible() || button->text().isEmpty()) continue;
+      EXPECT_GE(button->width(), button->minimumSizeHint().width()) << button->text().toStdString();
+      EXPECT_EQ(button->visibleRegion(), QRegion(button->rect())) << button->text().toStdString();
+    }
+  }
+  EXPECT_TRUE(user->find<QComboBox>("toolKeeps").isVisible());
+  EXPECT_EQ(user->notices(), "");
+}
+
+}  // namespace
+}  // namespace fscope::ui

@@ -1,0 +1,159 @@
+#include <QCoreApplication>
+#include <QDeadlineTimer>
+#include <QEventLoop>
+#include <QFile>
+#include <QFileInfo>
+#include <QFileInfoList>
+
+#include "core/recipe/recipe_json.h"
+#include "tests/ui/window_test.h"
+#include "ui/model/workspace.h"
+
+namespace fscope::ui {
+namespace {
+
+class Storage : public WindowTest {
+ protected:
+  WindowOptions remembering() const { return {path("config/settings.json"), path("state")}; }
+
+  void doSomeWork() {
+    open(twoWaves());
+    user->keys("S");
+    user->click(user->pane(Role::Spectrum), user->pixelOfBin(12, 20));
+    user->wheel(user->pane(Role::Spectrum), user->pixelOfBin(12, 20), 3);
+    user->choose("colourMap", "magma");
+    steps = user->document().recipe().steps;
+    view = user->document().view();
+  }
+
+  void expectThatWork() {
+    EXPECT_EQ(user->document().recipe().steps, steps);
+    EXPECT_EQ(user->document().view(), view);
+    EXPECT_EQ(staleness(*user), "");
+  }
+
+  void saveWorkspaceAs(const QString& name) {
+    user->keys("Ctrl+S");
+    user->answerFileDialog(path(name));
+  }
+
+  std::vector<Step> steps;
+  ViewState view;
+};
+
+TEST_F(Storage, AWorkspaceBringsBackFilesStepsAndViews) {
+  user->trigger("example-stripes");
+  user->session.adopt(wavesOf({5, 6}, {}, 8), "In memory");
+  doSomeWork();
+  saveWorkspaceAs("work");
+  restart();
+  user->drop({path("work.fsw")});
+  ASSERT_EQ(user->session.documents().size(), 3);
+  expectThatWork();
+  user->clickRow("files", 1);
+  EXPECT_EQ(shown(Role::Image).at(0).real(), 8);
+}
+
+TEST_F(Storage, AFileThatHasMovedLosesNoStep) {
+  doSomeWork();
+  saveWorkspaceAs("work.fsw");
+  ASSERT_TRUE(QFile::rename(path("data.npy"), path("moved.npy")));
+  restart();
+  user->drop({path("work.fsw")});
+  EXPECT_THAT(user->notices(), Says("data.npy"));
+  saveWorkspace(path("again.fsw"), user->session);
+  EXPECT_EQ(loadWorkspace(path("again.fsw")).entries.at(0).recipe.steps, steps);
+  user->click("remedy-Locate…");
+  user->answerFileDialog(path("moved.npy"));
+  expectThatWork();
+}
+
+TEST_F(Storage, ADamagedWorkspaceNamesTheProblem) {
+  doSomeWork();
+  saveWorkspaceAs("work.fsw");
+  const QByteArray whole = contentOfFile(path("work.fsw"));
+  const auto changed = [&](const char* from, const char* to) { return QByteArray(whole).replace(from, to); };
+  for (const auto& [content, cause] : {std::pair(whole.left(whole.size() / 2), "damaged"),
+                                       {changed("\"version\": 1\n}", "\"version\": 7\n}"), "version 7"},
+                                       {changed("magma", "mauve"), "mauve"},
+                                       {changed("radius", "radios"), "radios"},
+                                       {QByteArray("[1]"), "not a"}}) {
+    user->drop({writeText("bad.fsw", content)});
+    EXPECT_THAT(user->window.notices().texts().back(), ::testing::AllOf(Says("bad.fsw"), Says(cause)));
+  }
+  EXPECT_EQ(user->session.documents().size(), 1);
+  EXPECT_EQ(user->document().recipe().steps, steps);
+}
+
+TEST_F(Storage, WorkIsOfferedAfterACrashButNotAfterQuitting) {
+  restart(remembering());
+  doSomeWork();
+  const auto isKept = [&] {
+    const QFileInfoList copies = QDir(path("state")).entryInfoList({"unsaved-*.fsw"});
+    return !copies.empty() && contentOfFile(copies.front().filePath()).contains("magma");
+  };
+  const QDeadlineTimer deadline(std::chrono::seconds(60));
+  while (!isKept() && !deadline.hasExpired()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  EXPECT_EQ(Driver(testEngine(gpu), remembering()).notices(), "") << "a running window's work is not offered";
+  restart(remembering());  // The window goes without being closed.
+  user->click("remedy-Restore");
+  expectThatWork();
+  user->keys("Ctrl+Q");
+  restart(remembering());
+  EXPECT_EQ(user->notices(), "");
+  user->drop({user->window.lastSessionPath()});
+  expectThatWork();
+}
+
+TEST_F(Storage, PanelsThemeAndRecentFilesAreRemembered) {
+  restart(remembering());
+  open(twoWaves());
+  user->trigger("theme-dark");
+  user->trigger("peaks");
+  user->find<QDockWidget>("memoryDock").close();
+  user->keys("Ctrl+Q");
+  restart();
+  EXPECT_GT(user->window.palette().window().color().lightness(), 200);
+  restart(remembering());
+  EXPECT_LT(user->window.palette().window().color().lightness(), 60);
+  EXPECT_TRUE(user->window.findChild<QAction*>("peaks")->isChecked());
+  EXPECT_FALSE(user->window.findChild<QDockWidget*>("memoryDock")->isVisible());
+  EXPECT_EQ(user->window.settings().recentFiles, QStringList{path("data.npy")});
+  user->trigger("resetPanels");
+  EXPECT_TRUE(user->window.findChild<QDockWidget*>("memoryDock")->isVisible());
+}
+
+TEST_F(Storage, DamagedSettingsAreReportedAndLeftAlone) {
+  restart({.settingsFile = writeText("settings.json", "{\"format\"")});
+  open(twoWaves());
+  EXPECT_THAT(user->notices(), Says("settings.json"));
+  EXPECT_EQ(contentOfFile(path("settings.json")), "{\"format\"");
+}
+
+TEST_F(Storage, TheFixturesOfVersionOneOpen) {
+  const Settings settings = loadSettings(FSCOPE_SOURCE_DIR "/tests/fixtures/settings/version-1.json");
+  EXPECT_EQ(settings.theme, Theme::Dark);
+  EXPECT_EQ(settings.recentFiles, QStringList{"/data/lattice.dm4"});
+  user->drop({FSCOPE_SOURCE_DIR "/tests/fixtures/workspaces/version-1.fsw"});
+  EXPECT_EQ(user->notices(), "");
+  ASSERT_EQ(user->session.documents().size(), 2);
+  EXPECT_EQ(user->session.documents()[1]->file().array.shape(), Shape({2, 3}));
+  EXPECT_EQ(step<SpotStep>().radius, 4);
+  EXPECT_EQ(user->document().view().spectrum.zoom, 2);
+  EXPECT_EQ(user->document().view().look(Role::Spectrum).map, ColourMap::Inferno);
+}
+
+TEST_F(Storage, TheExampleRecipesApply) {
+  const QFileInfoList recipes = QDir(FSCOPE_SOURCE_DIR "/resources/recipes").entryInfoList({"*.json"});
+  ASSERT_FALSE(recipes.empty());
+  user->trigger("example-stripes");
+  for (const QFileInfo& recipe : recipes) {
+    user->trigger("applyRecipe");
+    user->answerFileDialog(recipe.filePath());
+    EXPECT_EQ(user->document().recipe().steps.back(), loadRecipe(toPath(recipe.filePath())).steps.back());
+    EXPECT_EQ(user->notices(), "");
+  }
+}
+
+}  // namespace
+}  // namespace fscope::ui

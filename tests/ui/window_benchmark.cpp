@@ -1,0 +1,273 @@
+#include <QCommandLineParser>
+#include <QCoreApplication>
+#include <QEventLoop>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTemporaryDir>
+#include <cstring>
+#include <random>
+
+#include "tests/ui/driver.h"
+#include "ui/widgets/histogram.h"
+
+// Times the real window at 1600x1000, from an input event to the painted frame that answers it.
+namespace fscope::ui {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double millisecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+/// A tile of waves and noise, repeated with a shift from row to row, since making the data must be quick.
+Array makeData(const Shape& shape, SampleType type) {
+  Array array(shape, type);
+  const Index width = shape.back();
+  Array pattern({width + 8191}, SampleType::Float32);
+  std::mt19937 random(1);
+  for (Index at = 0; at < pattern.size(); ++at) {
+    const auto phase = static_cast<double>(at);
+    pattern.values<float>()[at] = static_cast<float>(
+        100 + 40 * std::cos(phase / 2) + 25 * std::cos(phase / 23) + static_cast<double>(random() % 32));
+  }
+  pattern = pattern.converted(type);
+  const Index rowBytes = width * sampleBytes(type);
+  const Index height = shape[shape.size() - 2];
+  for (Index row = 0; row < array.size() / width; ++row) {
+    const Index shift =
+        (row % height * 3 + row / height * 5 + static_cast<Index>(random() % 2) * 1445) % 8191;
+    std::memcpy(array.data() + row * rowBytes, pattern.data() + shift * sampleBytes(type), rowBytes);
+  }
+  return array;
+}
+
+class Benchmark {
+ public:
+  Benchmark(const std::string& device, QString screenshots)
+      : user_({.device = device}, {.size = QSize(1600, 1000)}), screenshots_(std::move(screenshots)) {}
+
+  const QJsonArray& rows() const { return rows_; }
+  DeviceInfo device() { return user_.session.tasks().memory().device; }
+
+  void runGpuRows() {
+    const QString tiff = write("image.tif", {8192, 8192}, SampleType::UInt16);
+    record("Open an 8192² uint16 TIFF, first time", {timeOpening(tiff)}, 0);
+    screenshot("image-8192.png");
+    std::vector<double> times;
+    for (int round = 0; round < 5; ++round) {
+      user_.trigger("close");
+      times.push_back(timeOpening(tiff));
+    }
+    record("Open it again, cached and planned", times, 150);
+    dragMask("Drag a mask on 8192², result live");
+    resizeRegion("Resize a live region on 8192²");
+    user_.trigger("close");
+    record("Open a 512³ uint16 MRC, first time",
+           {timeOpening(write("volume.mrc", {512, 512, 512}, SampleType::UInt16))}, 0);
+    screenshot("volume-512.png");
+    replaceData({16384, 16384}, SampleType::UInt8);
+    panAndZoom("16384²", 1000 / 60.0);
+    replaceData({1024, 1024, 1024}, SampleType::UInt8);
+    for (const auto& [slider, role] : {std::pair("slice0", Role::Image), {"bin0", Role::Spectrum}}) {
+      auto& control = user_.find<QSlider>(slider);
+      timeDrag(say("Scrub 1024³, {}", role == Role::Image ? "image" : "spectrum"), 1000 / 60.0, control, role,
+               [&](int frame) { return QPointF(20 + 2 * frame, control.height() / 2.0); });
+    }
+  }
+
+  void runCpuRows() {
+    constexpr double target = 1000 / 30.0;
+    replaceData({4096, 4096}, SampleType::Float32);
+    panAndZoom("4096²", target);
+    auto& histogram = dynamic_cast<Histogram&>(user_.find<QWidget>("histogram"));
+    const double handle = histogram.pixelOf(user_.pane(Role::Spectrum).scene().shading.range.high);
+    timeDrag("Contrast on 4096²", target, histogram, Role::Spectrum,
+             [&](int frame) { return QPointF(handle - frame % 20, 10); });
+    user_.session.changeRecipe([](Recipe& recipe) { recipe.add(RegionStep{{{1024, 1536}, {1024, 1536}}}); });
+    user_.trigger("region");
+    const QPointF inside = user_.pixelOf(Role::Image, 1280, 1280);
+    timeDrag("Move a live 512² region on 4096²", target, user_.pane(Role::Image), Role::Spectrum,
+             [&](int frame) { return inside + QPointF(2 * frame, frame); });
+  }
+
+ private:
+  static constexpr int frames = 60;
+  static constexpr int warmUp = 5;
+
+  QString write(const QString& name, const Shape& shape, SampleType type) {
+    writeFile(toPath(folder_.filePath(name)), makeData(shape, type));
+    return folder_.filePath(name);
+  }
+
+  void replaceData(const Shape& shape, SampleType type) {
+    user_.trigger("close");
+    user_.trigger("pan");
+    user_.session.adopt(makeData(shape, type), text(formatShape(shape)));
+    user_.settle();
+  }
+
+  /// Every pane has painted all that the session's state asks of it.
+  bool isDrawn() const {
+    const ViewGrid& grid = user_.window.grid();
+    return grid.isSettled() && !grid.panes().empty() && std::ranges::all_of(grid.panes(), &Pane::isDrawn);
+  }
+
+  double timeFrame(const std::function<void()>& input) {
+    const auto start = Clock::now();
+    input();
+    while (!isDrawn()) {
+      if (!user_.notices().isEmpty()) break;
+      QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    if (!user_.notices().isEmpty()) fail("{}", user_.notices());
+    return millisecondsSince(start);
+  }
+
+  double timeOpening(const QString& path) {
+    user_.waits = false;
+    const double time = timeFrame([&] { user_.drop({path}); });
+    user_.waits = true;
+    user_.settle();
+    return time;
+  }
+
+  /// Each input waits for its frame, and must bring a new picture to the pane that is watched.
+  void timeFrames(const QString& name, double target, Role watched, const std::function<void(int)>& input,
+                  bool judgeWorst = false) {
+    std::vector<double> times;
+    for (int frame = 1; frame <= warmUp + frames; ++frame) {
+      const int painted = user_.pane(watched).framesPainted();
+      const double time = timeFrame([&] { input(frame + 2); });
+      if (user_.pane(watched).framesPainted() == painted)
+        fail("{}: frame {} showed nothing new", name, frame);
+      if (frame > warmUp || judgeWorst) times.push_back(time);
+    }
+    record(name, times, target, judgeWorst);
+  }
+
+  void timeDrag(const QString& name, double target, QWidget& widget, Role watched,
+                const std::function<QPointF(int)>& place, bool judgeWorst = false) {
+    user_.press(widget, place(0));
+    user_.settle();
+    timeFrames(name, target, watched, [&](int frame) { user_.move(widget, place(frame)); }, judgeWorst);
+    user_.release(widget, place(warmUp + frames + 2));
+    user_.settle();
+  }
+
+  void dragMask(const QString& name) {
+    user_.trigger("spot");
+    const QPointF start = user_.pixelOfBin(-1500, 700);
+    user_.click(user_.pane(Role::Spectrum), start);
+    const std::vector<double> bins =
+        user_.document().job().binsOf(user_.document().recipe().find<SpotStep>()->centre, "px");
+    const QPointF middle = user_.pixelOfBin(bins[0], bins[1]);
+    timeDrag(name, 1000 / 60.0, user_.pane(Role::Spectrum), Role::Result,
+             [&](int frame) { return middle + QPointF(frame, 2 * frame); });
+    user_.trigger("deleteMasks");
+  }
+
+  void resizeRegion(const QString& name) {
+    user_.trigger("region");
+    const QPointF corner = user_.pixelOf(Role::Image, 1000, 1000);
+    // From about 128² to 2048².
+    const QPointF step = (user_.pixelOf(Role::Image, 3048, 3048) - corner) / (warmUp + frames + 2);
+    timeDrag(
+        name, 50, user_.pane(Role::Image), Role::Spectrum, [&](int frame) { return corner + step * frame; },
+        true);
+  }
+
+  void panAndZoom(const QString& size, double target) {
+    for (const Role role : {Role::Spectrum, Role::Image}) {
+      Pane& pane = user_.pane(role);
+      const QString what = say("{}, {}", size, role == Role::Image ? "image" : "spectrum");
+      const QPointF middle = pane.framing().frame().center();
+      timeFrames("Zoom " + what, target, role,
+                 [&](int frame) { user_.wheel(pane, middle, (frame - 3) % 24 < 12 ? 1 : -1); });
+      user_.trigger("zoomAll");
+      user_.wheel(pane, middle, 3);
+      user_.settle();
+      timeDrag("Pan " + what, target, pane, role, [&](int frame) { return middle + QPointF(frame, frame); });
+      user_.trigger("zoomAll");
+    }
+  }
+
+  void record(const QString& name, std::vector<double> times, double target, bool judgeWorst = false) {
+    std::ranges::sort(times);
+    QJsonObject row{{"name", name},
+                    {"median_ms", times[times.size() / 2]},
+                    {"worst_ms", times.back()},
+                    {"count", static_cast<int>(times.size())}};
+    if (target > 0) {
+      row["target_ms"] = target;
+      row["judged_by"] = judgeWorst ? "worst" : "median";
+      row["met"] = (judgeWorst ? times.back() : times[times.size() / 2]) <= target;
+    }
+    rows_.append(row);
+  }
+
+  void screenshot(const QString& name) {
+    if (screenshots_.isEmpty()) return;
+    user_.session.sampleMemory();
+    user_.settle();
+    QDir().mkpath(screenshots_);
+    savePicture(user_.window.grab().toImage(), screenshots_ + "/" + name);
+  }
+
+  QTemporaryDir folder_;
+  Driver user_;
+  QString screenshots_;
+  QJsonArray rows_;
+};
+
+void printTable(const QString& device, const QJsonArray& rows) {
+  fmt::print("{}, 1600x1000, from input to painted frame\n{:44}{:>10}{:>10}  target\n", device, "",
+             "median ms", "worst ms");
+  for (const auto& entry : rows) {
+    const QJsonObject row = entry.toObject();
+    const QString verdict = row.contains("met")
+                                ? say("{} ≤ {:.1f}: {}", row["judged_by"].toString(),
+                                      row["target_ms"].toDouble(), row["met"].toBool() ? "met" : "MISSED")
+                                : "";
+    fmt::print("{:44}{:10.1f}{:10.1f}  {}\n", row["name"].toString(), row["median_ms"].toDouble(),
+               row["worst_ms"].toDouble(), verdict);
+  }
+}
+
+int runBenchmark(const QStringList& arguments) {
+  QCommandLineParser parser;
+  parser.addHelpOption();
+  parser.addOptions(
+      {{"device", "auto, cpu, cuda or cuda:N. A GPU runs the GPU's rows, and the CPU its own.", "D", "auto"},
+       {"rows", "gpu or cpu, whatever the device.", "KIND"},
+       {"json", "Print one JSON object."},
+       {"screenshots", "Save the window with the 8192² image and the 512³ volume here.", "DIR"}});
+  parser.process(arguments);
+  Benchmark benchmark(parser.value("device").toStdString(), parser.value("screenshots"));
+  const Outcome outcome = outcomeOf([&] {
+    if (parser.isSet("rows") ? parser.value("rows") == "gpu" : benchmark.device().isGpu())
+      benchmark.runGpuRows();
+    else
+      benchmark.runCpuRows();
+  });
+  const QString device = text(benchmark.device().name);
+  if (parser.isSet("json"))
+    fmt::print("{}", QJsonDocument({{"device", device}, {"rows", benchmark.rows()}}).toJson().toStdString());
+  else
+    printTable(device, benchmark.rows());
+  if (!outcome.error.empty()) fail("{}", outcome.error);
+  return 0;
+}
+
+}  // namespace
+}  // namespace fscope::ui
+
+int main(int count, char** arguments) try {
+  const QStringList words(arguments, arguments + count);
+  const auto application = fscope::ui::startApplication(arguments);
+  return fscope::ui::runBenchmark(words);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "window_benchmark: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,132 @@
+#include "tests/ui/window_test.h"
+
+#include <QFile>
+#include <QIODevice>
+#include <numbers>
+#include <random>
+
+#include "core/io/atomic_file.h"
+
+void PrintTo(const QString& value, std::ostream* stream) { *stream << '"' << value.toStdString() << '"'; }
+
+namespace fscope::ui {
+
+Array wavesOf(const Shape& shape, const std::vector<Wave>& waves, double level, double noise, unsigned seed) {
+  Array array(shape, SampleType::Float32);
+  const std::vector<Index> strides = denseStrides(shape);
+  std::mt19937 random(seed);
+  std::normal_distribution<double> normal;
+  for (Index at = 0; at < array.size(); ++at) {
+    double value = level + (noise > 0 ? noise * normal(random) : 0);
+    for (const Wave& wave : waves) {
+      double turns = 0;
+      for (std::size_t bin = 0, axis = shape.size() - wave.bins.size(); axis < shape.size(); ++bin, ++axis) {
+        turns += wave.bins[bin] * static_cast<double>(at / strides[axis] % shape[axis]) /
+                 static_cast<double>(shape[axis]);
+      }
+      value += wave.amplitude * std::cos(2 * std::numbers::pi * turns + wave.phase);
+    }
+    array.values<float>()[at] = static_cast<float>(value);
+  }
+  return array;
+}
+
+double largestDifference(const Array& first, const Array& second) {
+  if (first.squeezed().shape() != second.squeezed().shape()) return HUGE_VAL;
+  double largest = 0;
+  for (Index at = 0; at < first.size(); ++at) {
+    const double difference = std::abs(first.at(at) - second.at(at));
+    if (std::isnan(difference)) return HUGE_VAL;
+    largest = std::max(largest, difference);
+  }
+  return largest;
+}
+
+QByteArray contentOfFile(const QString& path) {
+  QFile file(path);
+  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+EngineOptions testEngine(const std::shared_ptr<testing::FakeGpu>& gpu) {
+  const std::string device = qEnvironmentVariable("FSCOPE_TEST_DEVICE").toStdString();
+  return device.empty() ? gpu->options() : EngineOptions{.device = device};
+}
+
+QString staleness(Driver& driver) {
+  if (driver.session.current() == nullptr)
+    return driver.window.grid().panes().empty() ? "" : "pictures without a file";
+  const Job& job = driver.document().job();
+  // Rounding decides which of two nearly equal coefficients is kept, and a whole one is then the difference.
+  const bool isTouchy =
+      job.recipe().find<KeepLargestStep>() != nullptr || job.recipe().find<ThresholdStep>() != nullptr;
+  Engine fresh({.device = "cpu"});
+  for (const Pane* pane : driver.window.grid().panes()) {
+    const Scene& scene = pane->scene();
+    if (!scene.message.isEmpty() && scene.picture.image.isNull()) continue;
+    if (pane->delivery() == nullptr || !pane->missing().empty() || !pane->isCurrent())
+      return scene.title + " is out of date";
+    const Picture& shown = pane->delivery()->picture;
+    QImage shaded(shown.width, shown.height, QImage::Format_RGB32);
+    shade(shown, scene.shading, reinterpret_cast<std::uint32_t*>(shaded.bits()));
+    if (shaded != scene.picture.image) return scene.title + " has old pixels";
+    if (isTouchy && pane->role() == Role::Result) continue;
+    const Picture wanted = fresh.picture(job, pane->orders(pane->devicePixelRatio()).front().request);
+    if (wanted.cells.size() != shown.cells.size()) return scene.title + " has another size";
+    double scale =
+        isSpectral(pane->role()) ? 10 * static_cast<double>(job.transform().transformSize()) : 1000;
+    double worst = 0;
+    for (std::size_t at = 0; at < shown.cells.size(); ++at) {
+      scale = std::max<double>(scale, std::abs(wanted.cells[at].value));
+      worst = std::max<double>(worst,
+                               std::abs(std::abs(wanted.cells[at].value) - std::abs(shown.cells[at].value)));
+    }
+    if (worst > 2e-5 * scale) return say("{} is off by {}", scene.title, worst);
+  }
+  return {};
+}
+
+void WindowTest::restart(const WindowOptions& options) {
+  user.reset();
+  user = std::make_unique<Driver>(testEngine(gpu), options);
+}
+
+void WindowTest::restartOn(const EngineOptions& engine) {
+  user.reset();
+  user = std::make_unique<Driver>(engine);
+}
+
+QString WindowTest::write(const QString& name, const Array& array) const {
+  writeFile(toPath(path(name)), array);
+  return path(name);
+}
+
+QString WindowTest::writeText(const QString& name, const QByteArray& content) const {
+  writeTextFile(toPath(path(name)), content.toStdString());
+  return path(name);
+}
+
+void WindowTest::open(const Array& array, const QString& name) { user->drop({write(name, array)}); }
+
+Array WindowTest::shown(Role role) const {
+  const Delivery* delivery = user->pane(role).delivery();
+  if (delivery == nullptr) fail("there is no picture: {}", user->pane(role).scene().message);
+  const Picture& picture = delivery->picture;
+  Array values({picture.height, picture.width}, SampleType::Float32);
+  std::ranges::transform(picture.cells, values.values<float>().begin(), &PictureCell::value);
+  return values;
+}
+
+QString WindowTest::readoutAt(Role role, QPointF pixel) {
+  user->move(user->pane(role), pixel + QPointF(1, 0));
+  user->move(user->pane(role), pixel);
+  user->settle();
+  return user->textOf("readout");
+}
+
+}  // namespace fscope::ui
+
+int main(int count, char** arguments) {
+  ::testing::InitGoogleTest(&count, arguments);
+  const auto application = fscope::ui::startApplication(arguments);
+  return RUN_ALL_TESTS();
+}
