@@ -12,6 +12,16 @@ function(fscope_add_tests name)
 endfunction()
 include(GoogleTest)
 
+# One test for each topic, from the file test_TOPIC.py, which runs `fscope`.
+function(fscope_add_python_tests group)
+  foreach(topic ${ARGN})
+    add_test(NAME ${group}.${topic}
+      COMMAND ${FSCOPE_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
+    set_tests_properties(${group}.${topic} PROPERTIES TIMEOUT 900
+      ENVIRONMENT "FSCOPE=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fscope;PYTEST_DISABLE_PLUGIN_AUTOLOAD=1")
+  endforeach()
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(io)
 add_subdirectory(engine)

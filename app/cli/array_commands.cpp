@@ -203,6 +203,8 @@ void filterFile(const Arguments& arguments, Console& console) {
       recipe.add(spot);
     }
     job = Job(file.array, recipe);
+    // The windowed spectrum is of no more use, and would add to the peak.
+    engine.forget(file.array);
   }
   Outcome outcome(engine, job, console);
   if (output) outcome.save(*output, file.pictureDepth);

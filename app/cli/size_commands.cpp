@@ -70,10 +70,12 @@ void showPlan(const Arguments& arguments, Console& console) {
               {"slabs", report.slabs},
               {"largest_cube", report.largestCube},
               {"faster_shapes", Json::array()},
+{"faster_costs", Json::array()},
               {"estimated", report.estimated}};
-  for (const ShapeCost& cost : report.fasterShapes)
-    result["faster_shapes"].push_back(
-        {{"shape", cost.shape}, {"work_bytes", cost.workBytes}, {"peak_bytes", cost.peakBytes}});
+  for (const ShapeCost& cost : report.fasterShapes) {
+    result["faster_shapes"].push_back(cost.shape);
+    result["faster_costs"].push_back({{"work_bytes", cost.workBytes}, {"peak_bytes", cost.peakBytes}});
+  }
   if (!report.canRun) result["reason"] = report.whyNot;
   console.report(result, planForPeople(query, report), std::vector<std::string>());
 }

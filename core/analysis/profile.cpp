@@ -27,12 +27,16 @@ Profile profileOf(Engine& engine, const Job& job, bool angular, const Progress& 
                   .unit = rings.lengths.unit,
                   .dimensions = static_cast<int>(job.transform().axes.size()),
                   .nyquist = rings.nyquist};
-  const auto frames = static_cast<double>(geometry.grid.frames());
-  for (const RingTotal& total : totals) {
-    profile.position.push_back(static_cast<double>(profile.position.size()) * (angular ? 1 : rings.width));
-    profile.psd.push_back(total.count > 0 ? total.sums[0] * scale / total.count : 0);
-    profile.power.push_back(total.sums[0] * scale / frames / rings.volume);
-    profile.count.push_back(std::llround(total.count / frames));
+  const double perFrame = 1 / static_cast<double>(geometry.grid.frames());
+  const double toPower = scale * perFrame / rings.volume;
+  for (auto* values : {&profile.position, &profile.psd, &profile.power}) values->resize(totals.size());
+  profile.count.resize(totals.size());
+  for (std::size_t index = 0; index < totals.size(); ++index) {
+    const auto& [count, sums] = totals[index];
+    profile.position[index] = static_cast<double>(index) * (angular ? 1 : rings.width);
+    profile.psd[index] = count > 0 ? sums[0] * scale / count : 0;
+    profile.power[index] = sums[0] * toPower;
+    profile.count[index] = std::llrint(count * perFrame);
   }
   return profile;
 }

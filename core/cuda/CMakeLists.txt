@@ -20,10 +20,12 @@ if(NOT CMAKE_CUDA_COMPILER OR NOT TARGET CUDA::cufft)
 endif()
 
 if(NOT CMAKE_CUDA_ARCHITECTURES)
-  # The driver compiles the PTX that comes with 90 for newer cards. CUDA 13 starts at Turing.
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+  # One PTX, for the oldest cards that the toolkit knows, is assembled for each generation, which is far
+  # quicker than compiling for each. The driver assembles it for newer cards.
+  set(CMAKE_CUDA_ARCHITECTURES OFF)
+  set(generations -gencode=arch=compute_75,code=[compute_75,sm_75,sm_80,sm_90])
   if(CUDAToolkit_VERSION_MAJOR LESS 13)
-    set(CMAKE_CUDA_ARCHITECTURES 60-real 70-real 80-real 90)
+    set(generations -gencode=arch=compute_70,code=[compute_70,sm_70,sm_80,sm_90])
   endif()
 endif()
 enable_language(CUDA)
@@ -41,4 +43,4 @@ set_target_properties(cuda PROPERTIES
 target_link_libraries(cuda PRIVATE CUDA::cufft CUDA::cudart ${CMAKE_DL_LIBS})
 # A host-only call in a kernel is a mere warning, and the kernel then comes out empty.
 target_compile_options(cuda PRIVATE
-  "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;--expt-relaxed-constexpr>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;--expt-relaxed-constexpr;${generations}>")

@@ -1,13 +1,13 @@
 #include "core/cuda/staged_copy.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 namespace fscope {
 namespace {
-const Index chunkBytes = getenv("FS_CHUNK") ? atol(getenv("FS_CHUNK")) << 10 : Index{2} << 20;
-const int mostLanes = getenv("FS_LANES") ? atoi(getenv("FS_LANES")) : 12;
+// Larger chunks gain a few percent but take longer to pin; smaller ones lose a third.
+constexpr Index chunkBytes = Index{2} << 20;
+constexpr int mostLanes = 12;
 }  // namespace
 
 StagedCopy::StagedCopy(int device, cudaMemcpyKind direction)

@@ -11,7 +11,7 @@ inline constexpr int blockWarps = 4;
 
 /// The lanes of core/kernels/grid.h as one warp, whose threads take neighbouring columns.
 struct WarpLanes {
-  static constexpr int scratchBytes = 2048;
+  static constexpr int scratchBytes = 4096;
   template <class T>
   static constexpr int scratchLength = scratchBytes / sizeof(T);
 
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(warpLanes* blockWarps)
 
 template <class Kernel>
 cudaError_t launchPieces(const Kernel& kernel, cudaStream_t stream, int multiprocessors) {
-  constexpr Index pieceCost = 2048;
+  static const Index pieceCost = getenv("FS_COST") ? atol(getenv("FS_COST")) : 4096;
   constexpr Index mostSharedSums = 2048;
   const Domain domain = kernel.domain();
   const int columns = domain.extents[lastAxis];

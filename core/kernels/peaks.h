@@ -91,14 +91,17 @@ struct FindPeaks {
       longest = greater(longest, greater(ray[axis], -ray[axis]));
     }
     double logSum = 0;
+    int terms = 0;
     for (int step = -rayReach; step <= rayReach; ++step) {
-      if (step > -firstBackgroundBin && step < firstBackgroundBin) continue;
+      // Zero frequency holds only what rounding left of the mean.
+      if ((step > -firstBackgroundBin && step < firstBackgroundBin) || step == -longest) continue;
+      ++terms;
       Position other = bin;
       for (int axis = 0; axis < maxAxes; ++axis)
         other[axis] += static_cast<int>(std::rint(static_cast<double>(step) * ray[axis] / longest));
       logSum += std::log(powerAt(other) + 1e-300) / 2;
     }
-    return std::exp(logSum / (2 * (rayReach - firstBackgroundBin + 1)));
+    return std::exp(logSum / terms);
   }
 
   FSCOPE_OUTLINE HOST_DEVICE void examine(Position bin, double background) const {

@@ -38,7 +38,7 @@ template <class Real>
 struct RingSums {
   using Value = Complex<Real>;
   static constexpr int numbersPerRing = 4;
-  static constexpr int rowsPerLane = 16;
+  static constexpr int rowsPerLane = 8;
 
   Block<Value> a;
   Block<Value> b;
@@ -56,7 +56,7 @@ struct RingSums {
     const Position& extents = a.grid.extents;
     return {{extents[0], extents[1], static_cast<int>(ceilDiv(walkedRows(), rowsPerLane)),
              static_cast<int>(sums.count / numbersPerRing)},
-            2 * rowsPerLane};
+            8 * rowsPerLane};
   }
 
   template <class Lanes>
@@ -83,7 +83,8 @@ struct RingSums {
     constexpr int kinds = std::tuple_size_v<Totals>;
     const int length = a.length();
     const double binsPerUnit = 1 / metric.step[lastAxis];
-    const int firstRow = group[2] * rowsPerLane;
+    // Far rows first: a ring that grazes one has a long way to walk, and should not start last.
+    const int firstRow = ((walkedRows() - 1) / rowsPerLane - group[2]) * rowsPerLane;
     const int endRow = lesser(walkedRows(), firstRow + rowsPerLane);
     const double planeSquare = metric.rowSquare({group[0], group[1], 0, 0}, a.grid);
     const Index plane = a.row({group[0], group[1], 0, 0}) - a.data;

@@ -125,7 +125,9 @@ TEST_P(Measurements, NoiseABrightCentreAndEdgesAreNoPeaks) {
     return valueAt(speckle, at) + 0.5 * at[1] + (at[0] > 100 ? 50.0 : 0.0) +
            200 * std::exp(-std::hypot(at[0] - 90, at[1] - 140) / 20);
   });
-  EXPECT_THAT(findPeaks(engine(), Job(scene, {}), 5), ::testing::IsEmpty());
+  const Job job(scene, {});
+  const std::vector<Peak> peaks = findPeaks(engine(), job, 5);
+  EXPECT_TRUE(peaks.empty()) << toText(toTable(peaks, job));
 }
 
 TEST_P(Measurements, TwoPeaksGiveTheLatticeAndTheirSpotsRemoveThem) {
