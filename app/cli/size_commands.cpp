@@ -70,7 +70,7 @@ void showPlan(const Arguments& arguments, Console& console) {
               {"slabs", report.slabs},
               {"largest_cube", report.largestCube},
               {"faster_shapes", Json::array()},
-{"faster_costs", Json::array()},
+              {"faster_costs", Json::array()},
               {"estimated", report.estimated}};
   for (const ShapeCost& cost : report.fasterShapes) {
     result["faster_shapes"].push_back(cost.shape);

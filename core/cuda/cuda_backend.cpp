@@ -1,6 +1,7 @@
 #include "core/cuda/cuda_backend.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/cuda/cufft_plan.h"
 #include "core/cuda/driver_monitor.h"
@@ -9,6 +10,24 @@
 
 namespace fscope {
 namespace {
+
+/// Adds what a plan holds on the card to the driver's share, for as long as the plan lives.
+class CountedPlan final : public FftPlan {
+ public:
+  CountedPlan(std::unique_ptr<FftPlan> plan, Index bytes, std::atomic<Index>& share)
+      : plan_(std::move(plan)), bytes_(bytes), share_(share) {
+    share_ += bytes_;
+  }
+  ~CountedPlan() override { share_ -= bytes_; }
+
+  Index workBytes() const override { return plan_->workBytes(); }
+  void execute(const FftCall& call) override { plan_->execute(call); }
+
+ private:
+  std::unique_ptr<FftPlan> plan_;
+  Index bytes_;
+  std::atomic<Index>& share_;
+};
 
 class CudaBackend final : public Backend {
  public:
@@ -47,14 +66,18 @@ class CudaBackend final : public Backend {
   void* allocate(Index bytes) override {
     select();
     void* memory = nullptr;
+    const std::scoped_lock lock(allocating_);
     check(cudaMalloc(&memory, bytes), "allocate a buffer");
+    buffers_[memory] = bytes;
     return memory;
   }
 
   void release(void* memory) noexcept override {
     // A failure here means a lost context, which the next checked call reports.
     cudaSetDevice(device_);
+    const std::scoped_lock lock(allocating_);
     cudaFree(memory);
+    buffers_.erase(memory);
   }
 
   void upload(void* device, const void* host, const CopyShape& shape) override {
@@ -82,7 +105,10 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<FftPlan> makePlan(const FftLayout& layout) override {
     select();
-    return makeCufftPlan(layout, device_, stream_.get());
+    const Index before = unexplainedBytes();
+    auto plan = makeCufftPlan(layout, device_, stream_.get());
+    return std::make_unique<CountedPlan>(std::move(plan), std::max<Index>(0, unexplainedBytes() - before),
+                                         driverBytes_);
   }
 
   void finish() override {
@@ -107,6 +133,14 @@ class CudaBackend final : public Backend {
     return cudaMemoryLevel().freeBytes;
   }
 
+  /// In use on the card, but not by our buffers, which another thread may allocate while a plan is made.
+  Index unexplainedBytes() {
+    const std::scoped_lock lock(allocating_);
+    Index bytes = info_.memory.totalBytes - cudaMemoryLevel().freeBytes;
+    for (const auto& buffer : buffers_) bytes -= buffer.second;
+    return bytes;
+  }
+
   template <class AnyKernel>
   void queue(const AnyKernel& kernel) {
     select();
@@ -117,7 +151,9 @@ class CudaBackend final : public Backend {
   int device_;
   int multiprocessors_ = 1;
   DriverMonitor monitor_;
-  Index driverBytes_ = 0;
+  std::atomic<Index> driverBytes_ = 0;
+  std::mutex allocating_;
+  std::map<void*, Index> buffers_;
   Stream stream_;
   StagedCopy uploads_;
   StagedCopy downloads_;

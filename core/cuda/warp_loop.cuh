@@ -103,8 +103,10 @@ __global__ void __launch_bounds__(warpLanes* blockWarps)
     for (int index = thread; index < pieces.sharedSums; index += warpLanes * blockWarps) blockSums[index] = 0;
     __syncthreads();
   }
-  for (Index piece = Index{blockIdx.x} * blockWarps + threadIdx.y; piece < pieces.count;
-       piece += Index{gridDim.x} * blockWarps) {
+  for (Index turn = Index{blockIdx.x} * blockWarps + threadIdx.y; turn < pieces.count;
+       turn += Index{gridDim.x} * blockWarps) {
+    // Sums and cuFFT run forwards, so a kernel between them that runs backwards meets both in the cache.
+    const Index piece = Summing<Kernel> ? turn : pieces.count - 1 - turn;
     const Index row = piece / pieces.perRow;
     const int first = static_cast<int>(piece - row * pieces.perRow) * pieces.length;
     kernel(rowAt(row, pieces.extents),
@@ -121,7 +123,7 @@ __global__ void __launch_bounds__(warpLanes* blockWarps)
 
 template <class Kernel>
 cudaError_t launchPieces(const Kernel& kernel, cudaStream_t stream, int multiprocessors) {
-  static const Index pieceCost = getenv("FS_COST") ? atol(getenv("FS_COST")) : 4096;
+  constexpr Index pieceCost = 4096;
   constexpr Index mostSharedSums = 2048;
   const Domain domain = kernel.domain();
   const int columns = domain.extents[lastAxis];

@@ -64,15 +64,16 @@ std::vector<FftLayout> wholeLayouts(const Needs& needs) {
 }
 
 Index estimateWorkBytes(const FftLayout& layout) {
-  // Seen from cuFFT 12: short lengths with small factors run in place, others through one copy, and long
-  // ones with a large factor by Bluestein's method, on two copies padded to a power of two.
+  // Seen from cuFFT 12. Short powers of two need none, and other lengths none or one copy, by no simple rule.
+  // Long ones with a large factor go by Bluestein's method, on two copies padded to a power of two.
   double copies = 0;
   for (const Index length : layout.lengths) {
     const Index factor = largestPrimeFactor(length);
     const auto padded = static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(2 * length - 1)));
+    const double promotion = layout.isReal() && layout.lengths.size() == 1 ? 2.5 : 1;
     if (factor > 127 && length > 2048)
-      copies = std::max(copies, 2 * padded / static_cast<double>(length));
-    else if (factor > 7 || length > 4096)
+      copies = std::max(copies, promotion * 2 * padded / static_cast<double>(length));
+    else if (factor > 2 || length > 4096)
       copies = std::max(copies, 1.0);
   }
   return static_cast<Index>(copies * static_cast<double>(layout.bytes()));

@@ -88,7 +88,7 @@ struct FindPeaks {
     int longest = 1;
     for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) {
       ray[axis] = signedBin(bin[axis], spectrum.grid.extents[axis]);
-      longest = greater(longest, greater(ray[axis], -ray[axis]));
+      longest = greater(longest, std::abs(ray[axis]));
     }
     double logSum = 0;
     int terms = 0;

@@ -82,7 +82,9 @@ struct Pool {
       piece.each([=](int x) { columns[x - first] = valueAs<Value>(nothing); });
       xs.sync();
       for (int slice = position[1]; slice < position[1] + depth; ++slice) {
-        for (int y = top; y < bottom; ++y) {
+        for (int step = 0; step < bottom - top; ++step) {
+          // Mirror cells run in opposite directions, and so read each stored row at the same time.
+          const int y = 2 * cellRow < cells.rowCount ? top + step : bottom - 1 - step;
           field.visitRow({position[0], slice, y, 0}, piece, [&](const Lanes& part, auto read) {
             part.map(read, [=](int x, Value value) {
               columns[x - first] = combine(valueAs<Value>(columns[x - first]), value);
