@@ -57,7 +57,7 @@ add_library(fscope_hdf5_reader STATIC
   isolated/hdf5_reader.cpp)
 target_link_libraries(fscope_hdf5_reader PUBLIC fscope_io_base PkgConfig::HDF5 PRIVATE nlohmann_json::nlohmann_json)
 
-fscope_add_codec(fscope-picture SOURCES isolated/picture.cpp INCLUDES ${OPENCV_INCLUDE_DIR}
+fscope_add_codec(fscope-picture SOURCES isolated/packed_bmp.cpp isolated/picture.cpp INCLUDES ${OPENCV_INCLUDE_DIR}
   LIBRARIES ${OPENCV_imgcodecs_LIBRARY} ${OPENCV_core_LIBRARY})
 fscope_add_codec(fscope-dicom
   SOURCES isolated/dicom.cpp isolated/dicom_file.cpp isolated/dicom_pixels.cpp isolated/dicom_source.cpp

@@ -17,7 +17,7 @@ from astropy.io import fits
 from PIL import Image
 from pydicom import uid
 
-from writers import dicom_image, dm_file, dm_image, lsm_info, nrrd_file
+from writers import bmp_file, dicom_image, dm_file, dm_image, lsm_info, nrrd_file
 
 STACK = np.random.default_rng(1).integers(0, 4000, (3, 4, 6)).astype("u2")
 PHOTO = Image.fromarray(np.random.default_rng(2).integers(0, 256, (16, 24, 3), "u1"))
@@ -156,6 +156,9 @@ THEIRS = {
     "jpg/baseline.jpg": picture("RGB"),
     "jpg/progressive.jpg": picture("L", progressive=True),
     "bmp/colour.bmp": picture("RGB"),
+    "bmp/runs.bmp": content(
+        bmp_file(3, 2, 8, 1, bytes(range(16)), bytes.fromhex("030100000003010203000001"))),
+    "bmp/fields.bmp": content(bmp_file(6, 4, 16, 0, b"", STACK[0].tobytes())),
     "jp2/grey.jp2": picture("L"),
     "webp/colour.webp": picture("RGB"),
     "dcm/explicit.dcm": dicom(uid.ExplicitVRLittleEndian),

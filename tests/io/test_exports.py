@@ -25,7 +25,8 @@ def record_of(path):
 @pytest.mark.parametrize("name", ["s.h5", "s.tif"])
 @pytest.mark.parametrize("command, options", [
     ("fft", []), ("fft", ["--half", "--norm", "ortho"]), ("fft", ["--shift", "--axes", "z,x"]),
-    ("fft", ["--half", "--shift", "--pad", "4x8x9"]), ("dct", []), ("dct", ["--block", "4", "--axes", "y,x"])])
+    ("fft", ["--half", "--shift", "--pad", "4x8x9"]),
+    ("dct", []), ("dct", ["--block", "4", "--axes", "y,x"])])
 def test_a_saved_spectrum_inverts_with_no_option(fscope, noise, name, command, options):
     data = noise((3, 5, 7), "f8")
     np.save("a.npy", data)

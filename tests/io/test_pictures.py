@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from writers import bmp_file
+
 
 @pytest.mark.parametrize("name, mode", [
     ("a.png", "RGBA"), ("a.png", "P"), ("a.bmp", "RGB"), ("a.bmp", "P"), ("a.jpg", "RGB"), ("a.jpg", "CMYK"),
@@ -29,6 +31,26 @@ def test_pillow_reads_our_png(fscope, noise, dtype):
     data = noise((5, 7), dtype)
     assert np.array_equal(Image.open(fscope.write(data, "снимок 1.png")), data)
     fscope.check("снимок 1.png", data)
+
+
+@pytest.mark.parametrize("bits, compression, runs", [
+    (8, 1, "0301 0100 0000  0003 020304 00 0100 0000  0002 0100 0105 0001"),
+    (4, 2, "0411 0000  0003 2340 0000  0002 0100 0150 0001")])
+def test_bmp_runs_that_cover_the_padding(fscope, bits, compression, runs):
+    greys = np.repeat(np.arange(0, 60, 10, dtype="u1"), 4).tobytes()
+    Path("a.bmp").write_bytes(bmp_file(3, 3, bits, compression, greys, bytes.fromhex(runs)))
+    assert fscope.read("a.bmp").tolist() == [[0, 50, 0], [20, 30, 40], [10, 10, 10]]
+
+
+@pytest.mark.parametrize("dtype, width, masks", [
+    ("u2", 5, [0xF800, 0x07E0, 0x1F]), ("u4", 6, [0xFF000000, 0xFF0, 0xFF0000])])
+def test_bmp_bit_fields(fscope, noise, dtype, width, masks):
+    pixels = noise((3, 6), dtype)
+    Path("a.bmp").write_bytes(bmp_file(width, -3, 8 * pixels.itemsize, 3,
+                                       np.array(masks, "u4").tobytes(), pixels.tobytes()))
+    for name, mask in zip(["red", "green", "blue"], masks):
+        levels = np.round((pixels & mask) / mask * 255).astype("u1")
+        fscope.check("a.bmp", levels[:, :width], "--channel", name)
 
 
 def test_narrow_grey_is_not_stretched(fscope, noise):

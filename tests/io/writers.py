@@ -61,6 +61,13 @@ def nrrd_file(data, *fields, encoding="raw", attached=True):
     return "\n".join(header).encode() + (b"\n" + body if attached else b"")
 
 
+def bmp_file(width, height, bits, compression, table, pixels):
+    """`table` is the palette, or the masks of red, green and blue."""
+    start = 54 + len(table)
+    return b"BM" + struct.pack("<I4xIIiiHHI20x", start + len(pixels), start, 40, width, height, 1, bits,
+                               compression) + table + pixels
+
+
 def lsm_info(frames, slices, sizes, interval):
     """The start of the tag that Zeiss confocal microscopes write. `sizes` are x, y and z in metres."""
     return struct.pack("<Ii5i12x3d48xd", 0x0400494C, 120, 6, 4, slices, 1, frames, *sizes, interval)

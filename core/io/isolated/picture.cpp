@@ -5,6 +5,7 @@
 #include "core/io/base/limits.h"
 #include "core/io/base/output_file.h"
 #include "core/io/base/samples.h"
+#include "core/io/isolated/packed_bmp.h"
 #include "core/io/isolated/program.h"
 
 // Everyday pictures, through OpenCV.
@@ -65,6 +66,7 @@ Decoded readPicture(const Source& source) {
   if (file.size() > INT_MAX) fail("it is beyond the limit of 2 GiB for this format");
   std::string bytes = file.readAll(source.progress);
   checkPicture(bytes);
+  if (auto packed = readPackedBmp(bytes)) return *std::move(packed);
   const cv::Mat picture =
       cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), cv::IMREAD_UNCHANGED);
   const std::string messages = libraryMessages();
