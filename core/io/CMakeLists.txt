@@ -22,8 +22,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
 
 # What the built-in formats and the isolated ones share.
 add_library(fscope_io_base STATIC
-  base/bytes.cpp base/channels.cpp base/codec.cpp base/input_file.cpp base/output_file.cpp base/record.cpp
-  base/samples.cpp base/stream.cpp base/wire.cpp)
+  base/bytes.cpp base/channels.cpp base/codec.cpp base/input_file.cpp base/lzf.cpp base/output_file.cpp
+  base/packed_bmp.cpp base/record.cpp base/samples.cpp base/stream.cpp base/wire.cpp)
 target_compile_definitions(fscope_io_base PRIVATE ZLIB_CONST)
 target_link_libraries(fscope_io_base PUBLIC fscope_data PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
 set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)
@@ -57,7 +57,7 @@ add_library(fscope_hdf5_reader STATIC
   isolated/hdf5_reader.cpp)
 target_link_libraries(fscope_hdf5_reader PUBLIC fscope_io_base PkgConfig::HDF5 PRIVATE nlohmann_json::nlohmann_json)
 
-fscope_add_codec(fscope-picture SOURCES isolated/packed_bmp.cpp isolated/picture.cpp INCLUDES ${OPENCV_INCLUDE_DIR}
+fscope_add_codec(fscope-picture SOURCES isolated/picture.cpp INCLUDES ${OPENCV_INCLUDE_DIR}
   LIBRARIES ${OPENCV_imgcodecs_LIBRARY} ${OPENCV_core_LIBRARY})
 fscope_add_codec(fscope-dicom
   SOURCES isolated/dicom.cpp isolated/dicom_file.cpp isolated/dicom_pixels.cpp isolated/dicom_source.cpp

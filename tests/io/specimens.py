@@ -146,6 +146,10 @@ OURS = {
     "pgm/wide.pgm": content(b"P5\n# a comment\n6 4\n65535\n" + STACK[0].tobytes()),
     "pgm/plain.ppm": content("P3 2 1 99\n1 2 3 4 5 6\n"),
     "pgm/bits.pbm": picture("1"),
+    "unpacking/runs.bmp": content(
+        bmp_file(3, 2, 8, 1, bytes(range(16)), bytes.fromhex("030100000003010203000001"))),
+    "unpacking/fields.bmp": content(bmp_file(6, 4, 16, 0, b"", STACK[0].tobytes())),
+    "unpacking/words.lzf": content(b"\2abc\x20\2\xe0\x09\0"),
     "recipe/all.json": content(json.dumps(RECIPE)),
     "recipe/least.json": content('{"format": "fourierscope-recipe", "version": 1, "steps": []}'),
 }
@@ -156,9 +160,6 @@ THEIRS = {
     "jpg/baseline.jpg": picture("RGB"),
     "jpg/progressive.jpg": picture("L", progressive=True),
     "bmp/colour.bmp": picture("RGB"),
-    "bmp/runs.bmp": content(
-        bmp_file(3, 2, 8, 1, bytes(range(16)), bytes.fromhex("030100000003010203000001"))),
-    "bmp/fields.bmp": content(bmp_file(6, 4, 16, 0, b"", STACK[0].tobytes())),
     "jp2/grey.jp2": picture("L"),
     "webp/colour.webp": picture("RGB"),
     "dcm/explicit.dcm": dicom(uid.ExplicitVRLittleEndian),

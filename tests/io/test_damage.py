@@ -10,8 +10,8 @@ from conftest import PROGRAM
 from specimens import OURS, THEIRS, write_specimen
 
 EFFORT = int(os.environ.get("FSCOPE_EFFORT", 1))
-# Text has no length or end mark, so a cut between two numbers cannot be seen.
-TEXTUAL = ("txt/", "description/", "recipe/", "nrrd/words", "nrrd/detached", "pgm/plain")
+# Text has no length or end mark, so a cut between two numbers cannot be seen. The rest are no whole files.
+UNCUT = ("txt/", "nrrd/words", "pgm/plain", "nrrd/detached", "description/", "recipe/", "unpacking/words")
 # So many bytes at the end hold nothing, and a file without them has all of its values.
 PADDING = {"dm3/stack.dm3": 4, "dm3/big.dm3": 4, "tif/pages.tif": 16, "tif/confocal.lsm": 16,
            "dcm/deflated.dcm": 1, "dcm/runs.dcm": 4}
@@ -25,10 +25,10 @@ def damage(folder, name, *words):
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("name", [name for name in {**OURS, **THEIRS} if not name.startswith(TEXTUAL)])
+@pytest.mark.parametrize("name", [name for name in {**OURS, **THEIRS} if not name.startswith(UNCUT)])
 def test_a_cut_file_is_an_error(tmp_path, record_property, name):
     # After each error a library's process is started anew, which takes time.
-    result = damage(tmp_path, name, (400 if name in OURS else 3) * EFFORT)
+    result = damage(tmp_path, name, (3 if name in THEIRS or name.endswith(".bmp") else 400) * EFFORT)
     record_property("cuts", result["tried"])
     needed = (tmp_path / name).stat().st_size - PADDING.get(name, 0)
     assert [length for length in result["read"] if length < needed] == []
@@ -38,4 +38,4 @@ def test_a_cut_file_is_an_error(tmp_path, record_property, name):
 def test_mutations_are_read_or_refused(tmp_path, name):
     result = damage(tmp_path, name, 500 * EFFORT, name.split("/")[0])
     assert result["tried"] == 500 * EFFORT
-    assert result["refused"] > 0 or name.startswith("description/"), "the mutations reach no check"
+    assert result["refused"] > 0 or name.startswith(("description/", "unpacking/words")), "the mutations reach no check"

@@ -4,8 +4,8 @@
 #include "core/data/host_memory.h"
 #include "core/io/base/limits.h"
 #include "core/io/base/output_file.h"
+#include "core/io/base/packed_bmp.h"
 #include "core/io/base/samples.h"
-#include "core/io/isolated/packed_bmp.h"
 #include "core/io/isolated/program.h"
 
 // Everyday pictures, through OpenCV.
@@ -48,10 +48,8 @@ void checkPicture(std::string_view bytes) {
                    numberAt<std::uint8_t>(bytes, 24), size, maxDeflateRatio);
   } else if (bytes.starts_with("BM")) {
     if (numberAt<std::uint32_t>(bytes, 14) < 40) return;
-    const bool isRunLength =
-        numberAt<std::uint32_t>(bytes, 30) == 1 || numberAt<std::uint32_t>(bytes, 30) == 2;
     requirePicture(std::abs(Index{numberAt<std::int32_t>(bytes, 22)}), numberAt<std::int32_t>(bytes, 18),
-                   numberAt<std::uint16_t>(bytes, 28), size, isRunLength ? maxCompressionRatio : 2);
+                   numberAt<std::uint16_t>(bytes, 28), size, 2);
   } else if (bytes.starts_with("RIFF") && hasAt(bytes, 8, "WEBP")) {
     if (const Index whole = Index{8} + numberAt<std::uint32_t>(bytes, 4); whole > size)
       failCutShort(whole, size);
@@ -65,8 +63,8 @@ Decoded readPicture(const Source& source) {
   const InputFile file(source.path);
   if (file.size() > INT_MAX) fail("it is beyond the limit of 2 GiB for this format");
   std::string bytes = file.readAll(source.progress);
-  checkPicture(bytes);
   if (auto packed = readPackedBmp(bytes)) return *std::move(packed);
+  checkPicture(bytes);
   const cv::Mat picture =
       cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), cv::IMREAD_UNCHANGED);
   const std::string messages = libraryMessages();

@@ -5,6 +5,8 @@
 #include <functional>
 
 #include "core/data/statistics.h"
+#include "core/io/base/lzf.h"
+#include "core/io/base/packed_bmp.h"
 #include "core/io/base/record.h"
 #include "core/io/read_file.h"
 #include "core/io/tiff/tiff_description.h"
@@ -48,6 +50,13 @@ void parseDescription(std::string_view text) {
     io::applyRecord(record, array);
 }
 
+void unpack(std::string_view bytes) {
+  const std::span packed(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+  std::vector<std::uint8_t> unpacked(io::unpackLzf(packed, nullptr));
+  if (!unpacked.empty()) io::unpackLzf(packed, unpacked.data());
+  io::readPackedBmp(bytes);
+}
+
 void parseFile(const std::filesystem::path& path, std::string bytes) {
   // A detached header names other files, which must stay within the scratch folder.
   if (path.extension() == ".nrrd") {
@@ -73,6 +82,7 @@ bool feedParser(std::string_view parser, std::string_view bytes, const std::file
   return succeeds([&] {
     if (parser == "recipe") return parseRecipe(bytes);
     if (parser == "description") return parseDescription(bytes);
+    if (parser == "unpacking") return unpack(bytes);
     parseFile(scratch / fmt::format("input.{}", parser), std::string(bytes));
   });
 }

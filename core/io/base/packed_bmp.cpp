@@ -1,5 +1,6 @@
-#include "core/io/isolated/packed_bmp.h"
+#include "core/io/base/packed_bmp.h"
 
+#include "core/io/base/limits.h"
 #include "core/io/base/samples.h"
 
 namespace fscope::io {
@@ -38,6 +39,7 @@ Decoded emptyBmp(const BmpFile& file, Index channels) {
 
 /// Pixels that no run covers keep the first colour. Those beyond a row's end are padding.
 Array decodeBmpRuns(const BmpFile& file) {
+  requireExpansion(file.rows() * file.width, std::ssize(file.bytes), maxCompressionRatio);
   Array indices({file.rows(), file.width}, SampleType::UInt8);
   std::ranges::fill(indices.values<std::uint8_t>(), 0);
   const bool nibbles = file.compression == NibbleRuns;
