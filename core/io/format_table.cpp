@@ -1,7 +1,7 @@
 #include "core/io/format_table.h"
 
 #include "core/data/text.h"
-#include "core/io/base/stream.h"
+#include "core/io/base/input_stream.h"
 #include "core/io/formats/formats.h"
 
 namespace fscope::io {
@@ -136,7 +136,7 @@ bool listsExtension(std::string_view extensions, std::string_view extension) {
 const Format& identify(const std::filesystem::path& path) {
   const InputFile file(path);
   if (file.size() == 0) fail("the file is empty");
-  Stream stream(file);
+  InputStream stream(file);
   stream.inflateIfGzip();
   std::string head(headBytes, '\0');
   head.resize(stream.readSome(reinterpret_cast<std::byte*>(head.data()), headBytes));

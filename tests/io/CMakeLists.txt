@@ -1,14 +1,11 @@
-add_library(fscope_fuzz_parsers STATIC fuzz/parsers.cpp)
-target_link_libraries(fscope_fuzz_parsers PUBLIC fscope_io fscope_recipe)
-
 if(FSCOPE_SANITIZE MATCHES "fuzzer")
-  add_executable(fscope-fuzzer fuzz/fuzzer.cpp)
-  target_link_libraries(fscope-fuzzer PRIVATE fscope_fuzz_parsers)
+  add_executable(fscope-fuzzer fuzz/fuzzer.cpp fuzz/parsers.cpp)
+  target_link_libraries(fscope-fuzzer PRIVATE fscope_io fscope_recipe)
   target_link_options(fscope-fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
 
-add_executable(fscope-damage fuzz/damage.cpp)
-target_link_libraries(fscope-damage PRIVATE fscope_fuzz_parsers)
+add_executable(fscope-damage fuzz/damage.cpp fuzz/parsers.cpp)
+target_link_libraries(fscope-damage PRIVATE fscope_io fscope_recipe)
 add_dependencies(fscope-damage fscope_modules)
 
 # A locale with a decimal comma, which the machine need not have installed.

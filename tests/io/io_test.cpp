@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <clocale>
 #include <csignal>
 #include <fstream>
@@ -123,9 +124,9 @@ TEST_F(Files, RecordsComeBackExactly) {
 }
 
 TEST_F(Files, ManyThreadsWriteAndReadAtOnce) {
-  std::vector<std::jthread> threads;
+  std::array<std::jthread, 4> threads;
   for (int thread = 0; thread < 4; ++thread) {
-    threads.emplace_back([this, thread] {
+    threads[thread] = std::jthread([this, thread] {
       const Array array = countingArray({61, 67}, SampleType::UInt16, 100.F * thread);
       for (const std::string extension : writtenExtensions) {
         const fs::path path = named(std::to_string(thread) + extension);

@@ -38,4 +38,5 @@ def test_a_cut_file_is_an_error(tmp_path, record_property, name):
 def test_mutations_are_read_or_refused(tmp_path, name):
     result = damage(tmp_path, name, 500 * EFFORT, name.split("/")[0])
     assert result["tried"] == 500 * EFFORT
-    assert result["refused"] > 0 or name.startswith(("description/", "unpacking/words")), "the mutations reach no check"
+    never_refused = name.startswith(("description/", "unpacking/words"))
+    assert result["refused"] > 0 or never_refused, "the mutations reach no check"

@@ -78,7 +78,7 @@ void allocate(Decoded& decoded) {
   decoded.samples = Array(storage, decoded.type);
 }
 
-void readSamples(Stream& stream, Decoded& decoded, bool bigEndian) {
+void readSamples(InputStream& stream, Decoded& decoded, bool bigEndian) {
   const Index count = checkedCount(decoded);
   const Index width = sampleBytes(decoded.type);
   stream.require(count * width);
@@ -93,7 +93,7 @@ void readSamples(Stream& stream, Decoded& decoded, bool bigEndian) {
 
 void readLocatedSamples(const Source& source, Decoded& decoded) {
   const InputFile file(source.path);
-  Stream stream(file, source.progress, decoded.location->offset);
+  InputStream stream(file, source.progress, decoded.location->offset);
   readSamples(stream, decoded, decoded.location->bigEndian);
   if (!decoded.location->topBitInverted) return;
   visitSampleType(decoded.type, [&]<class T>(T) {
@@ -107,7 +107,7 @@ void readLocatedSamples(const Source& source, Decoded& decoded) {
   });
 }
 
-void readHalfSamples(Stream& stream, Decoded& decoded, bool bigEndian) {
+void readHalfSamples(InputStream& stream, Decoded& decoded, bool bigEndian) {
   decoded.type = SampleType::UInt16;
   readSamples(stream, decoded, bigEndian);
   const Array halves = decoded.samples;

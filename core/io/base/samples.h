@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/base/codec.h"
-#include "core/io/base/stream.h"
+#include "core/io/base/input_stream.h"
 
 // Steps from stored bytes to samples that several formats need.
 namespace fscope::io {
@@ -13,13 +13,13 @@ Index checkedCount(const Decoded& decoded);
 void allocate(Decoded& decoded);
 
 /// Checks that the stream can hold the samples, allocates and reads them.
-void readSamples(Stream& stream, Decoded& decoded, bool bigEndian);
+void readSamples(InputStream& stream, Decoded& decoded, bool bigEndian);
 
 /// Reads the samples from `decoded.location`.
 void readLocatedSamples(const Source& source, Decoded& decoded);
 
 /// As readSamples, for float16, which becomes Float32.
-void readHalfSamples(Stream& stream, Decoded& decoded, bool bigEndian);
+void readHalfSamples(InputStream& stream, Decoded& decoded, bool bigEndian);
 
 /// Reverses the bytes of each number; a complex sample is two numbers.
 void swapBytes(std::byte* samples, Index count, SampleType type);

@@ -102,7 +102,7 @@ class DmParser {
     }
   }
 
-  Stream stream_;
+  InputStream stream_;
   bool wide_ = false;
   bool bigEndian_ = false;
   Index tagCount_ = 0;

@@ -70,7 +70,7 @@ struct MrcHeader {
 };
 
 /// Two samples in a byte, the low half first; each row starts a new byte.
-void readNibbles(Stream& stream, Decoded& decoded) {
+void readNibbles(InputStream& stream, Decoded& decoded) {
   const Index width = decoded.shape.back();
   const Index rows = checkedCount(decoded) / width;
   stream.require(rows * ceilDiv(width, 2));
@@ -83,7 +83,7 @@ void readNibbles(Stream& stream, Decoded& decoded) {
   stream.finish();
 }
 
-void readMrcSamples(Stream& stream, const MrcHeader& header, Decoded& decoded) {
+void readMrcSamples(InputStream& stream, const MrcHeader& header, Decoded& decoded) {
   const Index mode = header.integer(Mode);
   if (mode == 12) return readHalfSamples(stream, decoded, header.bigEndian);
   if (mode == 101) return readNibbles(stream, decoded);
@@ -112,7 +112,7 @@ bool mrcHolds(SampleType type) {
 
 Decoded readMrc(const Source& source) {
   const InputFile file(source.path);
-  Stream stream(file, source.progress);
+  InputStream stream(file, source.progress);
   stream.inflateIfGzip();
   MrcHeader header{stream.read(mrcHeaderBytes)};
   header.bigEndian = MrcHeader{header.bytes, true}.magnitude() < header.magnitude();

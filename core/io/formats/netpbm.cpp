@@ -10,7 +10,7 @@ bool isNetpbmSpace(char letter) { return contains(" \t\r\n\v\f", {&letter, 1}); 
 
 /// Reads a number, with the comments before it and the one space after it. A plain bitmap's digits need
 /// no spaces between them.
-Index readNetpbmNumber(Stream& stream, bool oneDigit = false) {
+Index readNetpbmNumber(InputStream& stream, bool oneDigit = false) {
   char letter = stream.number<char>(false);
   for (; isNetpbmSpace(letter) || letter == '#'; letter = stream.number<char>(false)) {
     if (letter == '#') stream.readLine();
@@ -27,7 +27,7 @@ Index readNetpbmNumber(Stream& stream, bool oneDigit = false) {
 }
 
 /// In a bitmap 1 is black. It becomes 0, so that brighter is larger as in the other kinds.
-void readPlainNetpbm(Stream& stream, Decoded& decoded, Index greatest, bool isBitmap) {
+void readPlainNetpbm(InputStream& stream, Decoded& decoded, Index greatest, bool isBitmap) {
   stream.require(checkedCount(decoded));
   allocate(decoded);
   const Index width = sampleBytes(decoded.type);
@@ -39,7 +39,7 @@ void readPlainNetpbm(Stream& stream, Decoded& decoded, Index greatest, bool isBi
   }
 }
 
-void readPackedBitmap(Stream& stream, Decoded& decoded) {
+void readPackedBitmap(InputStream& stream, Decoded& decoded) {
   const Index width = decoded.shape[1];
   const Index rows = checkedCount(decoded) / width;
   stream.require(rows * ceilDiv(width, 8));
@@ -63,7 +63,7 @@ bool isNetpbm(std::string_view head) {
 Decoded readNetpbm(const Source& source) {
   const InputFile file(source.path);
   if (!isNetpbm(file.peek(0, 64))) fail("it is not a PBM, PGM or PPM file: its first bytes are wrong");
-  Stream stream(file, source.progress);
+  InputStream stream(file, source.progress);
   const int kind = stream.read(2)[1] - '0';
   const bool isBitmap = kind % 3 == 1;
   const Index width = readNetpbmNumber(stream);

@@ -90,7 +90,7 @@ Decoded describeNifti(const Header& header, bool isAnalyze) {
 }
 
 template <class Header>
-Decoded readNiftiWith(const Source& source, const std::filesystem::path& headerPath, Stream& stream,
+Decoded readNiftiWith(const Source& source, const std::filesystem::path& headerPath, InputStream& stream,
                       std::string bytes, bool bigEndian) {
   Header header{};
   bytes += stream.read(sizeof(Header) - bytes.size());
@@ -110,7 +110,7 @@ Decoded readNiftiWith(const Source& source, const std::filesystem::path& headerP
     const std::filesystem::path dataPath = pairedFile(headerPath, ".img", ".IMG");
     if (dataPath.empty()) fail("the .img file that holds its data is missing");
     const InputFile dataFile(dataPath);
-    Stream data(dataFile, source.progress);
+    InputStream data(dataFile, source.progress);
     if (dataPath.extension() == ".gz") data.startInflating();
     data.skip(offset);
     readSamples(data, decoded, bigEndian);
@@ -151,7 +151,7 @@ std::string niftiHeaderFor(const Array& array, std::string_view mark, Notices& n
     if (axis == 4 && spacing) time = NIFTI_UNITS_SEC;
     losesScale |= scale.spacing && !spacing;
   }
-  header.xyzt_units = static_cast<char>(space | time);
+  header.xyzt_units = static_cast<decltype(header.xyzt_units)>(space | time);
   if (losesScale)
     notices.emplace_back("NIfTI has no unit for a spacing, which was left out; .tif and .h5 keep it.");
   return std::string(reinterpret_cast<const char*>(&header), sizeof(Header)) +
@@ -172,7 +172,7 @@ Decoded readNifti(const Source& source) {
     if (auto paired = pairedFile(source.path, ".hdr", ".HDR"); !paired.empty()) headerPath = paired;
   }
   const InputFile file(headerPath);
-  Stream stream(file, source.progress);
+  InputStream stream(file, source.progress);
   stream.inflateIfGzip();
   const std::string start = stream.read(4);
   const auto kind = niftiHeaderKind(start);

@@ -35,7 +35,7 @@ Shape npyShape(std::string_view field) {
 }
 
 /// NumPy's longdouble is the C type of the machine that wrote it, which we take to be like ours.
-void readLongDoubles(Stream& stream, Decoded& decoded, bool bigEndian) {
+void readLongDoubles(InputStream& stream, Decoded& decoded, bool bigEndian) {
   const Index count = checkedCount(decoded) * (isComplex(decoded.type) ? 2 : 1);
   constexpr Index width = sizeof(long double);
   stream.require(count * width);
@@ -54,7 +54,7 @@ bool isNpy(std::string_view head) { return head.starts_with(npyMark); }
 
 Decoded readNpy(const Source& source) {
   const InputFile file(source.path);
-  Stream stream(file, source.progress);
+  InputStream stream(file, source.progress);
   stream.inflateIfGzip();
   const std::string start = stream.read(8);
   if (!isNpy(start)) fail("it is not a NumPy file: its first bytes are wrong");

@@ -29,7 +29,7 @@ struct NrrdHeader {
   }
 };
 
-NrrdHeader readNrrdHeader(Stream& stream) {
+NrrdHeader readNrrdHeader(InputStream& stream) {
   if (!isNrrd(stream.readLine().value_or(""))) fail("it is not an NRRD file: its first bytes are wrong");
   NrrdHeader header;
   for (auto line = stream.readLine(); line && !line->empty(); line = stream.readLine()) {
@@ -128,7 +128,7 @@ std::vector<std::string> nrrdDataFiles(const NrrdHeader& header) {
   return names;
 }
 
-void readNrrdText(Stream& stream, Decoded& decoded) {
+void readNrrdText(InputStream& stream, Decoded& decoded) {
   const Index count = checkedCount(decoded);
   stream.require(count);
   const std::string text = stream.readRest();
@@ -147,7 +147,7 @@ void readNrrdText(Stream& stream, Decoded& decoded) {
   decoded.samples = numbers.converted(decoded.type);
 }
 
-void readNrrdData(const InputFile& file, Stream& stream, const NrrdHeader& header, Decoded& decoded) {
+void readNrrdData(const InputFile& file, InputStream& stream, const NrrdHeader& header, Decoded& decoded) {
   for (Index lines = header.integer("lineskip"); lines > 0; --lines) {
     if (!stream.readLine()) fail("the file is cut short: it ends among the lines to skip");
   }
@@ -159,7 +159,7 @@ void readNrrdData(const InputFile& file, Stream& stream, const NrrdHeader& heade
     stream.require(bytes);
     Index available = file.size() - stream.position();
     if (stream.inflating()) {
-      Stream trial(file, {}, stream.position());
+      InputStream trial(file, {}, stream.position());
       trial.startInflating();
       available = std::ssize(trial.readRest());
     }
@@ -177,7 +177,7 @@ void readDetachedNrrd(const Source& source, const NrrdHeader& header, Decoded& d
   const auto readPart = [&](const std::string& name, Decoded& part) {
     namingErrors("its data file " + printable(name, 200), [&] {
       const InputFile file(source.path.parent_path() / name);
-      Stream stream(file, source.progress);
+      InputStream stream(file, source.progress);
       readNrrdData(file, stream, header, part);
     });
   };
@@ -202,7 +202,7 @@ bool isNrrd(std::string_view head) { return head.starts_with("NRRD00"); }
 
 Decoded readNrrd(const Source& source) {
   const InputFile file(source.path);
-  Stream stream(file, source.progress);
+  InputStream stream(file, source.progress);
   const NrrdHeader header = readNrrdHeader(stream);
   for (const char* name : {"type", "dimension", "sizes", "encoding"}) {
     if (header.text(name).empty()) fail("the header is cut short or damaged: it has no {}", name);

@@ -1,6 +1,6 @@
 #include "core/data/text.h"
 
-#include "core/io/base/stream.h"
+#include "core/io/base/input_stream.h"
 #include "core/io/base/tasks.h"
 #include "core/io/formats/formats.h"
 #include "core/io/formats/text_cells.h"
@@ -116,7 +116,7 @@ bool looksLikeText(std::string_view head) {
 
 Decoded readText(const Source& source) {
   const InputFile file(source.path);
-  Stream stream(file, source.progress);
+  InputStream stream(file, source.progress);
   stream.inflateIfGzip();
   const std::string text = plainText(stream.inflating() ? stream.readRest() : file.readAll(source.progress));
   MatrixBuilder matrix(findSeparator(text));

@@ -1,6 +1,6 @@
 #include "core/io/isolated/dicom_source.h"
 
-#include "core/io/base/stream.h"
+#include "core/io/base/input_stream.h"
 
 namespace fscope::io {
 
@@ -25,7 +25,7 @@ void WatchedFile::check(bool worked, const gdcm::File& parsed) {
   if (parsed.GetHeader().GetDataSetTransferSyntax() == gdcm::TransferSyntax::DeflatedExplicitVRLittleEndian) {
     const InputFile file(path_);
     constexpr Index metaBegin = 144;
-    Stream packed(file, {}, metaBegin + numberAt<std::uint32_t>(file.peek(0, metaBegin), metaBegin - 4));
+    InputStream packed(file, {}, metaBegin + numberAt<std::uint32_t>(file.peek(0, metaBegin), metaBegin - 4));
     packed.startInflating(true);
     packed.finish();
     missing_ = 0;

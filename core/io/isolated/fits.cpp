@@ -130,7 +130,7 @@ AxisScale fitsScale(const FitsFile& fits, std::size_t axis) {
 
 Decoded readFits(const Source& source) {
   const InputFile file(source.path);
-  Stream stream(file, source.progress);
+  InputStream stream(file, source.progress);
   stream.inflateIfGzip();
   std::string content = stream.inflating() ? stream.readRest() : "";
   const auto bytesAt = [&](Index offset) {

@@ -52,7 +52,7 @@ std::vector<Index> matVariableOffsets(const InputFile& file, bool bigEndian) {
 
 /// matio trusts the dimensions, and reads on past the data or a bad checksum. This proves them first.
 void checkMatVariable(const InputFile& file, Index offset, bool bigEndian, Index count, bool isComplex) {
-  Stream stream(file, {}, offset);
+  InputStream stream(file, {}, offset);
   const auto word = [&] { return stream.number<std::uint32_t>(bigEndian); };
   const bool compressed = word() == MAT_T_COMPRESSED;
   word();

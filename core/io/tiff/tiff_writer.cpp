@@ -19,7 +19,7 @@ std::string resolutionUnit(const AxisScale& x) {
     return spacing >= 1e-5 && spacing <= 1e5;
   };
   if (fits(x.unit)) return x.unit;
-  for (const std::string length : {"um", "nm", "mm"}) {
+  for (const char* length : {"um", "nm", "mm"}) {
     if (fits(length)) return length;
     if (fits(reciprocalUnit(length))) return reciprocalUnit(length);
   }

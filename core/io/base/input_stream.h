@@ -14,12 +14,12 @@ namespace fscope::io {
 inline bool isGzip(std::string_view head) { return head.starts_with("\x1f\x8b\x08"); }
 
 /// Reads a file from front to back, buffered, and inflates it on request. Running out of data is an error.
-class Stream {
+class InputStream {
  public:
-  explicit Stream(const InputFile& file, Progress progress = {}, Index start = 0);
-  Stream(const Stream&) = delete;
-  Stream& operator=(const Stream&) = delete;
-  ~Stream();
+  explicit InputStream(const InputFile& file, Progress progress = {}, Index start = 0);
+  InputStream(const InputStream&) = delete;
+  InputStream& operator=(const InputStream&) = delete;
+  ~InputStream();
 
   /// What follows is a gzip or zlib stream, or with `bare` a deflate stream without a header.
   void startInflating(bool bare = false);

@@ -1,4 +1,4 @@
-#include "core/io/base/stream.h"
+#include "core/io/base/input_stream.h"
 
 #include <zlib.h>
 
@@ -11,16 +11,16 @@ namespace {
 constexpr Index streamBufferBytes = Index{64} << 10;
 }
 
-Stream::Stream(const InputFile& file, Progress progress, Index start)
+InputStream::InputStream(const InputFile& file, Progress progress, Index start)
     : file_(file), progress_(std::move(progress)), filled_(start) {
   file.require(start, 0);
 }
 
-Stream::~Stream() {
+InputStream::~InputStream() {
   if (inflater_) inflateEnd(inflater_.get());
 }
 
-void Stream::startInflating(bool bare) {
+void InputStream::startInflating(bool bare) {
   constexpr int eitherHeader = 32;
   compressedBytes_ = file_.size() - position();
   inflater_ = std::make_unique<z_stream>();
@@ -29,11 +29,11 @@ void Stream::startInflating(bool bare) {
   }
 }
 
-void Stream::inflateIfGzip() {
+void InputStream::inflateIfGzip() {
   if (isGzip(file_.peek(position(), 3))) startInflating();
 }
 
-void Stream::require(Index bytes) const {
+void InputStream::require(Index bytes) const {
   if (inflating() && bytes >= 0) {
     requireExpansion(bytes, compressedBytes_, maxDeflateRatio);
   } else {
@@ -41,7 +41,7 @@ void Stream::require(Index bytes) const {
   }
 }
 
-bool Stream::refill() {
+bool InputStream::refill() {
   if (used_ < std::ssize(buffer_)) return true;
   buffer_ = file_.peek(filled_, streamBufferBytes);
   used_ = 0;
@@ -52,7 +52,7 @@ bool Stream::refill() {
   return !buffer_.empty();
 }
 
-Index Stream::inflateSome(std::byte* into, Index bytes) {
+Index InputStream::inflateSome(std::byte* into, Index bytes) {
   progress_.check();
   const bool hasInput = refill();
   inflater_->next_in = reinterpret_cast<Bytef*>(buffer_.data() + used_);
@@ -73,7 +73,7 @@ Index Stream::inflateSome(std::byte* into, Index bytes) {
   return reinterpret_cast<std::byte*>(inflater_->next_out) - into;
 }
 
-Index Stream::readSome(std::byte* into, Index bytes) {
+Index InputStream::readSome(std::byte* into, Index bytes) {
   Index done = 0;
   while (done < bytes && (inflating() ? !ended_ : refill())) {
     if (inflating()) {
@@ -88,7 +88,7 @@ Index Stream::readSome(std::byte* into, Index bytes) {
   return done;
 }
 
-void Stream::read(std::byte* into, Index bytes) {
+void InputStream::read(std::byte* into, Index bytes) {
   require(bytes);
   if (!inflating() && bytes > streamBufferBytes) {
     file_.readLarge(position(), into, bytes, progress_);
@@ -98,7 +98,7 @@ void Stream::read(std::byte* into, Index bytes) {
   }
 }
 
-std::string Stream::read(Index bytes) {
+std::string InputStream::read(Index bytes) {
   require(bytes);
   requireHostMemory(bytes, "a part of the file");
   std::string text(bytes, '\0');
@@ -106,7 +106,7 @@ std::string Stream::read(Index bytes) {
   return text;
 }
 
-void Stream::skip(Index bytes) {
+void InputStream::skip(Index bytes) {
   require(bytes);
   if (inflating()) {
     for (; bytes > 0; bytes -= streamBufferBytes) read(std::min(bytes, streamBufferBytes));
@@ -119,7 +119,7 @@ void Stream::skip(Index bytes) {
   }
 }
 
-void Stream::drain(const std::function<void(std::string_view)>& use) {
+void InputStream::drain(const std::function<void(std::string_view)>& use) {
   const Index start = position();
   std::string piece(streamBufferBytes, '\0');
   Index total = 0;
@@ -133,7 +133,7 @@ void Stream::drain(const std::function<void(std::string_view)>& use) {
   }
 }
 
-std::string Stream::readRest() {
+std::string InputStream::readRest() {
   std::string text;
   drain([&](std::string_view piece) {
     if (text.size() + piece.size() > text.capacity()) {
@@ -144,7 +144,7 @@ std::string Stream::readRest() {
   return text;
 }
 
-std::optional<std::string> Stream::readLine() {
+std::optional<std::string> InputStream::readLine() {
   std::string line;
   for (std::byte next{}; next != std::byte{'\n'}; line += static_cast<char>(next)) {
     if (std::ssize(line) > maxHeaderBytes) fail("a line of the header is beyond the limit of 1 MiB");
@@ -156,7 +156,7 @@ std::optional<std::string> Stream::readLine() {
   return line;
 }
 
-void Stream::finish() {
+void InputStream::finish() {
   if (inflating()) drain([](std::string_view) {});
 }
 
