@@ -29,7 +29,8 @@ target_link_libraries(fscope_io_base PUBLIC fscope_data PRIVATE ZLIB::ZLIB nlohm
 set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(fscope_io STATIC
-  atomic_file.cpp codec_process.cpp format_table.cpp isolation.cpp read_file.cpp read_folder.cpp write_file.cpp
+  atomic_file.cpp codec_process.cpp format_table.cpp isolation.cpp read_file.cpp read_folder.cpp
+  spacing.cpp write_file.cpp
   formats/dm.cpp formats/dm_tags.cpp formats/mrc.cpp formats/netpbm.cpp formats/nifti.cpp formats/npy.cpp
   formats/nrrd.cpp formats/raw.cpp formats/text.cpp formats/text_cells.cpp formats/text_matrix.cpp
   formats/text_writer.cpp tiff/ome.cpp tiff/tiff_decoding.cpp tiff/tiff_description.cpp tiff/tiff_handle.cpp

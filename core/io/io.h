@@ -29,7 +29,7 @@ struct ReadOptions {
   std::string channel = "luma";
   /// Which array of a container, or which series of a DICOM folder.
   std::string dataset;
-  /// Overrides the calibration of the last axes, as overrideSpacing does. Empty keeps the file's.
+  /// Overrides the calibration of the last axes, as correctSpacing does. Empty keeps the file's.
   Calibration spacing;
   /// Reads the file as raw samples, whatever it holds.
   std::optional<RawLayout> raw;
@@ -68,6 +68,10 @@ struct LoadedFile {
 /// Reads a file, or a folder as a stack. The content decides the format, then the extension.
 LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& options = {},
                     const Progress& progress = {});
+
+/// overrideSpacing, which also keeps a saved spectrum's record in step. On a transformed axis a unit of the
+/// kind that the axis has, such as 1/nm, sets the frequency step, and any other the spacing of the signal.
+void correctSpacing(Array& array, const Calibration& scales);
 
 /// Throws what writeFile would for such an array: an unknown extension, a missing folder, or a format
 /// that cannot hold it, naming one that can. Lets a job fail before its work is done.

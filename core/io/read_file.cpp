@@ -56,7 +56,7 @@ LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& option
                             ? io::readFolder(source)
                             : io::readAs(options.raw ? io::formatNamed("Raw") : io::identify(path), source);
     progress.check();
-    if (!options.spacing.empty()) overrideSpacing(loaded.array.calibration, options.spacing);
+    if (!options.spacing.empty()) correctSpacing(loaded.array, options.spacing);
     return loaded;
   });
 }

@@ -47,6 +47,16 @@ def test_other_programs_can_read_the_record(fscope, ramp, name):
     fscope.check_scales(name, [None, 1 / 4, 1 / 6], [None, "1/px", "1/px"])
 
 
+@pytest.mark.parametrize("command, spacing, step", [
+    ("fft", "3,2,0.25nm", 1 / 1.5), ("fft", "3nm,2nm,0.5/nm", 0.5), ("dct", "3,2,0.25nm", 1 / 3)])
+def test_the_spacing_of_a_saved_spectrum_can_be_corrected(fscope, ramp, command, spacing, step):
+    np.save("a.npy", ramp)
+    fscope.run(command, "a.npy", "--axes", "x", "--spacing", "7um", "-o", "s.h5")
+    fscope.check_scales("s.h5", [3, 2, step], ["nm", "nm", "1/nm"], "--spacing", spacing)
+    fscope.run(command, "s.h5", "--inverse", "--spacing", spacing, "-o", "back.h5")
+    fscope.check_scales("back.h5", [3, 2, 1 / 3 if "/" in spacing else 0.25], ["nm"] * 3)
+
+
 @pytest.mark.parametrize("options", [
     ["--part", "psd", "--tile", "4"], ["--part", "power", "--average", "--axes", "y,x", "--half"],
     ["--part", "phase", "--pad", "fast", "--roi", "1:10,0:11"]])
