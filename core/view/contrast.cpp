@@ -23,6 +23,15 @@ double percentile(std::vector<double>& values, double share) {
   return *place;
 }
 
+std::optional<Interval> spanOf(const Picture& picture, Part part, bool logarithmic, std::size_t step) {
+  Interval span{HUGE_VAL, -HUGE_VAL};
+  for (std::size_t cell = 0; cell < picture.cells.size(); cell += step) {
+    const double value = partOf(picture.cells[cell], part);
+    if (canShow(value, logarithmic)) span = {std::min(span.low, value), std::max(span.high, value)};
+  }
+  return span.high > span.low ? std::optional(span) : std::nullopt;
+}
+
 Interval widenedIfEmpty(Interval range, bool logarithmic) {
   if (range.high > range.low) return range;
   if (logarithmic) return {range.high / 10, range.high * 10};
@@ -60,15 +69,22 @@ Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, cons
   std::vector<double> values;
   double largest = 0;
   const std::size_t step = samplingStep(picture);
+  float largestSize = 0;
   std::size_t cell = 0;
+  std::size_t nextSample = 0;
   for (int row = 0; row < picture.height; ++row) {
     const bool zeroRow =
         (zero.row || zero.column) && touches(row, picture.height, picture.request.rows, zero.row);
     for (int column = 0; column < picture.width; ++column, ++cell) {
+      const float size = std::abs(picture.cells[cell].value);
+      const bool isSampled = cell == nextSample;
+      if (isSampled) nextSample += step;
+      if (!isSampled && size <= largestSize) continue;
       if (zeroRow && touches(column, picture.width, picture.request.columns, zero.column)) continue;
       const double value = std::abs(partOf(picture.cells[cell], part));
       if (!canShow(value, logarithmic)) continue;
-      if (value > largest || cell % step == 0) values.push_back(value);
+      if (isSampled || values.empty()) values.push_back(value);
+      largestSize = std::max(largestSize, size);
       largest = std::max(largest, value);
     }
   }
@@ -87,12 +103,11 @@ Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, cons
 }
 
 std::optional<Interval> valueSpan(const Picture& picture, Part part, bool logarithmic) {
-  Interval span{HUGE_VAL, -HUGE_VAL};
-  for (const PictureCell& cell : picture.cells) {
-    const double value = partOf(cell, part);
-    if (canShow(value, logarithmic)) span = {std::min(span.low, value), std::max(span.high, value)};
-  }
-  return span.high > span.low ? std::optional(span) : std::nullopt;
+  return spanOf(picture, part, logarithmic, 1);
+}
+
+std::optional<Interval> sampledSpan(const Picture& picture, Part part, bool logarithmic) {
+  return spanOf(picture, part, logarithmic, samplingStep(picture));
 }
 
 std::vector<int> histogram(const Picture& picture, Part part, const Scale& scale, int bins) {

@@ -22,6 +22,9 @@ Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, cons
 /// From the least to the largest value that the scale can show. Nothing if they are all alike.
 std::optional<Interval> valueSpan(const Picture& picture, Part part, bool logarithmic);
 
+/// The same of an even sample of the cells, which is far quicker.
+std::optional<Interval> sampledSpan(const Picture& picture, Part part, bool logarithmic);
+
 /// Counts of an even sample of the cells, in equal steps along the scale.
 std::vector<int> histogram(const Picture& picture, Part part, const Scale& scale, int bins);
 

@@ -1,7 +1,7 @@
 #include "core/view/shading.h"
 
 #include <bit>
-#include <numbers>
+#include <limits>
 
 namespace fscope {
 namespace {
@@ -11,15 +11,14 @@ std::uint32_t faded(std::uint32_t colour, std::uint32_t level) {
   return ((colour & 0xff00ffU) * level >> 8 & 0xff00ffU) | ((colour >> 8 & 0xff00ffU) * level & 0xff00ff00U);
 }
 
-/// The base-2 logarithm of the magnitude to about 1e-5, in a form that vectorises. Of 0 it is -127.
+/// The base-2 logarithm of the magnitude to within 1e-4, in a form that vectorises. Of 0 it is -127.
 float quickLog2(float value) {
   const auto bits = std::bit_cast<std::uint32_t>(value) & 0x7fffffffU;
   const auto mantissa = std::bit_cast<float>((bits & 0x7fffffU) | 0x3f800000U);
-  // The series of atanh, about the middle of the mantissa's range.
-  const float ratio = (mantissa - std::numbers::sqrt2_v<float>) / (mantissa + std::numbers::sqrt2_v<float>);
-  const float square = ratio * ratio;
-  return static_cast<float>(static_cast<int>(bits >> 23) - 127) + 0.5F +
-         2 * std::numbers::log2e_v<float> * ratio * (1 + square * (1.0F / 3 + square / 5));
+  // A least-squares polynomial for log2(1 + x) on [0, 1].
+  const float x = mantissa - 1;
+  return static_cast<float>(static_cast<int>(bits >> 23) - 127) +
+         x * (1.44182F + x * (-0.70868F + x * (0.41541F + x * (-0.19441F + x * 0.04587F))));
 }
 
 /// Writes each cell's place from 0 to 255 between `low` and `high`, which are as `measure` gives them.
@@ -30,7 +29,8 @@ void placeCells(std::span<const PictureCell> cells, double low, double high, std
   const auto gain = static_cast<float>(256 / (high - low));
   for (std::size_t at = 0; at < cells.size(); ++at) {
     const float level = (measure(cells[at]) - start) * gain;
-    levels[at] = static_cast<int>(level > 0 ? (level < 255 ? level : 255) : 0);
+    const float floored = level > 0 ? level : 0;
+    levels[at] = static_cast<int>(floored < 255 ? floored : 255);
   }
 }
 
@@ -48,13 +48,45 @@ void placeCells(std::span<const PictureCell> cells, Part part, Interval range, b
   } else if (logarithmic) {
     const double power = part == Part::Power ? 2 : 1;
     range = {std::log2(range.low) / power, std::log2(range.high) / power};
-    place([isSigned](PictureCell cell) { return quickLog2(isSigned && cell.value < 0 ? 0 : cell.value); });
+    const float least = isSigned ? 0 : std::numeric_limits<float>::lowest();
+    place([least](PictureCell cell) { return quickLog2(cell.value > least ? cell.value : least); });
   } else {
     place([isSigned](PictureCell cell) { return isSigned ? cell.value : std::abs(cell.value); });
   }
 }
 
 }  // namespace
+
+Picture shrunk(const Picture& picture, int width, int height) {
+  Picture small{picture.request, std::min(width, picture.width), std::min(height, picture.height),
+                picture.complex};
+  small.cells.reserve(static_cast<std::size_t>(small.width) * small.height);
+  // Magnitudes order as their bits do, so an integer maximum, which needs no branch, carries the phase along.
+  const auto keyOf = [](PictureCell cell) {
+    return std::uint64_t{std::bit_cast<std::uint32_t>(cell.value)} << 32 |
+           std::bit_cast<std::uint32_t>(cell.phase);
+  };
+  std::vector<int> edges(small.width + 1);
+  for (int cell = 0; cell <= small.width; ++cell) edges[cell] = cell * picture.width / small.width;
+  const auto widest = static_cast<int>(ceilDiv(picture.width, small.width));
+  std::vector<std::uint64_t> line(picture.width);
+  for (int row = 0; row < small.height; ++row) {
+    std::ranges::fill(line, 0);
+    for (int source = row * picture.height / small.height; source < (row + 1) * picture.height / small.height;
+         ++source) {
+      std::transform(line.begin(), line.end(),
+                     &picture.cells[static_cast<std::size_t>(source) * picture.width], line.begin(),
+                     [&](std::uint64_t key, PictureCell cell) { return std::max(key, keyOf(cell)); });
+    }
+    for (int cell = 0; cell < small.width; ++cell) {
+      std::uint64_t key = line[edges[cell + 1] - 1];
+      for (int at = 0; at + 1 < widest; ++at) key = std::max(key, line[edges[cell] + at]);
+      small.cells.push_back({std::bit_cast<float>(static_cast<std::uint32_t>(key >> 32)),
+                             std::bit_cast<float>(static_cast<std::uint32_t>(key))});
+    }
+  }
+  return small;
+}
 
 void shade(const Picture& picture, const Shading& shading, std::uint32_t* pixels) {
   const Colours& colours = coloursOf(shading.map);

@@ -66,6 +66,9 @@ class Scale {
   double gain_;
 };
 
+/// A complex picture in fewer cells, each the one of largest magnitude among those that it covers.
+Picture shrunk(const Picture& picture, int width, int height);
+
 /// Writes one opaque 0xAARRGGBB pixel for each cell.
 void shade(const Picture& picture, const Shading& shading, std::uint32_t* pixels);
 

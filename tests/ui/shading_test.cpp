@@ -39,6 +39,18 @@ TEST(Shading, AgreesWithTheColourBarToOneLevel) {
   }
 }
 
+TEST(Shading, AShrunkPictureKeepsEachPeakWithItsPhase) {
+  for (const int place : {0, 500, 47 * 47 - 1}) {
+    Picture picture = noisePicture(47);
+    picture.cells[place] = {1e9F, 0.25F};
+    const Picture small = shrunk(picture, 20, 13);
+    ASSERT_EQ(small.cells.size(), 20 * 13);
+    const auto peak = std::ranges::max_element(small.cells, {}, &PictureCell::value);
+    EXPECT_EQ(peak->phase, 0.25F);
+    EXPECT_NEAR((peak - small.cells.begin()) % 20, place % 47 * 20 / 47.0, 1);
+  }
+}
+
 TEST(Contrast, LeavesOutZeroFrequency) {
   Picture picture = noisePicture(64);
   const Interval without = spectrumRange(picture, Part::Magnitude, true, {32, 32});

@@ -12,6 +12,11 @@
 namespace fscope::ui {
 namespace {
 
+/// The variable of that name serves a machine that has the sources somewhere else.
+QString inSources(const QString& path) {
+  return qEnvironmentVariable("FSCOPE_SOURCE_DIR", FSCOPE_SOURCE_DIR) + "/" + path;
+}
+
 class Storage : public WindowTest {
  protected:
   WindowOptions remembering() const { return {path("config/settings.json"), path("state")}; }
@@ -131,10 +136,10 @@ TEST_F(Storage, DamagedSettingsAreReportedAndLeftAlone) {
 }
 
 TEST_F(Storage, TheFixturesOfVersionOneOpen) {
-  const Settings settings = loadSettings(FSCOPE_SOURCE_DIR "/tests/fixtures/settings/version-1.json");
+  const Settings settings = loadSettings(inSources("tests/fixtures/settings/version-1.json"));
   EXPECT_EQ(settings.theme, Theme::Dark);
   EXPECT_EQ(settings.recentFiles, QStringList{"/data/lattice.dm4"});
-  user->drop({FSCOPE_SOURCE_DIR "/tests/fixtures/workspaces/version-1.fsw"});
+  user->drop({inSources("tests/fixtures/workspaces/version-1.fsw")});
   EXPECT_EQ(user->notices(), "");
   ASSERT_EQ(user->session.documents().size(), 2);
   EXPECT_EQ(user->session.documents()[1]->file().array.shape(), Shape({2, 3}));
@@ -144,7 +149,7 @@ TEST_F(Storage, TheFixturesOfVersionOneOpen) {
 }
 
 TEST_F(Storage, TheExampleRecipesApply) {
-  const QFileInfoList recipes = QDir(FSCOPE_SOURCE_DIR "/resources/recipes").entryInfoList({"*.json"});
+  const QFileInfoList recipes = QDir(inSources("resources/recipes")).entryInfoList({"*.json"});
   ASSERT_FALSE(recipes.empty());
   user->trigger("example-stripes");
   for (const QFileInfo& recipe : recipes) {

@@ -6,6 +6,7 @@
 #include <QJsonObject>
 #include <QTemporaryDir>
 #include <cstring>
+#include <ctime>
 #include <random>
 
 #include "tests/ui/driver.h"
@@ -19,6 +20,13 @@ using Clock = std::chrono::steady_clock;
 
 double millisecondsSince(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+/// The processor time of the calling thread.
+double ownMilliseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
 }
 
 /// A tile of waves and noise, repeated with a shift from row to row, since making the data must be quick.
@@ -81,6 +89,7 @@ class Benchmark {
     constexpr double target = 1000 / 30.0;
     replaceData({4096, 4096}, SampleType::Float32);
     panAndZoom("4096²", target);
+    user_.choose("displayRole", "Spectrum");
     auto& histogram = dynamic_cast<Histogram&>(user_.find<QWidget>("histogram"));
     const double handle = histogram.pixelOf(user_.pane(Role::Spectrum).scene().shading.range.high);
     timeDrag("Contrast on 4096²", target, histogram, Role::Spectrum,
@@ -137,6 +146,7 @@ class Benchmark {
   void timeFrames(const QString& name, double target, Role watched, const std::function<void(int)>& input,
                   bool judgeWorst = false) {
     std::vector<double> times;
+    const double ownBefore = ownMilliseconds();
     for (int frame = 1; frame <= warmUp + frames; ++frame) {
       const int painted = user_.pane(watched).framesPainted();
       const double time = timeFrame([&] { input(frame + 2); });
@@ -144,7 +154,7 @@ class Benchmark {
         fail("{}: frame {} showed nothing new", name, frame);
       if (frame > warmUp || judgeWorst) times.push_back(time);
     }
-    record(name, times, target, judgeWorst);
+    record(name, times, target, judgeWorst, (ownMilliseconds() - ownBefore) / (warmUp + frames));
   }
 
   void timeDrag(const QString& name, double target, QWidget& widget, Role watched,
@@ -193,12 +203,14 @@ class Benchmark {
     }
   }
 
-  void record(const QString& name, std::vector<double> times, double target, bool judgeWorst = false) {
+  void record(const QString& name, std::vector<double> times, double target, bool judgeWorst = false,
+              double own = 0) {
     std::ranges::sort(times);
     QJsonObject row{{"name", name},
                     {"median_ms", times[times.size() / 2]},
                     {"worst_ms", times.back()},
                     {"count", static_cast<int>(times.size())}};
+    if (own > 0) row["gui_thread_ms"] = own;
     if (target > 0) {
       row["target_ms"] = target;
       row["judged_by"] = judgeWorst ? "worst" : "median";
@@ -222,16 +234,18 @@ class Benchmark {
 };
 
 void printTable(const QString& device, const QJsonArray& rows) {
-  fmt::print("{}, 1600x1000, from input to painted frame\n{:44}{:>10}{:>10}  target\n", device, "",
-             "median ms", "worst ms");
+  fmt::print("{}, 1600x1000, from input to painted frame\n{:44}{:>10}{:>10}{:>15}  target\n", device, "",
+             "median ms", "worst ms", "GUI thread ms");
   for (const auto& entry : rows) {
     const QJsonObject row = entry.toObject();
     const QString verdict = row.contains("met")
                                 ? say("{} ≤ {:.1f}: {}", row["judged_by"].toString(),
                                       row["target_ms"].toDouble(), row["met"].toBool() ? "met" : "MISSED")
                                 : "";
-    fmt::print("{:44}{:10.1f}{:10.1f}  {}\n", row["name"].toString(), row["median_ms"].toDouble(),
-               row["worst_ms"].toDouble(), verdict);
+    fmt::print("{:44}{:10.1f}{:10.1f}{:>15}  {}\n", row["name"].toString(), row["median_ms"].toDouble(),
+               row["worst_ms"].toDouble(),
+               row.contains("gui_thread_ms") ? fmt::format("{:.1f}", row["gui_thread_ms"].toDouble()) : "",
+               verdict);
   }
 }
 

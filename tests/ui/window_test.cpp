@@ -66,9 +66,8 @@ QString staleness(Driver& driver) {
     if (pane->delivery() == nullptr || !pane->missing().empty() || !pane->isCurrent())
       return scene.title + " is out of date";
     const Picture& shown = pane->delivery()->picture;
-    QImage shaded(shown.width, shown.height, QImage::Format_RGB32);
-    shade(shown, scene.shading, reinterpret_cast<std::uint32_t*>(shaded.bits()));
-    if (shaded != scene.picture.image) return scene.title + " has old pixels";
+    if (rasterOf(*pane->delivery(), scene.shading, scene.picture.image.size()).image != scene.picture.image)
+      return scene.title + " has old pixels";
     if (isTouchy && pane->role() == Role::Result) continue;
     const Picture wanted = fresh.picture(job, pane->orders(pane->devicePixelRatio()).front().request);
     if (wanted.cells.size() != shown.cells.size()) return scene.title + " has another size";

@@ -15,7 +15,7 @@ QString shiftText(const Job& job, const Shift& shift) {
       lengths << say("{} {}", number(shift.samples[axis] * *scale.spacing, 3), unitName(scale.unit));
   }
   return say("Shift: {} px", samples.join(", ")) +
-         (lengths.isEmpty() ? "" : say(" ({})", lengths.join(", ")));
+         (lengths.isEmpty() ? "" : say("\nwhich is {}", lengths.join(", ")));
 }
 
 }  // namespace

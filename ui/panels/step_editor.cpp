@@ -56,7 +56,6 @@ void StepEditor::rebuild() {
   auto* page = new QWidget;
   page->setLayout(form);
   setWidget(page);
-  setMaximumHeight(std::max(minimumHeight(), page->sizeHint().height()));
 }
 
 QSlider* StepEditor::makeSlider(std::size_t field) {

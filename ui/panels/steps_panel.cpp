@@ -72,9 +72,10 @@ StepsPanel::StepsPanel(Session& session, PictureFeed& feed)
       "The energy that is kept, without zero frequency, and the result's peak signal-to-noise ratio against "
       "the input");
   QVBoxLayout* layout = panelLayout(this);
-  layout->addWidget(list_, 1);
+  report_->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
+  layout->addWidget(list_, 5);
   layout->addLayout(rowOf({add_, delete_, nullptr, removed_}));
-  layout->addWidget(new StepEditor(session), 2);
+  layout->addWidget(new StepEditor(session), 6);
   layout->addWidget(report_);
   connect(list_, &QListWidget::currentRowChanged, this,
           [this](int row) { session_.current()->selectStep(row); });
@@ -112,7 +113,7 @@ void StepsPanel::showReport() {
   removed_->setChecked(session_.current() != nullptr && session_.current()->view().showRemoved);
   const auto& report = feed_.filterReport();
   report_->setText(
-      report ? say("Energy {:.2f} %   PSNR {} dB", 100 * report->energyKept, number(report->psnr, 3))
+      report ? say("Energy kept {:.2f} %\nPSNR {} dB", 100 * report->energyKept, number(report->psnr, 3))
              : QString());
 }
 

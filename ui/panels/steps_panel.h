@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QCheckBox>
+#include <QLabel>
 #include <QListWidget>
 #include <QMenu>
 #include <QPushButton>
@@ -28,7 +29,7 @@ class StepsPanel : public QWidget {
   QPushButton* delete_;
   QCheckBox* removed_ = named(new QCheckBox("Removed"), "showRemoved",
                               "Show what the masks take away instead of the result (X)");
-  ElidedLabel* report_ = new ElidedLabel("filterReport");
+  QLabel* report_ = noteLabel("filterReport");
 };
 
 /// Adds an entry for each kind of step, which appends one with values that suit the current document.

@@ -7,6 +7,7 @@
 #include <QRect>
 #include <QSharedPointer>
 #include <QString>
+#include <QVector>
 #include <algorithm>
 #include <cmath>
 
@@ -16,14 +17,31 @@
 namespace fscope::ui {
 namespace {
 
+/// Decades, and where the range holds few of them, their doubles and halves too.
+class DecadeTicker : public QCPAxisTickerLog {
+ protected:
+  QVector<double> createTickVector(double step, const QCPRange& range) override {
+    const double decades = std::log10(range.upper / range.lower);
+    if (!(range.lower > 0) || decades > 2.3) return QCPAxisTickerLog::createTickVector(step, range);
+    if (decades < 0.8)
+      return QCPAxisTicker::createTickVector(step, range);  // NOLINT(bugprone-parent-virtual-call)
+    QVector<double> ticks;
+    for (int decade = 0; decade < 4; ++decade) {
+      const double base = std::pow(10, std::floor(std::log10(range.lower)) + decade);
+      ticks << (3 * decades > tickCount() + 1 ? QVector{base, 3 * base} : QVector{base, 2 * base, 5 * base});
+    }
+    return ticks;
+  }
+};
+
 template <class Ticker>
 class ShortLabels : public Ticker {
  protected:
   QString getTickLabel(double tick, const QLocale&, QChar, int) override {
     // Neighbours should be written alike: all the large decades of a logarithmic axis as powers.
-    const double large = std::is_same_v<Ticker, QCPAxisTickerLog> ? 1e3 : 1e5;
+    const double large = std::is_same_v<Ticker, DecadeTicker> ? 1e3 : 1e5;
     const bool isLong = std::abs(tick) >= 0.999 * large && std::abs(tick) < 1e6 &&
-                        std::fmod(std::round(tick), large / 10) == 0;
+                        std::abs(std::remainder(tick, large / 10)) < 1e-6;
     const bool isTiny = std::abs(tick) < 0.999e-3 && tick != 0;
     if (!isLong && !isTiny) return text(number(tick, 6));
     const int exponent = static_cast<int>(std::floor(std::log10(std::abs(tick)) + 1e-9));
@@ -74,7 +92,7 @@ void Canvas::styleAxis(QCPAxis* axis, const Ink& ink) const {
 void Canvas::setLogarithmic(QCPAxis* axis, bool logarithmic, int tickCount) {
   axis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
   if (logarithmic) {
-    axis->setTicker(QSharedPointer<ShortLabels<QCPAxisTickerLog>>::create());
+    axis->setTicker(QSharedPointer<ShortLabels<DecadeTicker>>::create());
   } else {
     axis->setTicker(QSharedPointer<ShortLabels<QCPAxisTicker>>::create());
   }

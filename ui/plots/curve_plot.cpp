@@ -37,7 +37,7 @@ CurvePlot::CurvePlot(QWidget* parent) : QWidget(parent), canvas_(new Canvas(this
   canvas_->setAutoAddPlottableToLegend(false);
   canvas_->axisRect()->setMinimumMargins({8, 8, 14, 8});
   canvas_->legend->setBorderPen(Qt::NoPen);
-  canvas_->legend->setRowSpacing(-4);
+  canvas_->legend->setRowSpacing(0);
   canvas_->legend->setIconSize(18, 12);
   canvas_->axisRect()->insetLayout()->setMargins({4, 0, 4, 0});
   connect(canvas_, &QCustomPlot::mouseMove, this, [this](QMouseEvent* event) { pointAt(event->position()); });

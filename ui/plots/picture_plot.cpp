@@ -66,7 +66,7 @@ class PicturePlot::Parts {
   QMargins margins(const Plane& plane) const {
     const int line = QFontMetrics(canvas_->labelFont()).height();
     if (plane.isCurve()) return {4 * line + 6, line + 12, line, 2 * line + 10};
-    return {2 * line + 10, line + 12, barGap + barWidth + 3 * line + 2, 2 * line + 10};
+    return {2 * line + 10, line + 12, barGap + barWidth + 3 * line + 6, 2 * line + 10};
   }
 
   void draw(QPaintDevice& device, QSize size, const Scene& scene, const Framing& framing, const Ink& ink,
@@ -147,7 +147,10 @@ class PicturePlot::Parts {
   Ink ink_;
 };
 
-PicturePlot::PicturePlot(QWidget* parent) : QWidget(parent), parts_(std::make_unique<Parts>(this)) {}
+PicturePlot::PicturePlot(QWidget* parent) : QWidget(parent), parts_(std::make_unique<Parts>(this)) {
+  repaintClock_.setSingleShot(true);
+  connect(&repaintClock_, &QTimer::timeout, this, &PicturePlot::repaintScene);
+}
 
 PicturePlot::~PicturePlot() = default;
 
@@ -155,18 +158,32 @@ void PicturePlot::setScene(Scene scene) {
   if (scene == scene_) return;
   scene_ = std::move(scene);
   isPainted_ = false;
-  update();
+}
+
+void PicturePlot::repaintScene() {
+  repaintClock_.stop();
+  if (!isPainted_) update();
+}
+
+void PicturePlot::repaintSoon() {
+  if (!repaintClock_.isActive()) repaintClock_.start(16);
 }
 
 Framing PicturePlot::framingOf(const Scene& scene, QSize size) const {
-  return {scene.plane, scene.viewport, QRect({}, size) - parts_->margins(scene.plane)};
+  const QMargins margins = parts_->margins(scene.plane);
+  const Framing framing(scene.plane, scene.viewport, QRect({}, scene.leaderSize.value_or(size)) - margins);
+  return scene.leaderSize.value_or(size) != size ? framing.scaledInto(QRect({}, size) - margins) : framing;
 }
 
 Figure PicturePlot::figureOf(Scene scene) {
   scene.scaleBar = true;
   std::erase_if(scene.marks, [](const Mark& mark) { return mark.shape == Mark::Shape::Handle; });
-  const QSize wrapping = framingOf(scene, size()).frame().size().grownBy(parts_->margins(scene.plane));
-  const QSize page = scene.viewport.zoom == 1 ? wrapping : size();
+  // Pictures that are small on the screen are enlarged, so that their labels do not outweigh them.
+  scene.leaderSize = scene.leaderSize.value_or(size());
+  const QSize frame = framingOf(scene, size()).frame().size();
+  const QSize page =
+      (std::max(frame.width(), frame.height()) < 420 ? frame.scaled(420, 420, Qt::KeepAspectRatio) : frame)
+          .grownBy(parts_->margins(scene.plane));
   return {page, [this, scene, page](QPaintDevice& device) {
             parts_->draw(device, page, scene, framingOf(scene, page), Ink::onPaper(), true);
           }};

@@ -2,6 +2,7 @@
 
 #include <QPaintEvent>
 #include <QSize>
+#include <QTimer>
 #include <QWidget>
 #include <memory>
 
@@ -17,7 +18,12 @@ class PicturePlot : public QWidget {
   ~PicturePlot() override;
 
   const Scene& scene() const { return scene_; }
+  /// Until repaintScene() or repaintSoon(), the screen keeps the old one.
   void setScene(Scene scene);
+  void repaintScene();
+
+  /// Leaves a moment for a picture that is on its way, so that one painting serves the whole frame.
+  void repaintSoon();
 
   Framing framing() const { return framingOf(scene_, size()); }
   Framing framingOf(const Scene& scene, QSize size) const;
@@ -39,6 +45,7 @@ class PicturePlot : public QWidget {
 
   Scene scene_;
   std::unique_ptr<Parts> parts_;
+  QTimer repaintClock_;
   qint64 paintedPicture_ = 0;
   int framesPainted_ = 0;
   bool isPainted_ = false;

@@ -48,6 +48,23 @@ Framing::Framing(const Plane& plane, const Viewport& viewport, const QRect& room
                   size);
 }
 
+Framing Framing::scaledInto(const QRect& room) const {
+  const QSize space = room.size().expandedTo({8, 8});
+  const QSize size = frame_.size()
+                         .scaled(space, plane_.aspect ? Qt::KeepAspectRatio : Qt::IgnoreAspectRatio)
+                         .expandedTo({1, 1});
+  Framing scaled = *this;
+  scaled.frame_ =
+      QRect(room.topLeft() + QPoint(space.width() - size.width(), space.height() - size.height()) / 2, size);
+  const QTransform mapping = QTransform::fromTranslate(-frame_.left(), -frame_.top()) *
+                             QTransform::fromScale(static_cast<double>(size.width()) / frame_.width(),
+                                                   static_cast<double>(size.height()) / frame_.height()) *
+                             QTransform::fromTranslate(scaled.frame_.left(), scaled.frame_.top());
+  scaled.room_ = mapping.mapRect(room_);
+  scaled.whole_ = mapping.mapRect(whole_);
+  return scaled;
+}
+
 QTransform Framing::transform() const {
   const double across = whole_.width() / static_cast<double>(plane_.column.length);
   const double down = whole_.height() / static_cast<double>(plane_.row.length);

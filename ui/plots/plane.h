@@ -46,6 +46,9 @@ class Framing {
   /// `room` is the area that the picture may fill.
   Framing(const Plane& plane, const Viewport& viewport, const QRect& room);
 
+  /// The same view of the plane, scaled to fill another room.
+  Framing scaledInto(const QRect& room) const;
+
   /// The visible part of the plane.
   const QRect& frame() const { return frame_; }
 

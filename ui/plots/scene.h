@@ -5,7 +5,9 @@
 #include <QPainterPath>
 #include <QPointF>
 #include <QRectF>
+#include <QSize>
 #include <QString>
+#include <optional>
 #include <vector>
 
 #include "ui/plots/plane.h"
@@ -45,6 +47,8 @@ struct Scene {
   QString message;  ///< Stands in for a picture that is not there.
   Plane plane;
   Viewport viewport;
+  /// Set where it shows just what a plot of this other size shows, as phase does of the magnitude.
+  std::optional<QSize> leaderSize;
   Shading shading;
   Raster picture;
   Raster veil;                ///< The masks, over a spectrum.

@@ -70,7 +70,10 @@ void paintPicture(QPainter& painter, const Scene& scene, const Framing& framing,
   painter.setClipRect(framing.frame());
   painter.setRenderHint(QPainter::Antialiasing, false);
   if (!scene.plane.isCurve()) {
-    painter.fillRect(framing.frame(), blank);
+    const bool isCovered =
+        !scene.picture.image.isNull() &&
+        framing.pixelsOf(scene.picture.cover).adjusted(-0.5, -0.5, 0.5, 0.5).contains(framing.frame());
+    if (!isCovered) painter.fillRect(framing.frame(), blank);
     paintRaster(painter, scene.picture, framing, scene.plane.layer != Layer::Spectrum);
   }
   painter.setOpacity(scene.plane.isCurve() ? 0.3 : 1);

@@ -37,7 +37,9 @@ Interval AutomaticRange::of(const Delivery& delivery, const Job& job, const View
   basis_ = basis;
   range_ = chooseRange(delivery, job, role, shading);
   // A blank slice says nothing about the others.
-  sawWholePlane_ = isWhole && isOwnPlane && valueSpan(delivery.picture, Part::Complex, false).has_value();
+  sawWholePlane_ = isWhole && isOwnPlane &&
+                   std::ranges::adjacent_find(delivery.picture.cells, std::not_equal_to(),
+                                              &PictureCell::value) != delivery.picture.cells.end();
   return range_;
 }
 

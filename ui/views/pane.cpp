@@ -9,22 +9,10 @@
 namespace fscope::ui {
 namespace {
 
-Raster rasterOf(const Delivery& delivery, const Shading& shading) {
-  const Picture& picture = delivery.picture;
-  const bool isMask = delivery.order.request.layer == Layer::Mask;
-  QImage image(picture.width, picture.height,
-               isMask ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
-  if (image.isNull()) return {};
-  auto* pixels = reinterpret_cast<std::uint32_t*>(image.bits());
-  if (isMask)
-    shadeMask(picture, pixels);
-  else
-    shade(picture, shading, pixels);
-  return {image, delivery.cover()};
-}
+constexpr QSize anyRoom(1 << 20, 1 << 20);
 
-void showIn(Scene& scene, const Delivery* delivery) {
-  scene.picture = delivery != nullptr ? rasterOf(*delivery, scene.shading) : Raster{};
+void showIn(Scene& scene, const Delivery* delivery, QSize room) {
+  scene.picture = delivery != nullptr ? rasterOf(*delivery, scene.shading, room) : Raster{};
   scene.curve.clear();
   if (delivery == nullptr || !scene.plane.isCurve()) return;
   for (const PictureCell& cell : delivery->picture.cells)
@@ -38,6 +26,23 @@ bool showsMask(const Job& job, Role role) {
 
 }  // namespace
 
+Raster rasterOf(const Delivery& delivery, const Shading& shading, QSize room) {
+  const Layer layer = delivery.order.request.layer;
+  const bool shrinks = delivery.picture.complex &&
+                       (delivery.picture.width > room.width() || delivery.picture.height > room.height());
+  const Picture small = shrinks ? shrunk(delivery.picture, room.width(), room.height()) : Picture{};
+  const Picture& picture = shrinks ? small : delivery.picture;
+  QImage image(picture.width, picture.height,
+               layer == Layer::Mask ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
+  if (image.isNull()) return {};
+  auto* pixels = reinterpret_cast<std::uint32_t*>(image.bits());
+  if (layer == Layer::Mask)
+    shadeMask(picture, pixels);
+  else
+    shade(picture, shading, pixels);
+  return {image, delivery.cover()};
+}
+
 Pane::Pane(Session& session, Role role, int cut, AutomaticRange& range, QWidget* parent)
     : PicturePlot(parent), session_(session), role_(role), cut_(cut), range_(range) {}
 
@@ -48,6 +53,7 @@ void Pane::sync() {
   Scene next = scene();
   next.plane = planeOf(job, view, role_, cut_);
   next.viewport = view.*viewportOf(job, role_);
+  next.leaderSize = leader_ != nullptr ? std::optional(leader_->size()) : std::nullopt;
   next.title = titleOf(job, view, role_);
   next.marks = marksOf(document, role_, next.plane);
   next.scaleBar = view.scaleBar;
@@ -61,12 +67,21 @@ void Pane::sync() {
                             : waiting_;
 
   const Shading shading = currentShading(document);
-  const bool reshade = std::exchange(pictureIsNew_, false) || shading != next.shading ||
+  const QSize room =
+      leader_ != nullptr ? (framingOf(next, size()).frame().size() * devicePixelRatio()) : anyRoom;
+  const bool isResized = std::exchange(shadedFor_, room) != room;
+  const bool reshade = std::exchange(pictureIsNew_, false) || isResized || shading != next.shading ||
                        (!picture_ && !next.picture.image.isNull());
   next.shading = shading;
-  if (reshade) showIn(next, picture_.get());
-  if (std::exchange(maskIsNew_, false) || !mask_) next.veil = mask_ ? rasterOf(*mask_, {}) : Raster{};
+  if (reshade) showIn(next, picture_.get(), room);
+  const bool hasNewPixels = reshade || maskIsNew_;
+  if (std::exchange(maskIsNew_, false) || !mask_)
+    next.veil = mask_ ? rasterOf(*mask_, {}, anyRoom) : Raster{};
   setScene(std::move(next));
+  if (hasNewPixels || missing().empty())
+    repaintScene();
+  else
+    repaintSoon();
   if (reshade) emit shaded();
 }
 
@@ -94,11 +109,9 @@ Shading Pane::currentShading(const Document& document) {
 std::vector<Order> Pane::orders(double pixelRatio) const {
   const Document& document = *session_.current();
   if (role_ == Role::Result && !document.recipe().hasMasks()) return {};
-  PictureRequest request = framing().request(pixelRatio);
-  const Part part = scene().shading.part;
-  request.centredPhase = document.view().centredPhase && isSpectral(role_) &&
-                         document.job().isComplex(Layer::Spectrum) && part != Part::Magnitude &&
-                         part != Part::Power;
+  PictureRequest request = framingOf(scene(), scene().leaderSize.value_or(size())).request(pixelRatio);
+  request.centredPhase =
+      document.view().centredPhase && isSpectral(role_) && hasRole(document.job(), Role::Phase);
   std::vector<Order> wanted{{contentOf(document, request.layer), request}};
   if (showsMask(document.job(), role_)) {
     request.layer = Layer::Mask;
@@ -168,9 +181,9 @@ bool Pane::isCurrent() const {
 Scene withPictures(Scene scene, const std::vector<Delivery>& deliveries) {
   for (const Delivery& delivery : deliveries) {
     if (delivery.order.request.layer == Layer::Mask)
-      scene.veil = rasterOf(delivery, {});
+      scene.veil = rasterOf(delivery, {}, anyRoom);
     else
-      showIn(scene, &delivery);
+      showIn(scene, &delivery, anyRoom);
   }
   return scene;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPointF>
+#include <QSize>
 #include <QString>
 #include <QWidget>
 #include <memory>
@@ -26,6 +27,9 @@ class Pane : public PicturePlot {
 
   /// Brings the scene up to date with the document.
   void sync();
+
+  /// From now on it frames and orders what another pane of the same layer does, so one picture serves both.
+  void follow(const Pane* leader) { leader_ = leader; }
 
   /// The pictures that it should show now: its layer, and over a spectrum the mask.
   std::vector<Order> orders(double pixelRatio) const;
@@ -73,6 +77,8 @@ class Pane : public PicturePlot {
   Role role_;
   int cut_;
   AutomaticRange& range_;
+  const Pane* leader_ = nullptr;
+  QSize shadedFor_;
   std::shared_ptr<const Delivery> picture_;
   std::shared_ptr<const Delivery> mask_;
   bool pictureIsNew_ = false;
@@ -83,6 +89,9 @@ class Pane : public PicturePlot {
   QString refusal_;
   QString waiting_;
 };
+
+/// A pane's pixels. A spectrum with more cells than `room` has pixels is shrunk so that no peak is lost.
+Raster rasterOf(const Delivery& delivery, const Shading& shading, QSize room);
 
 /// The scene with other pictures, as Pane::orders asked for them.
 Scene withPictures(Scene scene, const std::vector<Delivery>& deliveries);

@@ -81,10 +81,15 @@ Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Wish>& wish
     const auto elapsed = [&] {
       return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     };
+    std::vector<std::shared_ptr<const Delivery>> made;
     for (const Wish& wish : wishes) {
       const PictureRequest& request = wish.order.request;
-      const auto delivery = std::make_shared<const Delivery>(
-          Delivery{wish.order, job.shapeOf(request.layer), engine.picture(job, request, progress)});
+      const auto twin = std::ranges::find(made, wish.order, &Delivery::order);
+      const auto delivery =
+          twin != made.end()
+              ? *twin
+              : made.emplace_back(std::make_shared<const Delivery>(Delivery{
+                    wish.order, job.shapeOf(request.layer), engine.picture(job, request, progress)}));
       // The pictures of a quick frame appear together; those of a slow one as they come.
       tasks.post([this, pane = wish.pane, delivery, isSlow = elapsed() > 0.05] {
         pane->receive(delivery);

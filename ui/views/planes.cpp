@@ -169,7 +169,9 @@ QString titleOf(const Job& job, const ViewState& view, Role role) {
     if (metric) title += say(" ({})", densityUnit(metric->unit, static_cast<int>(metric->spacing.size())));
   }
   if (!isSpectral(role)) {
-    const QString name = role == Role::Image ? "Image" : view.showRemoved ? "Removed" : "Result";
+    const QString name = role == Role::Image ? (job.data().rank() > 1 ? "Image" : "Signal")
+                         : view.showRemoved  ? "Removed"
+                                             : "Result";
     title = part == Part::Complex ? name : name + ", " + title.toLower();
   } else if (job.transform().basis == Basis::Cosine) {
     title = part == Part::Real ? "Cosine coefficients" : "Cosine " + title.toLower();

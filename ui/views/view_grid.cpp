@@ -163,6 +163,7 @@ void ViewGrid::arrange() {
     placed->show();
     shown_.push_back(placed);
   }
+  if (Pane* phase = pane(Role::Phase)) phase->follow(pane(Role::Spectrum));
   for (Pane* old : before) {
     if (std::ranges::count(shown_, old) > 0) continue;
     old->hide();

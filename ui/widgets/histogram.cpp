@@ -27,7 +27,7 @@ void Histogram::showPicture(const Picture* picture, const Shading& shading) {
   counts_.clear();
   if (picture == nullptr) return;
   const Scale around(shading.range, shading.logarithmic);
-  const Interval values = valueSpan(*picture, shading.part, shading.logarithmic).value_or(shading.range);
+  const Interval values = sampledSpan(*picture, shading.part, shading.logarithmic).value_or(shading.range);
   span_ = {std::clamp(values.low, around.valueAt(-0.5), around.valueAt(-0.05)),
            std::clamp(values.high, around.valueAt(1.05), around.valueAt(3))};
   counts_ = histogram(*picture, shading.part, scale(), 96);

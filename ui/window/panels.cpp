@@ -111,8 +111,8 @@ void Panels::restoreDefaults() {
     dock->hide();
   }
   const int line = window_.fontMetrics().height();
-  window_.resizeDocks(sides_, {14 * line, 14 * line, 16 * line, 16 * line}, Qt::Horizontal);
-  window_.resizeDocks(sides_, {280, 420, 450, 250}, Qt::Vertical);
+  window_.resizeDocks(sides_, {15 * line, 15 * line, 16 * line, 16 * line}, Qt::Horizontal);
+  window_.resizeDocks(sides_, {280, 420, 460, 240}, Qt::Vertical);
 }
 
 QList<QAction*> Panels::sideSwitches() const {

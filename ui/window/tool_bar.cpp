@@ -1,5 +1,6 @@
 #include <QAction>
 #include <QComboBox>
+#include <QLayout>
 #include <QMenu>
 #include <QObject>
 #include <QResizeEvent>
@@ -102,6 +103,7 @@ void addToolBar(MainWindow& window, Commands& commands) {
   window.addToolBar(&bar);
   bar.setMovable(false);
   bar.setIconSize({18, 18});
+  bar.layout()->setSpacing(2);
   bar.toggleViewAction()->setVisible(false);
   const auto addButton = [&](QAction* action, Qt::ToolButtonStyle style) {
     auto* button = named(new QToolButton, action->objectName() + "Button");
