@@ -3,6 +3,7 @@
 
 #include "app/cli/console.h"
 #include "app/cli/parser.h"
+#include "core/data/thread_limit.h"
 
 namespace {
 
@@ -36,6 +37,7 @@ int main(int count, char** words) {
     const std::vector<cli::Command> commands = cli::allCommands();
     if (const auto invocation = cli::parseCommandLine(commands, {words, words + count})) {
       console.printsJson = invocation->arguments.has("--json");
+      limitThreads(static_cast<int>(invocation->arguments.integer("--threads", 1, 4096).value_or(0)));
       invocation->command->run(invocation->arguments, console);
     }
   } catch (const UsageError& error) {

@@ -60,8 +60,7 @@ void addBand(Recipe& recipe, const Arguments& arguments) {
 
 EngineOptions engineOptions(const Arguments& arguments) {
   return {.device = arguments.text("--device").value_or("auto"),
-          .memoryLimit = arguments.get("--memory-limit", parseBytes).value_or(0),
-          .threads = static_cast<int>(arguments.integer("--threads", 1, 4096).value_or(0))};
+          .memoryLimit = arguments.get("--memory-limit", parseBytes).value_or(0)};
 }
 
 Recipe withOptions(Recipe recipe, const Arguments& arguments) {

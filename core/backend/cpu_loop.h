@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <vector>
 
 #include "core/backend/simd.h"
@@ -12,7 +13,7 @@ namespace fscope {
 
 /// The lanes of core/kernels/grid.h as plain loops that the compiler vectorises.
 struct CpuLanes {
-  static constexpr int scratchBytes = 16384;
+  static constexpr int scratchBytes = 8192;
   template <class T>
   static constexpr int scratchLength = scratchBytes / sizeof(T);
 
@@ -59,6 +60,17 @@ struct CpuLanes {
     return totals;
   }
 
+  /// Compilers vectorise a reversing copy, but not arithmetic on pairs that are read backwards.
+  template <class T>
+  auto backwards(const T* values, Index top) const {
+    T* reversed = scratch<T>() + scratchLength<T>;
+    const int first = begin;
+    over(0, end - first)
+        .map([=](int index) { return values + (top - first - index); },
+             [=](int index, const T* value) { std::memcpy(reversed + index, value, sizeof(T)); });
+    return [=](int x) { return T{reversed[x - first].re, reversed[x - first].im}; };
+  }
+
   static constexpr bool leads() { return true; }
   void sync() const {}
 
@@ -103,7 +115,7 @@ void runOnCpu(const Kernel& kernel, ThreadPool& pool) {
     runVectorised([&] {
       // A copy on the stack, which the compiler knows that no store of the kernel can change.
       const Kernel own = kernel;
-      alignas(64) std::byte scratch[CpuLanes::scratchBytes];
+      alignas(64) std::byte scratch[2 * CpuLanes::scratchBytes];
       const CpuLanes lanes{0, 0, scratch,
                            privateStride > 0 ? &privateSums[task * privateStride] : sums.values,
                            privateStride == 0 && tasks > 1};

@@ -31,21 +31,29 @@ struct WarpLanes {
     for (int x = begin + lane(); x < end; x += warpLanes) action(x);
   }
 
-  /// Memory is kept busy only if each thread has several loads under way. A load past the end repeats
-  /// the last column, since a branch would keep it from being issued with the others.
+  /// Memory is kept busy only if each thread has several loads under way. Whole batches need no bounds.
   template <class Load, class Store>
   __device__ void map(const Load& load, const Store& store) const {
-    using Loaded = decltype(load(0));
-    constexpr int batch = sizeof(Loaded) <= 8 ? 8 : sizeof(Loaded) <= 16 ? 4 : 2;
+    constexpr int batch = sizeof(load(0)) <= 8 ? 8 : sizeof(load(0)) <= 16 ? 4 : 2;
+    int first = begin + lane();
 #pragma unroll 1
-    for (int first = begin + lane(); first < end; first += batch * warpLanes) {
-      Loaded loaded[batch];
+    for (; first + (batch - 1) * warpLanes < end; first += batch * warpLanes)
+      mapBatch<batch, true>(first, load, store);
+#pragma unroll 1
+    for (; first < end; first += batch / 2 * warpLanes) mapBatch<batch / 2, false>(first, load, store);
+  }
+
+  /// A load past the end repeats the last column, since a branch would keep it from being issued with the
+  /// others.
+  template <int Batch, bool IsWhole, class Load, class Store>
+  __device__ void mapBatch(int first, const Load& load, const Store& store) const {
+    decltype(load(0)) loaded[Batch];
 #pragma unroll
-      for (int step = 0; step < batch; ++step) loaded[step] = load(lesser(first + step * warpLanes, end - 1));
+    for (int step = 0; step < Batch; ++step)
+      loaded[step] = load(IsWhole ? first + step * warpLanes : lesser(first + step * warpLanes, end - 1));
 #pragma unroll
-      for (int step = 0; step < batch; ++step) {
-        if (first + step * warpLanes < end) store(first + step * warpLanes, loaded[step]);
-      }
+    for (int step = 0; step < Batch; ++step) {
+      if (IsWhole || first + step * warpLanes < end) store(first + step * warpLanes, loaded[step]);
     }
   }
 
@@ -66,6 +74,11 @@ struct WarpLanes {
         totals[kind] += __shfl_down_sync(~0U, totals[kind], distance);
     }
     return totals;
+  }
+
+  template <class T>
+  __device__ auto backwards(const T* values, Index top) const {
+    return [last = values + top](int x) { return last[-x]; };
   }
 
   __device__ bool leads() const { return lane() == 0; }

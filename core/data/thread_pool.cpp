@@ -1,5 +1,7 @@
 #include "core/data/thread_pool.h"
 
+#include "core/data/thread_limit.h"
+
 #include <sched.h>
 
 #include <algorithm>
@@ -7,7 +9,14 @@
 
 namespace fscope {
 
+namespace {
+std::atomic<int> threadLimit = 0;
+}
+
+void limitThreads(int count) { threadLimit = count; }
+
 int availableThreads() {
+  if (threadLimit > 0) return threadLimit;
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return std::max(1, CPU_COUNT(&allowed));
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));

@@ -17,6 +17,7 @@ struct Demand {
   std::optional<Transform> partner;  ///< A second array and its spectrum.
   bool crossSpectrum = false;        ///< One frame in the scratch buffer, and its inverse.
   Index exchangeBytes = 0;           ///< The least that the exchange buffer must hold.
+  Index outputBytes = 0;             ///< Host memory for an export.
   bool provisional = false;          ///< As Job::provisional.
   bool isLoaded = true;              ///< The sources are in host memory already.
   bool inOnePiece = false;           ///< Slabs are of no interest.

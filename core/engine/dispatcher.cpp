@@ -218,7 +218,7 @@ void Dispatcher::runOn(Choice choice, const Demand& demand, const Progress& prog
   for (int attempt = 1;; ++attempt) {
     Device& device = *choice.device;
     const bool isCpu = choice.device == cpu_;
-    Index peak = Needs(demand).totalBytes;
+    Index peak = 0;
     try {
       const Schedule schedule = scheduleFor(choice, demand, ceiling);
       if (!schedule.canRun() && !isCpu && !isNamed()) {
@@ -232,7 +232,8 @@ void Dispatcher::runOn(Choice choice, const Demand& demand, const Progress& prog
       }
       peak = schedule.peakBytes;
       cpu_->budget.setLimit(0);
-      device.budget.setLimit(choice.isLimited ? options_.memoryLimit : 0);
+      // A GPU refuses what it lacks, but the host promises memory and kills the process later.
+      device.budget.setLimit(isCpu ? schedule.budgetBytes : options_.memoryLimit);
       Workbench bench(*cpu_, device, schedule, progress);
       work(bench);
       bench.finish();
@@ -240,6 +241,9 @@ void Dispatcher::runOn(Choice choice, const Demand& demand, const Progress& prog
       lastRun_ = {device.backend->info(),   schedule.slabs, schedule.peakBytes,
                   device.budget.use().peak, taken.count(),  choice.standsIn};
       standIns_ += choice.standsIn ? 1 : 0;
+      holdsStandIns_ = holdsStandIns_ || choice.standsIn || (isCpu && demand.provisional);
+      if (!isCpu && schedule.fits && demand.spectrum && std::exchange(holdsStandIns_, false))
+        cpu_->residents.clear();
       return;
     } catch (const OutOfMemory&) {
       if (attempt >= (isCpu ? 2 : mostAttempts)) throw;
@@ -247,7 +251,7 @@ void Dispatcher::runOn(Choice choice, const Demand& demand, const Progress& prog
       if (attempt == 1) continue;
       // What is reported as free cannot be had, so ask for less.
       device.plans.clear();
-      ceiling = std::min(ceiling, peak) / 2;
+      ceiling = std::min(ceiling, peak > 0 ? peak : Needs(demand).totalBytes) / 2;
     } catch (const DeviceLost& error) {
       loseGpu(error);
       choice = {cpu_};

@@ -67,6 +67,7 @@ class Dispatcher {
   std::deque<KnownSchedule> known_;
   RunReport lastRun_;
   Index standIns_ = 0;
+  bool holdsStandIns_ = false;  ///< The host has spectra that are of no use once the GPU has taken over.
 };
 
 }  // namespace fscope

@@ -11,7 +11,7 @@ namespace {
 
 template <class Work>
 auto runForLayer(Dispatcher& dispatcher, const Job& job, Layer layer, const Progress& progress,
-                 const Work& work) {
+                 const Work& work, Index outputBytes = 0) {
   std::invoke_result_t<Work, Workbench&> result;
   const auto keep = [&](Workbench& bench) { result = work(bench); };
   Demand demand = layerDemand(job, layer);
@@ -22,6 +22,7 @@ auto runForLayer(Dispatcher& dispatcher, const Job& job, Layer layer, const Prog
   // A window asks for the layers in turn, and they should all land on one device.
   if (const Demand all = viewingDemand(job); dispatcher.isInteractive() && all.masks >= demand.masks)
     demand = all;
+  demand.outputBytes = outputBytes;
   dispatcher.run(demand, progress, keep);
   return result;
 }
@@ -62,10 +63,13 @@ std::vector<std::complex<double>> Engine::valuesAt(const Job& job, Layer layer,
 }
 
 Array Engine::output(const Job& job, const Progress& progress, const std::vector<Range>& box) {
-  outputLayout(job);
+  const auto [shape, type] = outputLayout(job);
+  Index bytes = sampleBytes(type);
+  for (const Range& range : resolveRanges(box, shape)) bytes *= range.length();
   if (job.outputLayer() == Layer::Spectrum && !job.canInvert()) return job.data().cropped(box);
-  return runForLayer(*dispatcher_, job, job.outputLayer(), progress,
-                     [&](Workbench& bench) { return extractOutput(bench, job, box); });
+  return runForLayer(
+      *dispatcher_, job, job.outputLayer(), progress,
+      [&](Workbench& bench) { return extractOutput(bench, job, box); }, bytes);
 }
 
 FilterReport Engine::filterReport(const Job& job, const Progress& progress) {

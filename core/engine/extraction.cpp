@@ -118,22 +118,25 @@ template void extract(Workbench&, const Field<float>&, const std::vector<Range>&
 template void extract(Workbench&, const Field<double>&, const std::vector<Range>&, Part, Array&);
 
 Array extractOutput(Workbench& bench, const Job& job, const std::vector<Range>& box) {
-  const auto [wholeShape, type] = outputLayout(job);
+  const auto layout = outputLayout(job);
   const std::vector<int> axes = outputAxes(job);
-  const std::vector<Range> ranges = resolveRanges(box, wholeShape);
+  const std::vector<Range> ranges = resolveRanges(box, layout.first);
   std::vector<Range> layerBox(job.data().rank(), Range{0, 1});
   Shape shape;
   for (std::size_t index = 0; index < axes.size(); ++index) {
     layerBox[axes[index]] = ranges[index];
     shape.push_back(ranges[index].length());
   }
-  Array array(shape, type);
+  Array array;
+  visitPrecision(job.transform().precision, [&]<class Real>(Real) {
+    // In this order, since the system counts memory as taken only once it has been written.
+    const Field<Real> field = outputField<Real>(bench, job);
+    array = Array(shape, layout.second);
+    extract(bench, field, layerBox, job.recipe().output.part, array);
+  });
   const bool isSpectrum = job.outputLayer() == Layer::Spectrum;
   array.calibration = select(isSpectrum ? job.spectrumCalibration() : job.calibration(), axes);
-  if (isSpectrum && shape == wholeShape) array.spectrum = recordOf(job);
-  visitPrecision(job.transform().precision, [&]<class Real>(Real) {
-    extract(bench, outputField<Real>(bench, job), layerBox, job.recipe().output.part, array);
-  });
+  if (isSpectrum && shape == layout.first) array.spectrum = recordOf(job);
   return array;
 }
 

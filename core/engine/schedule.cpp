@@ -101,10 +101,11 @@ Schedule makeSchedule(const Demand& demand, const Capacity& capacity) {
   } else if (!schedule.fits && !chooseSlabs(schedule, capacity)) {
     schedule.whyNot = shortage("even one line at a time, the job", schedule.peakBytes, capacity) +
                       "; try the CPU (--device cpu)";
-  } else if (!isCpu && schedule.hostBytes() > capacity.hostBytes) {
-    schedule.whyNot =
-        shortage("the job", schedule.hostBytes(), {.device = "cpu", .budgetBytes = capacity.hostBytes}) +
-        "; try a region (--roi) or single precision";
+  } else if (const Index onHost = (isCpu ? schedule.peakBytes : schedule.hostBytes()) + demand.outputBytes;
+             onHost > capacity.hostBytes) {
+    schedule.whyNot = shortage(demand.outputBytes > 0 ? "the job with its output" : "the job", onHost,
+                               {.device = "cpu", .budgetBytes = capacity.hostBytes}) +
+                      "; try a region (--roi) or single precision";
   }
   return schedule;
 }

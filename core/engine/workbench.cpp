@@ -5,11 +5,7 @@
 namespace fscope {
 
 Workbench::Workbench(Device& host, Device& device, const Schedule& schedule, const Progress& progress)
-    : host_(host),
-      device_(device),
-      home_(schedule.fits ? device : host),
-      schedule_(schedule),
-      progress_(progress) {
+    : device_(device), home_(schedule.fits ? device : host), schedule_(schedule), progress_(progress) {
   host.residents.beginRun();
   device.residents.beginRun();
   exchange_ = shared(home_, Role::Exchange, schedule.needs.exchangeBytes, Purpose::Tables);
@@ -28,8 +24,6 @@ const std::byte* Workbench::source(const Array& data) {
   if (isOnHost()) {
     resident.values = residents().borrow(data);
   } else {
-    // What the host made of these data while it stood in is of no more use.
-    host_.residents.forget(data);
     residents().resize(resident.values, data.bytes(), Purpose::Data);
     constexpr Index step = Index{1} << 30;
     for (Index done = 0; done < data.bytes(); done += step) {

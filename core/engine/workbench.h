@@ -73,7 +73,6 @@ class Workbench {
  private:
   static std::byte* shared(Device& device, Role role, Index bytes, Purpose purpose);
 
-  Device& host_;
   Device& device_;
   Device& home_;
   const Schedule& schedule_;

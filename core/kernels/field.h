@@ -57,6 +57,7 @@ struct Field {
   }
 
   /// Calls `visitor(lanes, read)` for pieces that together cover `xs`; read(x) is the value at column x.
+  /// `xs` may be no longer than the lanes' scratch.
   template <class Lanes, class Visitor>
   HOST_DEVICE void visitRow(const Position& row, const Lanes& xs, const Visitor& visitor) const {
     const Position bin = movedTo(binAt(row), lastAxis, 0);
@@ -94,8 +95,8 @@ struct Field {
     if (storage != Storage::Hermitian) return visitUpwards(0, zero, direct, zero - length);
     const Value* mirrored = samples.as<Value>() + offsetOf(mirror(bin), samples.strides);
     const Index top = zero > 0 ? zero : length;
-    visitor(zero > 0 ? xs.within(0, zero) : xs.within(directEnd, length),
-            [=](int x) { return conjugate(mirrored[top - x]) * factor; });
+    const Lanes part = zero > 0 ? xs.within(0, zero) : xs.within(directEnd, length);
+    visitor(part, [=, read = part.backwards(mirrored, top)](int x) { return conjugate(read(x)) * factor; });
   }
 
   HOST_DEVICE Position binAt(Position position) const {

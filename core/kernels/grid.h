@@ -17,6 +17,7 @@
 //   xs.each(f)                      f(x)
 //   xs.map(load, store)             store(x, load(x)), with several loads in flight; columns are independent
 //   xs.sum(load, use)               the total of use(x, load(x)), an array of numbers
+//   xs.backwards(values, top)       a function from x to values[top - x], for at most a scratch of columns
 //   xs.leads()                      true in one lane, which holds that total
 //   xs.add(index, value)            adds to the kernel's sums
 //   xs.template scratch<T>()        Lanes::scratchLength<T> values that the lanes share, across xs.sync()

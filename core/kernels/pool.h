@@ -68,6 +68,18 @@ struct Pool {
     }
   }
 
+  /// Without a branch, which noise would make unpredictable.
+  HOST_DEVICE static int strongestOf(const Value* values, int count) {
+    int strongest = 0;
+    Real most = power(values[0]);
+    for (int index = 1; index < count; ++index) {
+      const Real own = power(values[index]);
+      strongest += (index - strongest) & -static_cast<int>(own > most);
+      most = greater(most, own);
+    }
+    return strongest;
+  }
+
   /// First down the columns, which reads memory in order, then across each cell.
   template <class Lanes, class Combine>
   HOST_DEVICE void reduce(int cellRow, const Lanes& xs, Value nothing, const Combine& combine) const {
@@ -97,9 +109,12 @@ struct Pool {
         const int left = cells.columns.edge(cell);
         const int right = cells.columns.edge(cell + 1);
         if (right <= first || left >= piece.end) return;
-        Value value = left >= first ? nothing : line[cell];
-        for (int x = greater(left, first); x < lesser(right, piece.end); ++x)
-          value = combine(value, columns[x - first]);
+        const Value* own = columns + (greater(left, first) - first);
+        const int count = lesser(right, piece.end) - greater(left, first);
+        Value value = own[pooling == Pooling::LargestMagnitude ? strongestOf(own, count) : 0];
+        for (int x = 1; x < count && pooling != Pooling::LargestMagnitude; ++x)
+          value = combine(value, own[x]);
+        if (left < first) value = combine(line[cell], value);
         const bool isMean = pooling == Pooling::Mean && right <= piece.end;
         line[cell] = isMean
                          ? value * (1 / (static_cast<Real>(right - left) * static_cast<Real>(bottom - top)))

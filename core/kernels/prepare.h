@@ -41,10 +41,16 @@ struct Prepare {
 
     const Lanes signal = xs.within(0, signalEnd);
     const auto write = [&](auto load) {
-      if (reorders)
-        signal.map(load, [=](int x, Value value) { out[reorderedSlot(x, length)] = value; });
-      else
-        signal.map(load, [=](int x, Value value) { out[x] = value; });
+      if (!reorders) return signal.map(load, [=](int x, Value value) { out[x] = value; });
+      // In pairs of an even and an odd sample, so that both writes run through memory in order.
+      const Lanes pairs = xs.over((signal.begin + 1) / 2, (signal.end + 1) / 2);
+      pairs.within(0, signalEnd / 2)
+          .map([=](int pair) { return std::array<Value, 2>{load(2 * pair), load(2 * pair + 1)}; },
+               [=](int pair, std::array<Value, 2> values) {
+                 out[pair] = values[0];
+                 out[length - 1 - pair] = values[1];
+               });
+      pairs.within(signalEnd / 2, length).each([=](int pair) { out[pair] = load(2 * pair); });
     };
     const auto trendAt = trend.alongRow<Value>(row, target.grid.frameOf(row));
     const Real* weights = window.tables[lastAxis];

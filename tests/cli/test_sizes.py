@@ -1,3 +1,6 @@
+import subprocess
+
+import numpy as np
 import pytest
 
 
@@ -33,3 +36,11 @@ def test_shapes_are_timed_side_by_side(cli):
     results = cli.json("bench", "16x30", "30x16")["results"]
     assert [result["shape"] for result in results] == [[16, 30], [30, 16]]
     assert results[0]["nanoseconds_per_sample"] == pytest.approx(results[0]["seconds"] * 1e9 / 480)
+
+
+def test_an_output_that_the_host_cannot_hold_beside_its_job_is_refused(cli):
+    # Either the spectrum of 0.58 GB or the output of 1.15 GB would fit on its own.
+    np.save("dot.npy", np.ones((2, 2), "f4"))
+    done = subprocess.run(["prlimit", "--as=1600000000", cli.program, "fft", "dot.npy", "--pad", "12000",
+                           "--device", "cpu", "--threads", "1", "-o", "out.npy"], capture_output=True, text=True)
+    assert done.returncode == 1 and "with its output needs 1.73 GB of host memory" in done.stderr
