@@ -82,6 +82,7 @@ struct RingSums {
     using Totals = decltype(measureAt(0));
     constexpr int kinds = std::tuple_size_v<Totals>;
     const int length = a.length();
+    const int halfEnd = length / 2 + 1;
     const double binsPerUnit = 1 / metric.step[lastAxis];
     // Far rows first: a ring that grazes one has a long way to walk, and should not start last.
     const int firstRow = ((walkedRows() - 1) / rowsPerLane - group[2]) * rowsPerLane;
@@ -100,7 +101,7 @@ struct RingSums {
         const auto firstBinFrom = [&](double radius) {
           const double rest = radius * radius - rowSquare;
           return rest > 0
-                     ? static_cast<int>(lesser(std::ceil(std::sqrt(rest) * binsPerUnit), length / 2 + 1.0))
+                     ? static_cast<int>(lesser<double>(std::ceil(std::sqrt(rest) * binsPerUnit), halfEnd))
                      : 0;
         };
         const int otherY = a.grid.transforms(2) ? mirrorBin(y, a.grid.extents[2]) : y;

@@ -18,11 +18,12 @@ import peers
 
 BINARIES = Path(__file__).resolve().parents[2] / "build/bin"
 # The most times bare cuFFT on a GPU, and the least speed-up over the peer's usual script on the CPU.
-GPU_TARGETS = {"view": 1.9, "dct": 2.0, "filter": 1.6, "profile": 1.0, "upload": None}
-CPU_TARGETS = {"4096x4096": {"transform": 1.3, "dct": 1.3, "view": 4.0},
-               "3000x4000": {"transform": 1.3, "dct": 1.3, "view": 4.0},
-               "256x256x256": {"transform": 1.0, "dct": 1.3, "view": 4.0},
-               "4093x4093": {"transform": 1.0}}
+GPU_TARGETS: dict[str, Any] = {"view": 1.9, "dct": 2.0, "filter": 1.6, "profile": 1.0, "upload": None}
+CPU_TARGETS: dict[str, dict[str, Any]] = {
+    "4096x4096": {"transform": 1.3, "dct": 1.3, "view": 4.0},
+    "3000x4000": {"transform": 1.3, "dct": 1.3, "view": 4.0},
+    "256x256x256": {"transform": 1.0, "dct": 1.3, "view": 4.0},
+    "4093x4093": {"transform": 1.0}}
 GROWTH_SHAPES = [[f"{side}x{side}" for side in (4096, 6000, 8192, 10000, 13000)],
                  [f"{side}x{side}x{side}" for side in (256, 320, 400, 512, 560)]]
 MEMORY_CASES = ([f"{side}x{side}x{side} float64 fft z,y,x 4GB" for side in (480, 476, 628)]
@@ -98,7 +99,7 @@ def show_rows(device: str) -> None:
             ours = ask("engine_benchmark", "rows", device, folder)
             bare = None if device == "cpu" else ask("bare_cufft", shape)
             print(f"{shape} on {ours['device']}" + (f"; bare cuFFT {1e3 * bare:.3f} ms" if bare else ""))
-            targets: dict[str, Any] = GPU_TARGETS if bare else CPU_TARGETS[shape]
+            targets = GPU_TARGETS if bare else CPU_TARGETS[shape]
             for row, others in time_peers(libraries, data, list(targets), folder).items():
                 own, target = ours["seconds"][row], targets[row]
                 peer = "CuPy" if bare else "SciPy"
@@ -120,8 +121,8 @@ def show_growth(device: str) -> None:
         found = ask("engine_benchmark", "growth", device, shape)
         size, peak = found["data_bytes"], found["peak_bytes"]
         bare = "" if device == "cpu" else f"  {found['seconds'] / ask('bare_cufft', shape):.2f}x bare"
-        print(f"view {shape:12}{1e3 * found['seconds']:9.2f} ms {4e9 * found['seconds'] / size:7.4f} ns/sample"
-              f"  peak {peak / 1e6:6.0f} MB = {peak / size:.2f}x data{bare}", flush=True)
+        print(f"view {shape:12}{1e3 * found['seconds']:9.2f} ms {4e9 * found['seconds'] / size:7.4f} "
+              f"ns/sample  peak {peak / 1e6:6.0f} MB = {peak / size:.2f}x data{bare}", flush=True)
 
 
 def show_slabs(_: str) -> None:
@@ -140,8 +141,8 @@ def show_memory(_: str) -> None:
                                              for key in ("predicted", "recorded", "driver", "work"))
         holds = found["passed"] and predicted == recorded and abs(driver - predicted) <= 0.02 * driver + 64
         print(f"{case:40} slabs {found['slabs']:2} work {work:5.0f} predicted {predicted:5.0f} recorded "
-              f"{recorded:5.0f} driver {driver:5.0f} MB, error {found['round_trip_error']:.1e}: {verdict(holds)}",
-              flush=True)
+              f"{recorded:5.0f} driver {driver:5.0f} MB, error {found['round_trip_error']:.1e}: "
+              f"{verdict(holds)}", flush=True)
 
 
 def show_window(device: str) -> None:

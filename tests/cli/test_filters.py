@@ -22,7 +22,8 @@ def test_a_band_in_physical_units_and_what_it_removed(cli, normal, close):
 
 def test_notches_and_wedges_repeat_and_take_negative_numbers(cli, close):
     y, x = np.mgrid[:64, :48]
-    waves = [np.cos(2 * np.pi * (ky * y / 64 + kx * x / 48)) for ky, kx in [(-9, 5), (3, 15), (20, 0), (9, 5)]]
+    waves = [np.cos(2 * np.pi * (ky * y / 64 + kx * x / 48))
+             for ky, kx in [(-9, 5), (3, 15), (20, 0), (9, 5)]]
     close(cli.array("filter", 7 + sum(waves), "--notch", "-9,5,2", "--notch", "-3,-15,2", "--wedge", "90,20"),
           7 + waves[3])
 

@@ -48,12 +48,14 @@ def test_the_shift_and_the_correlation(cli, normal, close):
     correlation = cli.array("correlate", a, b)
     assert cli.report["shift"] == pytest.approx([5, -3], abs=0.02)
     a, b = a - a.mean(), b - b.mean()
-    expected = np.fft.ifft2(np.fft.fft2(b) * np.fft.fft2(a).conj()).real / np.sqrt(np.sum(a**2) * np.sum(b**2))
+    expected = np.fft.ifft2(np.fft.fft2(b) * np.fft.fft2(a).conj()).real
+    expected /= np.sqrt(np.sum(a ** 2) * np.sum(b ** 2))
     close(correlation, np.fft.fftshift(expected))
     assert cli.array("correlate", a)[64, 65] == pytest.approx(1) and cli.report["shift"] == [0, 0]
 
 
 def test_what_cannot_be_measured_names_the_files_and_the_cause(cli, normal):
-    assert "input1.npy and input2.npy: the shapes differ" in cli.error(1, "fsc", normal((8, 8)), normal((8, 9)))
+    message = cli.error(1, "fsc", normal((8, 8)), normal((8, 9)))
+    assert "input1.npy and input2.npy: the shapes differ" in message
     assert "constant" in cli.error(1, "profile", np.ones((8, 8)))
     assert "larger than the data" in cli.error(1, "profile", normal((8, 8)), "--tile", 16)

@@ -42,5 +42,6 @@ def test_an_output_that_the_host_cannot_hold_beside_its_job_is_refused(cli):
     # Either the spectrum of 0.58 GB or the output of 1.15 GB would fit on its own.
     np.save("dot.npy", np.ones((2, 2), "f4"))
     done = subprocess.run(["prlimit", "--as=1600000000", cli.program, "fft", "dot.npy", "--pad", "12000",
-                           "--device", "cpu", "--threads", "1", "-o", "out.npy"], capture_output=True, text=True)
+                           "--device", "cpu", "--threads", "1", "-o", "out.npy"],
+                          capture_output=True, text=True)
     assert done.returncode == 1 and "with its output needs 1.73 GB of host memory" in done.stderr

@@ -18,11 +18,13 @@ def test_each_help_has_an_example_that_parses(cli, command):
 
 @pytest.mark.parametrize("words, cause", [
     ("fft", "-o"), ("fft -o a.npy --part size", "magnitude"), ("fft -o a.npy --axes q", "--axes"),
-    ("fft -o a.npy --roi 5", "--roi"), ("fft -o a.npy --roi 5:2", "--roi"), ("fft --verify --device gpu", "cuda"),
-    ("fft --verify --memory-limit lots", "--memory-limit"), ("fft -o a.npy --length 7", "--half"),
-    ("fft -o a.npy --tile 4", "--part"), ("fft -o a.npy --colour", "--colour"), ("info --shape 8x8", "--dtype"),
-    ("filter -o a.npy", "mask"), ("filter -o a.npy --low-pass 4", "unit"), ("filter -o a.npy --keep 2", "share"),
-    ("filter -o a.npy --keep 0.1 --block 8", "--basis"), ("profile -o a.png", ".csv"), ("fsc", "Two files")])
+    ("fft -o a.npy --roi 5", "--roi"), ("fft -o a.npy --roi 5:2", "--roi"),
+    ("fft --verify --device gpu", "cuda"), ("fft --verify --memory-limit lots", "--memory-limit"),
+    ("fft -o a.npy --length 7", "--half"), ("fft -o a.npy --tile 4", "--part"),
+    ("fft -o a.npy --colour", "--colour"), ("info --shape 8x8", "--dtype"), ("filter -o a.npy", "mask"),
+    ("filter -o a.npy --low-pass 4", "unit"), ("filter -o a.npy --keep 2", "share"),
+    ("filter -o a.npy --keep 0.1 --block 8", "--basis"), ("profile -o a.png", ".csv"),
+    ("fsc", "Two files")])
 def test_wrong_usage_exits_with_2_and_leaves_nothing(cli, normal, words, cause):
     command, *options = words.split()
     assert cause in cli.error(2, command, normal((8, 8)), *options)

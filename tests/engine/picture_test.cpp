@@ -15,8 +15,9 @@ void expectPooled(const Picture& picture, const Array& layer, bool takesLargest)
                  range.begin + (cell + 1) * range.length() / cells};
   };
   forEachIndex({picture.height, picture.width}, [&](const Indices& cell, Index flat) {
-    std::vector<Range> box;
-    for (const Index index : request.position) box.push_back({index, index + 1});
+    std::vector<Range> box(layer.rank());
+    for (int axis = 0; axis < layer.rank(); ++axis)
+      box[axis] = {request.position[axis], request.position[axis] + 1};
     if (request.rowAxis >= 0) box[request.rowAxis] = covered(request.rows, cell[0], picture.height);
     box[request.columnAxis] = covered(request.columns, cell[1], picture.width);
     if (request.projectAxis) box[*request.projectAxis] = {0, layer.shape()[*request.projectAxis]};

@@ -19,9 +19,4 @@ fscope_add_tests(io_tests SOURCES io_test.cpp LIBRARIES fscope_io)
 target_compile_definitions(io_tests PRIVATE
   FSCOPE_SPECTRA_DIR="${PROJECT_SOURCE_DIR}/tests/fixtures/spectra" FSCOPE_LOCALE_DIR="${locales}")
 
-foreach(topic arrays containers damage dicom exports limits own_formats pictures text tiff)
-  add_test(NAME io.${topic}
-    COMMAND ${FSCOPE_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
-  set_tests_properties(io.${topic} PROPERTIES TIMEOUT 900
-    ENVIRONMENT "FSCOPE=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/fscope;PYTEST_DISABLE_PLUGIN_AUTOLOAD=1")
-endforeach()
+fscope_add_python_tests(io arrays containers damage dicom exports limits own_formats pictures text tiff)
