@@ -49,7 +49,8 @@ void declareFlags(CLI::App& app, Flags& flags) {
   app.add_option("--example", flags.examples, "Open a built-in example")
       ->allow_extra_args(false)
       ->check(CLI::IsMember(exampleNames));
-  app.add_option("--recipe", flags.recipe, "Apply this recipe to each file")->type_name("R.json");
+  app.add_option("--recipe", flags.recipe, "Apply this recipe to each file that is opened")
+      ->type_name("R.json");
   app.add_option("--device", flags.device, "auto, cpu, cuda or cuda:N")->type_name("D");
   app.add_option("--memory-limit", flags.memoryLimit, "The most memory to use on the device")
       ->type_name("4GB");
@@ -139,8 +140,9 @@ int run(const Flags& flags, char** arguments) {
   }
   QStringList paths;
   for (const std::string& file : flags.files) paths << text(file);
-  openPaths(session, paths, recipe);
-  for (const std::string& example : flags.examples) session.openExample(example, recipe);
+  if (recipe) session.setStandingRecipe(*recipe);
+  openPaths(session, paths);
+  for (const std::string& example : flags.examples) session.openExample(example);
   window.show();
   if (!flags.panel.empty()) window.panels().raise(text(flags.panel));
   return flags.screenshot.empty() ? QApplication::exec()

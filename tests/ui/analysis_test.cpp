@@ -104,6 +104,10 @@ TEST_F(Analysis, TheNoisePowerPresetGivesTheLevelOfWhiteNoise) {
   EXPECT_NEAR(sum / static_cast<double>(map.size()), 1.0, 0.03);
   const QString readout = readoutAt(Role::Spectrum, user->pixelOfBin(10, 20)).section("psd ", 1);
   EXPECT_NEAR(readout.toDouble(), std::norm(map.at((64 + 10) * 128 + 64 + 20)), 1e-4);
+  user->trigger("region");
+  user->drag(user->pane(Role::Image), user->pixelOf(Role::Image, 20, 20),
+             user->pixelOf(Role::Image, 110, 200));
+  EXPECT_EQ(step<AverageStep>().tile, 64) << "tiles shrink to fit a region";
   user->trigger("thonRings");
   EXPECT_EQ(user->document().job().transform().window, WindowKind::Hann);
   EXPECT_EQ(user->pane(Role::Spectrum).scene().marks.size(), 4);
@@ -123,6 +127,14 @@ TEST_F(Analysis, PeaksAreListedMarkedAndTurnedIntoMasks) {
   EXPECT_THAT(QString(contentOfFile(path("peaks.csv"))), Says("period (px)"));
   user->trigger("peaks");
   EXPECT_TRUE(user->document().findings().peaks.empty());
+}
+
+TEST_F(Analysis, PeriodicNoiseComesOffInOneStepOfUndo) {
+  open(twoWaves(0.01));
+  user->trigger("removeNoise");
+  EXPECT_LT(largestDifference(shown(Role::Result), wavesOf({96, 125}, {}, 10)), 0.06);
+  user->keys("Ctrl+Z");
+  EXPECT_FALSE(user->document().recipe().hasMasks());
 }
 
 TEST_F(Analysis, TwoPeaksGiveALatticeAndOneACalibration) {

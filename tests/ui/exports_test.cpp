@@ -59,6 +59,8 @@ TEST_F(Exports, ASavedSpectrumIsShownAsASpectrumAndInverts) {
   EXPECT_THAT(user->textOf("facts"), Says("saved spectrum"));
   EXPECT_LT(largestDifference(shown(Role::Spectrum), magnitude), 0.05);
   EXPECT_LT(largestDifference(shown(Role::Image), twoWaves()), 1e-4);
+  user->type("spacing-x", "2 nm");
+  EXPECT_THAT(readoutAt(Role::Spectrum, user->pixelOfBin(0, 25)), Says("period 10 nm"));
 }
 
 TEST_F(Exports, ARecipeAndACopiedCommandGiveTheSameResult) {

@@ -101,7 +101,10 @@ TEST_F(Pictures, ContrastNeedsNoWorkOnTheDevice) {
   EXPECT_EQ(user->pane(Role::Spectrum).delivery(), before);
   EXPECT_EQ(staleness(*user), "");
   user->click("autoContrast");
-  EXPECT_EQ(user->pane(Role::Spectrum).scene().shading.range, scene.shading.range);
+  // The first range may come from the CPU's picture, and this one from the GPU's.
+  const Interval again = user->pane(Role::Spectrum).scene().shading.range;
+  EXPECT_NEAR(again.low / scene.shading.range.low, 1, 1e-3);
+  EXPECT_NEAR(again.high / scene.shading.range.high, 1, 1e-3);
 }
 
 /// Each sample is 10000 z + 100 y + x.

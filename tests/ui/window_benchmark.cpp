@@ -112,9 +112,8 @@ class Benchmark {
 
   void replaceData(const Shape& shape, SampleType type) {
     user_.trigger("close");
-    user_.trigger("pan");
     user_.session.adopt(makeData(shape, type), text(formatShape(shape)));
-    user_.settle();
+    user_.trigger("pan");
   }
 
   /// Every pane has painted all that the session's state asks of it.

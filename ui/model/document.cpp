@@ -48,7 +48,7 @@ bool isDensity(const Job& job) {
 }
 
 Job makeJob(Array data, const Recipe& recipe) {
-  if (!recipe.input.read.spacing.empty()) overrideSpacing(data.calibration, recipe.input.read.spacing);
+  if (!recipe.input.read.spacing.empty()) correctSpacing(data, recipe.input.read.spacing);
   return {std::move(data), recipe};
 }
 
@@ -65,6 +65,11 @@ Document::Document(Source source, LoadedFile file, Input input, int dataId)
     const bool isFrames = axis < rank - 2 && !job_.transform().transforms(axis);
     view_.slice[axis] = isFrames ? 0 : job_.transform().signalShape[axis] / 2;
   }
+}
+
+std::size_t Document::dataHash() const {
+  if (!dataHash_) dataHash_ = qHashBits(file_.array.data(), file_.array.bytes());
+  return *dataHash_;
 }
 
 Output Document::defaultOutput() const {
@@ -119,6 +124,14 @@ bool Document::addStep(const Operation& operation) {
   if (!edit(edited.add(operation))) return false;
   selectStepLike(operation);
   return true;
+}
+
+void Document::addSpots(const std::vector<SpotStep>& spots) {
+  Recipe edited = settledRecipe();
+  for (const SpotStep& spot : spots) {
+    if (std::ranges::count(edited.steps, Step{spot}) == 0) edited.add(spot);
+  }
+  edit(edited);
 }
 
 void Document::selectStepLike(const Operation& operation) {
@@ -199,6 +212,7 @@ void Document::replaceData(LoadedFile file, const std::string& channel, int data
   }
   file_ = std::move(file);
   dataId_ = dataId;
+  dataHash_.reset();
   for (Recipe& recipe : history_) recipe.input.read.channel = channel;
   showSettled();
 }

@@ -48,6 +48,8 @@ class Document : public QObject {
   const Source& source() const { return source_; }
   const LoadedFile& file() const { return file_; }
   int dataId() const { return dataId_; }
+  /// Of the samples. Only the first call reads them.
+  std::size_t dataHash() const;
   const Job& job() const { return job_; }
 
   /// The recipe as it is shown, with a drag's preview. Its output is that of the views; see exportRecipe.
@@ -63,6 +65,9 @@ class Document : public QObject {
   /// One step of undo. Edits in a row with the same non-empty `mergeKey` are one step together.
   bool edit(const Recipe& recipe, const QString& mergeKey = {});
   bool addStep(const Operation& operation);
+
+  /// One edit. Spots that are there already are left out.
+  void addSpots(const std::vector<SpotStep>& spots);
 
   /// Takes another recipe's steps, output and, if it has one, spacing.
   bool adopt(const Recipe& other);
@@ -125,6 +130,7 @@ class Document : public QObject {
   Source source_;
   LoadedFile file_;
   int dataId_;
+  mutable std::optional<std::size_t> dataHash_;
   std::vector<Recipe> history_;
   std::size_t now_ = 0;
   Job job_;

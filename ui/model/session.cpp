@@ -3,6 +3,7 @@
 #include <QPointer>
 
 #include "core/analysis/comparison.h"
+#include "core/analysis/peaks.h"
 #include "core/files/files.h"
 #include "core/view/examples.h"
 #include "ui/model/wording.h"
@@ -40,15 +41,16 @@ Document* Session::find(int dataId) const {
 }
 
 void Session::open(const Source& source, const std::optional<Recipe>& recipe) {
-  read({.entry = {source, recipe.value_or(Recipe{})}, .hasSteps = recipe.has_value()});
+  const std::optional<Recipe>& chosen = recipe ? recipe : standingRecipe_;
+  read({.entry = {source, chosen.value_or(Recipe{})}, .hasSteps = chosen.has_value()});
 }
 
 void Session::openFile(const QString& path, const std::optional<Recipe>& recipe) {
   open(sourceAt(path), recipe);
 }
 
-void Session::openExample(std::string_view name, const std::optional<Recipe>& recipe) {
-  open({.example = std::string(name), .name = text(findExample(name).title)}, recipe);
+void Session::openExample(std::string_view name) {
+  open({.example = std::string(name), .name = text(findExample(name).title)});
 }
 
 void Session::restore(const Entry& entry, bool makeCurrent) {
@@ -89,6 +91,24 @@ void Session::openCorrelation(const Document& first, const Document& second) {
       [this, result, name](const Outcome& outcome) {
         Document* document = check(outcome) ? adopt(*result, name) : nullptr;
         if (document != nullptr) document->changeView([](ViewState& view) { view.centredImage = true; });
+      });
+}
+
+void Session::removePeaks(Document& document) {
+  constexpr int mostPeaks = 200;
+  const auto spots = std::make_shared<std::vector<SpotStep>>();
+  tasks_.enqueue(
+      "Finding peaks",
+      [spots, job = document.job()](Engine& engine, const Progress& progress) {
+        for (const Peak& peak : findPeaks(engine, job, mostPeaks, progress))
+          spots->push_back(spotAt(peak, job));
+      },
+      [this, spots, id = document.dataId()](const Outcome& outcome) {
+        Document* target = find(id);
+        if (!check(outcome) || target == nullptr) return;
+        if (spots->empty())
+          emit noticed({say("{}: no peak stands out of the background.", target->source().name)});
+        target->addSpots(*spots);
       });
 }
 

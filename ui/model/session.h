@@ -58,8 +58,10 @@ class Session : public QObject {
 
   /// Reads in the background. With `recipe`, its input says how, and its steps are applied.
   void open(const Source& source, const std::optional<Recipe>& recipe = {});
+  /// From now on, data that are opened without a recipe get this one.
+  void setStandingRecipe(const Recipe& recipe) { standingRecipe_ = recipe; }
   void openFile(const QString& path, const std::optional<Recipe>& recipe = {});
-  void openExample(std::string_view name, const std::optional<Recipe>& recipe = {});
+  void openExample(std::string_view name);
 
   /// As open, but an entry that cannot be opened is kept in unopened(), so that its steps are not lost.
   void restore(const Entry& entry, bool makeCurrent = true);
@@ -72,6 +74,9 @@ class Session : public QObject {
 
   /// Opens the centred correlation of two documents, or of one with itself.
   void openCorrelation(const Document& first, const Document& second);
+
+  /// Finds the document's peaks in the background, and adds a spot that removes each.
+  void removePeaks(Document& document);
 
   void setChannel(Document& document, const std::string& channel);
   void applyRecipe(Document& document, const Recipe& recipe);
@@ -143,6 +148,7 @@ class Session : public QObject {
 
   std::vector<std::unique_ptr<Document>> documents_;
   std::vector<Entry> unopened_;
+  std::optional<Recipe> standingRecipe_;
   Document* current_ = nullptr;
   int lastDataId_ = 0;
   int exports_ = 0;

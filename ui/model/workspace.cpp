@@ -145,8 +145,7 @@ Entry entryFromJson(const QJsonObject& object, const QDir& folder) {
 /// Gives data that exist only in memory a file, named by their content so that it is written only once.
 void storeData(const Document& document, const QString& folder, Entry& entry) {
   const Array& data = document.file().array;
-  entry.source.path =
-      folder + say("/{}-{:016x}.npy", formatShape(data.shape()), qHashBits(data.data(), data.bytes()));
+  entry.source.path = folder + say("/{}-{:016x}.npy", formatShape(data.shape()), document.dataHash());
   if (entry.recipe.input.read.spacing.empty()) entry.recipe.input.read.spacing = data.calibration;
   if (QFileInfo::exists(entry.source.path)) return;
   QDir().mkpath(folder);

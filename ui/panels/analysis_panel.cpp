@@ -91,7 +91,7 @@ QPushButton* AnalysisPanel::figureButton(const QString& suffix, CurvePlot* plot)
 void AnalysisPanel::arrange(QWidget* results, QLayout* controls) {
   auto* side = new QWidget;
   side->setLayout(controls);
-  side->setFixedWidth(fontMetrics().averageCharWidth() * 44);
+  side->setFixedWidth(fontMetrics().averageCharWidth() * 46);
   controls->setContentsMargins({});
   controls->setSpacing(4);
   QHBoxLayout* row = rowOf({results, side});

@@ -37,8 +37,11 @@ DisplayPanel::DisplayPanel(Session& session, ViewGrid& grid)
       look.range.reset();
     });
   });
-  connect(maps_, &QComboBox::activated, this,
-          [this](int map) { changeLook([&](Look& look) { look.map = static_cast<ColourMap>(map); }); });
+  connect(maps_, &QComboBox::activated, this, [this](int map) {
+    // Phase has one colour map, in whichever picture it is shown.
+    const Role owner = static_cast<Part>(parts_->currentData().toInt()) == Part::Phase ? Role::Phase : role_;
+    session_.changeView([&](ViewState& view) { view.look(owner).map = static_cast<ColourMap>(map); });
+  });
   connect(logarithmic_, &QCheckBox::clicked, this, [this](bool on) {
     changeLook([&](Look& look) {
       look.logarithmic = on;

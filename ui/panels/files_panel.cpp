@@ -84,13 +84,12 @@ void FilesPanel::showFacts() {
     const AxisScale& scale = job.calibration()[axis];
     ValueField* field = spacings_[maxAxes - rank + axis];
     field->showValue(scale.spacing ? text(quantity(*scale.spacing, scale.unit, 6)) : QString());
-    field->setEnabled(!data.spectrum);
   }
 }
 
 void FilesPanel::setSpacing(int axis, const std::string& typed) {
   session_.changeRecipe([&](Recipe& recipe) {
-    Calibration scales = session_.current()->job().data().calibration;
+    Calibration scales = session_.current()->job().calibration();
     const auto rank = static_cast<int>(scales.size());
     AxisScale& scale = scales[rank + axis];
     const AxisScale before = std::exchange(scale, {});

@@ -73,10 +73,11 @@ void PeaksPanel::showPeaks(const Job& job, const std::vector<Peak>& peaks) {
                fmt::format("Cycles/{}", unitName(unit)), "Bin"}};
   std::vector<std::vector<double>> places;
   for (const Peak& peak : peaks) {
+    std::vector<double> bins = peak.frequency.bin;
+    for (double& bin : bins) bin = std::round(bin * 100) / 100 + 0.0;  // Adding 0 drops the sign of -0.
     table.rows.push_back({static_cast<double>(table.rows.size() + 1), peak.period() * factor,
                           fmt::format("{:.2f}", peak.frequency.angle), number(peak.amplitude),
-                          peak.frequency.radius / factor,
-                          fmt::format("{:.2f}", fmt::join(peak.frequency.bin, ", "))});
+                          peak.frequency.radius / factor, fmt::format("{:.2f}", fmt::join(bins, ", "))});
     places.push_back(spotAt(peak, job).centre);
   }
   table_->showTable(table);
@@ -117,27 +118,23 @@ void PeaksPanel::showChoice() {
   for (QPushButton* button : {remove_, keep_}) button->setEnabled(canMask);
   lattice_->setEnabled(canMask && pair);
   csv_->setEnabled(job_.has_value());
-  known_->setEnabled(job_ && chosen == 1 && !job_->data().spectrum);
+  known_->setEnabled(job_ && chosen == 1);
   if (!pair)
     return note_->setText(
         "Choose a peak to calibrate by it, or with Ctrl two in different directions for their lattice.");
   const Lattice lattice = latticeOf(peaks_[pair->first], peaks_[pair->second]);
   const std::string unit = shownUnit(*job_, lattice.unit);
   const double factor = unitFactor(lattice.unit, unit).value_or(1);
-  note_->setText(say("Peaks {} and {} lie {:.2f}° apart.\nLattice a = {}, b = {}, at {:.2f}°",
+  note_->setText(say("Lattice of peaks {} and {}, {:.2f}° apart:\na = {}, b = {}, at {:.2f}°",
                      pair->first + 1, pair->second + 1, lattice.reciprocalAngle,
                      quantity(lattice.lengthA * factor, unit), quantity(lattice.lengthB * factor, unit),
                      lattice.angle));
 }
 
 void PeaksPanel::addSpots(bool keep) {
-  session_.changeRecipe([&](Recipe& recipe) {
-    for (const int row : rowsToUse()) {
-      SpotStep spot = spotAt(peaks_[row], *job_);
-      spot.style.keep = keep;
-      if (std::ranges::count(recipe.steps, Step{spot}) == 0) recipe.add(spot);
-    }
-  });
+  std::vector<SpotStep> spots;
+  for (const int row : rowsToUse()) spots.emplace_back(spotAt(peaks_[row], *job_)).style.keep = keep;
+  session_.current()->addSpots(spots);
 }
 
 void PeaksPanel::addLattice() {

@@ -261,6 +261,17 @@ std::optional<Gesture> regionGesture(const Press& press, Tool tool) {
                  Qt::SizeAllCursor};
 }
 
+void fitTiles(Recipe& recipe, const RegionStep& region, const Job& job) {
+  const std::vector<Range> ranges = resolveRanges(region.ranges, job.data().shape());
+  for (Step& step : recipe.steps) {
+    auto* average = std::get_if<AverageStep>(&step.operation);
+    for (const int axis : job.transform().axes) {
+      while (average != nullptr && average->tile > std::max<Index>(3, ranges[axis].length()))
+        average->tile /= 2;
+    }
+  }
+}
+
 std::optional<Gesture> grabMask(const Press& press, Tool tool) {
   const SpectrumMap map(press.document.job(), press.plane);
   if (!map.hasRows() && !map.hasColumns()) return std::nullopt;

@@ -37,6 +37,9 @@ struct Gesture {
 /// Takes hold of the region's edges, or with the region tool of its inside, or draws a new one.
 std::optional<Gesture> regionGesture(const Press& press, Tool tool);
 
+/// Halves the recipe's tiles until they fit the region, so that a region can be drawn at any size.
+void fitTiles(Recipe& recipe, const RegionStep& region, const Job& job);
+
 /// Takes hold of a mask that is there.
 std::optional<Gesture> grabMask(const Press& press, Tool tool);
 

@@ -113,6 +113,7 @@ void PaneInput::beginGesture(const Gesture& gesture, QPointF pixel) {
       recipe.add(operation);
     else
       recipe.steps[gesture.step].operation = operation;
+    if (const auto* region = std::get_if<RegionStep>(&operation)) fitTiles(recipe, *region, document.job());
     document.preview(recipe, !isMask(operation));
     if (gesture.step < 0 && document.isPreviewing()) document.selectStepLike(operation);
   };

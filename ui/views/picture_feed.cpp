@@ -102,7 +102,8 @@ Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Wish>& wish
         emit filterReported();
       });
     }
-    tasks.post([this, seconds = elapsed()] { emit timed(seconds); });
+    tasks.post(
+        [this, seconds = elapsed(), onGpu = engine.lastRun().device.isGpu()] { emit timed(seconds, onGpu); });
   };
 }
 

@@ -35,7 +35,8 @@ class PictureFeed : public QObject {
   void filterReported();
   /// What a large transform is about to need.
   void forecast(const QString& needs);
-  void timed(double seconds);
+  /// How long the last pictures took, and whether a GPU made the last of them.
+  void timed(double seconds, bool onGpu);
 
  private:
   struct Wish {

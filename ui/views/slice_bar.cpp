@@ -136,11 +136,11 @@ void SliceBar::refresh() {
     bins_[axis].box->setVisible(hasBins);
     if (!isFree) continue;
     show(slices_[axis], axisName(axis, rank), {0, image[axis]}, view.slice[axis],
-         say("{0} / {0}", image[axis]));
+         say("{0} / {0}", std::ranges::max(image)));
     slices_[axis].place->setText(say("{} / {}", slices_[axis].slider->value(), image[axis] - 1));
     if (!hasBins) continue;
     show(bins_[axis], "k" + axisName(axis, rank), {-job.origin(axis), spectrum[axis] - job.origin(axis)},
-         view.bin[axis], say("-{}", spectrum[axis]));
+         view.bin[axis], say("-{}", std::ranges::max(spectrum)));
     bins_[axis].place->setText(QString::number(bins_[axis].slider->value()));
   }
 }

@@ -33,7 +33,7 @@ std::vector<Tile> tilesOf(std::vector<Role> roles, const ViewState& view, QSize 
     stack(tiles, roles, 0, 1);
   } else if (roles.size() == 2) {
     tiles = {{roles[0], 0, {0, 0, 0.5, 1}}, {roles[1], 0, {0.5, 0, 0.5, 1}}};
-  } else if (size.width() > 1.9 * size.height()) {
+  } else if (size.width() > 2.6 * size.height()) {
     // In a wide strip the spectrum stands in the middle, as high as the strip.
     stack(tiles,
           has(Role::Phase) && has(Role::Result) ? std::vector{Role::Image, Role::Phase}

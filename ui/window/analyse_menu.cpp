@@ -84,6 +84,7 @@ void addPresets(MainWindow& window, Commands& commands, QMenu& menu) {
         view.look(Role::Spectrum).range.reset();
       });
       window.panels().raise("profile");
+      emit session.remarked("With the Region tool, drag a box over the area to measure.");
     };
   };
   commands.add(menu,
@@ -92,6 +93,9 @@ void addPresets(MainWindow& window, Commands& commands, QMenu& menu) {
                apply(noisePowerPreset, false), isSignal);
   commands.add(menu, {"thonRings", "&Thon rings", "Of a noisy micrograph: power averaged over tiles"},
                apply(thonRingsPreset, true), isSignal);
+  commands.add(
+      menu, {"removeNoise", "Remove periodic n&oise", "Add a spot for every peak that stands out"},
+      [&session] { session.removePeaks(*session.current()); }, isSignal);
   commands.add(
       menu,
       {"compression", "Cosine co&mpression", "Blocks of 8, of whose coefficients the largest tenth is kept"},

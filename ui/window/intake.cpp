@@ -38,23 +38,23 @@ Array arrayOf(const QImage& picture) {
 
 }  // namespace
 
-void openPaths(Session& session, const QStringList& paths, std::optional<Recipe> recipe) {
+void openPaths(Session& session, const QStringList& paths) {
   QStringList data;
-  std::optional<Recipe> dropped;
+  std::optional<Recipe> recipe;
   for (const QString& path : paths) {
     if (path.endsWith(workspaceExtension, Qt::CaseInsensitive)) {
       if (session.attempt([&] { restoreWorkspace(loadWorkspace(path), session); }))
         emit session.opened(QFileInfo(path).absoluteFilePath());
     } else if (path.endsWith(".json", Qt::CaseInsensitive)) {
-      session.attempt([&] { recipe = dropped = loadRecipe(toPath(path)); });
+      session.attempt([&] { recipe = loadRecipe(toPath(path)); });
     } else {
       data << path;
     }
   }
   for (const QString& path : data) session.openFile(path, recipe);
-  if (!dropped || !data.isEmpty()) return;
+  if (!recipe || !data.isEmpty()) return;
   if (session.current() != nullptr)
-    session.applyRecipe(*session.current(), *dropped);
+    session.applyRecipe(*session.current(), *recipe);
   else
     session.reportError("A recipe needs data: open a file first.");
 }

@@ -2,7 +2,6 @@
 
 #include <QMimeData>
 #include <QStringList>
-#include <optional>
 
 #include "ui/model/session.h"
 
@@ -11,7 +10,7 @@ namespace fscope::ui {
 
 /// A workspace is restored, a recipe is applied to the data among the paths or else to the current
 /// document, and anything else is opened as data.
-void openPaths(Session& session, const QStringList& paths, std::optional<Recipe> recipe = {});
+void openPaths(Session& session, const QStringList& paths);
 
 bool canTake(const QMimeData& offer);
 

@@ -19,12 +19,15 @@ StatusLine::StatusLine(Session& session, ViewGrid& grid) : session_(session) {
   connect(cancel_, &QToolButton::clicked, &session, &Session::cancel);
   connect(&grid, &ViewGrid::readoutChanged, readout_, &QLabel::setText);
   connect(&session, &Session::remarked, readout_, &QLabel::setText);
-  connect(&grid.feed(), &PictureFeed::timed, this, [this](double seconds) { seconds_ = seconds; });
+  connect(&grid.feed(), &PictureFeed::timed, this, [this](double seconds, bool onGpu) {
+    seconds_ = seconds;
+    ranOnGpu_ = onGpu;
+  });
   connect(&session, &Session::memorySampled, this, [this](const MemoryReport& report) {
-    deviceName_ = report.device.isGpu() ? text(report.device.name) : "CPU";
-    device_->setToolTip(plainTip(say("{}. The time is what the last pictures took there.\n{}",
-                                     report.device.name, sentence(report.whyNoGpu))
-                                     .trimmed()));
+    gpuName_ = report.device.isGpu() ? text(report.device.name) : QString();
+    device_->setToolTip(plainTip(
+        say("{}. The time is what the last pictures took.\n{}", report.device.name, sentence(report.whyNoGpu))
+            .trimmed()));
     showDevice();
     showActivity();
   });
@@ -34,9 +37,12 @@ StatusLine::StatusLine(Session& session, ViewGrid& grid) : session_(session) {
 }
 
 void StatusLine::showDevice() {
-  const bool isTimed = seconds_ && session_.current() != nullptr;
-  device_->setText(deviceName_ + (isTimed ? say(" · {} ms", number(*seconds_ * 1e3, *seconds_ < 0.01 ? 2 : 3))
-                                          : QString()));
+  QString line = gpuName_.isEmpty() ? "CPU" : gpuName_;
+  if (seconds_ && session_.current() != nullptr) {
+    line += say(" · {} ms{}", number(*seconds_ * 1e3, *seconds_ < 0.01 ? 2 : 3),
+                gpuName_.isEmpty() || ranOnGpu_ ? "" : " on the CPU");
+  }
+  device_->setText(line);
 }
 
 void StatusLine::showActivity() {
@@ -45,6 +51,7 @@ void StatusLine::showActivity() {
   const bool isLong =
       activity && std::chrono::steady_clock::now() - activity->since > std::chrono::milliseconds(150);
   for (QWidget* part : std::initializer_list<QWidget*>{stage_, progress_, cancel_}) part->setVisible(isLong);
+  device_->setVisible(!isLong);  // Its text changes, which would move Cancel from under the pointer.
   if (!isLong) return;
   stage_->setText(text(activity->stage));
   progress_->setRange(0, activity->fraction < 0 ? 0 : 1000);

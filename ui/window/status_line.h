@@ -28,7 +28,8 @@ class StatusLine : public QWidget {
   QProgressBar* progress_ = named(new QProgressBar, "progress");
   QToolButton* cancel_ = named(new QToolButton, "cancel", "Stop the work that is going on (Esc)");
   QLabel* device_ = named(plainLabel(), "deviceStatus");
-  QString deviceName_;
+  QString gpuName_;
+  bool ranOnGpu_ = false;
   std::optional<double> seconds_;
   QTimer activityClock_;
 };
