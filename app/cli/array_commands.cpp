@@ -95,6 +95,9 @@ void prepareInverse(Array& data, Recipe& recipe, const Arguments& arguments, Con
     recipe.add(InverseStep{arguments.has("--shift"), arguments.has("--half"),
                            arguments.integer("--length").value_or(0)});
   if (!data.spectrum) return;
+  if (data.spectrum->window != WindowKind::None)
+    console.notice(fmt::format("the spectrum was taken with --window {}, which its inverse still carries",
+                               nameOf(data.spectrum->window)));
   const bool isTold = arguments.has("--axes") || arguments.has("--norm") || arguments.has("--block") ||
                       recipe.findOr<InverseStep>() != InverseStep{};
   if (isTold || data.spectrum->basis != recipe.findOr<TransformStep>().basis)
@@ -126,6 +129,11 @@ void transformFile(Basis basis, const Arguments& arguments, Console& console) {
     recipe.output.half = arguments.has("--half");
   }
   const Job job(file.array, recipe);
+  // NumPy halves the axis that is listed last, and we the one that is stored last.
+  const int listedLast = (recipe.findOr<TransformStep>().axes.back() + job.data().rank()) % job.data().rank();
+  if (arguments.has("--half") && !job.data().spectrum && listedLast != job.transform().axes.back())
+    fail<UsageError>("--half needs the axes in the array's order: --axes {}",
+                     formatAxes(job.transform().axes, job.data().rank()));
   if (output) checkOutput(job, *output);
   Outcome outcome(engine, job, console);
   if (arguments.has("--verify")) outcome.verify();
@@ -197,11 +205,7 @@ void filterFile(const Arguments& arguments, Console& console) {
     const std::vector<Peak> peaks = findPeaks(engine, job, static_cast<int>(*peakCount), console.progress());
     if (std::ssize(peaks) < *peakCount)
       console.notice(fmt::format("only {} peaks stand above the background", peaks.size()));
-    for (const Peak& peak : peaks) {
-      SpotStep spot = spotAt(peak, job);
-      spot.style = maskStyle(arguments);
-      recipe.add(spot);
-    }
+    for (const Peak& peak : peaks) recipe.add(spotAt(peak, job, maskStyle(arguments).soft));
     job = Job(file.array, recipe);
     // The windowed spectrum is of no more use, and would add to the peak.
     engine.forget(file.array);

@@ -54,6 +54,8 @@ void reportTable(Json result, const Table& table, std::vector<std::string> keys,
 void showProfile(const Arguments& arguments, Console& console) {
   checkTableOutput(arguments);
   Measurement measurement(arguments, console);
+  if (measurement.job.transform().stored)
+    console.notice("a saved spectrum is measured as it is, with no further window");
   const Profile profile = (arguments.has("--angular") ? angularProfile : radialProfile)(
       measurement.engine, measurement.job, console.progress());
   reportTable({{"unit", profile.unit},

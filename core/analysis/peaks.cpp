@@ -12,6 +12,8 @@ namespace {
 /// White noise passes this in about 2 bins of 100 million.
 constexpr double ringRatio = 5.6;
 constexpr double rayRatio = 3;
+/// Higher than for a ring, since a background of a few dozen bins is itself uncertain.
+constexpr double lineRatio = 7;
 /// Of the strongest ring. Below lie rounding errors, which stand well above each other.
 constexpr double floorShare = 1e-5;
 
@@ -29,8 +31,14 @@ std::vector<PeakCandidate> findCandidates(Workbench& bench, const Job& job, cons
   const bool isLine = std::ranges::count(rings.metric.step, 0.0) == maxAxes - 1;
   std::vector<double> background;
   for (const RingTotal& ring :
-       sumRings(bench, geometry, rings, RingMeasure::LogMagnitude, spectrum, nullptr, 1 / strongest))
-    background.push_back(ring.count > 0 && !isLine ? strongest * std::exp(ring.sums[0] / ring.count) : 0);
+       sumRings(bench, geometry, rings, RingMeasure::LogMagnitude, spectrum, nullptr, 1 / strongest)) {
+    // A ring in the far corner holds little but the lobe of a peak there, so it takes the level further in.
+    const bool isInCorner =
+        ring.count < 64 && static_cast<double>(background.size()) * rings.width > rings.nyquist;
+    background.push_back(isInCorner                  ? background.back()
+                         : ring.count > 0 && !isLine ? strongest * std::exp(ring.sums[0] / ring.count)
+                                                     : 0);
+  }
 
   auto* found = bench.exchange<PeakCandidate>();
   auto* levels = reinterpret_cast<double*>(found + capacity);
@@ -40,8 +48,8 @@ std::vector<PeakCandidate> findCandidates(Workbench& bench, const Job& job, cons
                          rings.metric,
                          levels,
                          ringRatio,
-                         isLine ? ringRatio : rayRatio,
-                         isLine ? 10 : 6,
+                         isLine ? lineRatio : rayRatio,
+                         isLine ? 24 : 6,
                          floorShare * strongest,
                          found,
                          capacity,
@@ -169,8 +177,11 @@ Table toTable(const std::vector<Peak>& peaks, const Job& job) {
   return table;
 }
 
-SpotStep spotAt(const Peak& peak, const Job& job) {
-  SpotStep spot{.centre = job.spacingIn(peak.frequency.unit), .unit = "px"};
+SpotStep spotAt(const Peak& peak, const Job& job, double soft) {
+  SpotStep spot{.centre = job.spacingIn(peak.frequency.unit), .unit = "px", .style = {false, soft}};
+  double distance = 0;
+  for (const double bin : peak.frequency.bin) distance = std::hypot(distance, bin);
+  spot.radius = std::clamp(distance - std::max(soft / 2, 0.5), 0.0, spot.radius);
   std::ranges::transform(spot.centre, peak.frequency.cycles, spot.centre.begin(), std::multiplies<>());
   return spot;
 }

@@ -26,7 +26,8 @@ std::vector<Peak> findPeaks(Engine& engine, const Job& job, int count, const Pro
 Table toTable(const std::vector<Peak>& peaks, const Job& job);
 
 /// A mask of radius 3 that removes the peak, in cycles per pixel so that it holds for any region or padding.
-SpotStep spotAt(const Peak& peak, const Job& job);
+/// Near the centre it is smaller, and spares zero frequency.
+SpotStep spotAt(const Peak& peak, const Job& job, double soft = MaskStyle{}.soft);
 
 /// The real-space lattice whose reciprocal vectors are two peaks.
 struct Lattice {

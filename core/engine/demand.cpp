@@ -34,7 +34,7 @@ Needs::Needs(const Demand& demand) {
     if (transform.stored) return;
     scratchBytes = std::max(scratchBytes, ScratchLayout(transform).bytes);
     addTransform(Geometry::ofWork(transform), Direction::Forward);
-    if (transform.window != WindowKind::Periodic) return;
+    if (transform.window != WindowKind::Periodic || transform.axes.size() == 1) return;
     addTransform(Geometry::ofSmooth(transform), Direction::Forward);
     addTransform(Geometry::ofSmooth(transform), Direction::Inverse);
   };

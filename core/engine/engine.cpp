@@ -73,8 +73,14 @@ Array Engine::output(const Job& job, const Progress& progress, const std::vector
 }
 
 FilterReport Engine::filterReport(const Job& job, const Progress& progress) {
-  return runForLayer(*dispatcher_, job, Layer::Result, progress,
-                     [&](Workbench& bench) { return measureFilter(bench, job); });
+  Demand demand =
+      dispatcher_->isInteractive() && job.canInvert() ? viewingDemand(job) : layerDemand(job, Layer::Result);
+  // A stored spectrum's range is that of its inverse, which is one more result.
+  demand.masks = std::max(demand.masks, 0);
+  demand.results = job.transform().stored && job.recipe().hasMasks() ? 2 : 1;
+  FilterReport report;
+  run(demand, progress, [&](Workbench& bench) { report = measureFilter(bench, job); });
+  return report;
 }
 
 Verification Engine::verify(const Job& job, const Progress& progress) {

@@ -39,6 +39,14 @@ std::uint64_t leastKeyOf(Workbench& bench, const Strengths<Value>& strengths, do
   return key;
 }
 
+/// The order of magnitude of the values, from a few of them; 1 unless that is extreme.
+double typicalSize(const Array& data) {
+  double largest = 0;
+  for (Index index = 0; index < data.size(); index += data.size() / 61 + 1)
+    largest = std::max(largest, std::abs(data.at(index)));
+  return largest > 1e8 || (largest > 0 && largest < 1e-8) ? largest : 1;
+}
+
 Content contentOf(const Job& job, Layer layer) {
   Content content{.transform = job.transform().plain(), .removed = layer == Layer::Removed};
   if (layer != Layer::Image) content.masks = masksOf(job);
@@ -116,6 +124,7 @@ Resident& resultOf(Workbench& bench, const Job& job, Layer layer) {
         content.masks.empty() ? unmasked<Value>(geometry, spectrum) : gainsOf<Value>(bench, job),
         content.removed,
         geometry.spectrum<Value>(change.input()),
+        typicalSize(job.data()),
         {reinterpret_cast<double*>(result.tables.data()), ApplyMasks<Value>::EnergyCount}});
   });
   bench.progress().report("Transforming back", 0);
@@ -131,7 +140,8 @@ Energies energiesOf(Workbench& bench, const Job& job) {
   const Resident& result = resultOf(bench, job, holdsRemoved ? Layer::Removed : Layer::Result);
   using Kernel = ApplyMasks<float>;
   const auto sums = bench.fetch(reinterpret_cast<const double*>(result.tables.data()), Kernel::EnergyCount);
-  return {sums[Kernel::Varying], sums[Kernel::Kept], sums[Kernel::Removed]};
+  const double unit = std::pow(typicalSize(job.data()), 2);
+  return {sums[Kernel::Varying] * unit, sums[Kernel::Kept] * unit, sums[Kernel::Removed] * unit};
 }
 
 }  // namespace fscope

@@ -70,6 +70,7 @@ class Forward {
     const Geometry geometry = Geometry::ofSmooth(transform_);
     void* data = bench_.scratch() + scratch_.smooth;
     bench_.run(EdgeJumps<Value>{source, trend_, geometry.signal<Value>(data)});
+    if (transform_.axes.size() == 1) return geometry.signal<Value>(data);
     bench_.fft(geometry, Direction::Forward, data);
     bench_.run(DivideByLaplacian<Real>{geometry.spectrum<Complex<Real>>(data),
                                        change_.tables.template eigenvalues<Real>(),

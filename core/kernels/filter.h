@@ -100,6 +100,7 @@ struct ApplyMasks {
   Gains<Value> gains;
   bool writesRemoved;
   Block<Value> target;
+  double unit;  ///< Energies are in its square, so that they neither overflow nor vanish in single precision.
   Sums sums;
 
   Domain domain() const { return {target.slots()}; }
@@ -109,7 +110,7 @@ struct ApplyMasks {
     const Block<Value>& spectrum = gains.strengths.spectrum;
     const Value* in = spectrum.row(row);
     Value* out = target.row(row);
-    const auto scale = static_cast<Real>(gains.strengths.orthonormalScale);
+    const auto scale = static_cast<Real>(gains.strengths.orthonormalScale / unit);
     const Bins<Real> rowBins = gains.masks.binsAt(row);
     const bool holdsOrigin = dot(rowBins, rowBins) == 0;
     Real* factors = xs.template scratch<Real>();

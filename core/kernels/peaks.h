@@ -49,7 +49,7 @@ struct FindPeaks {
     const Complex<Real>* values = spectrum.row(row);
     xs.each([&](int x) {
       const double across = metric.along(lastAxis, x, spectrum.grid);
-      if (rowSquare == 0 && across == 0) return;
+
       const double background = ringBackground[RingMetric::ringOf(rowSquare + across * across)];
       const double least = greater(floor, ringRatio * background);
       if (widePower(values[x]) > least * least) examine(movedTo(row, lastAxis, x), background);
@@ -66,6 +66,14 @@ struct FindPeaks {
   }
 
   HOST_DEVICE double powerAt(const Position& bin) const { return widePower(spectrum.atBin(wrapped(bin))); }
+
+  /// With the mean removed, any slope of the lighting leaves a maximum beside zero frequency.
+  HOST_DEVICE bool isInCentralLobe(const Position& bin) const {
+    for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) {
+      if (std::abs(signedBin(bin[axis], spectrum.grid.extents[axis])) >= firstBackgroundBin) return false;
+    }
+    return true;
+  }
 
   /// Equal neighbours both pass; the caller merges them.
   HOST_DEVICE bool isLocalMaximum(const Position& bin) const {
@@ -106,7 +114,7 @@ struct FindPeaks {
   }
 
   FSCOPE_OUTLINE HOST_DEVICE void examine(Position bin, double background) const {
-    if (!isLocalMaximum(bin)) return;
+    if (isInCentralLobe(bin) || !isLocalMaximum(bin)) return;
     const double height = std::sqrt(powerAt(bin));
     const double ray = rayBackground(bin);
     if (height <= rayRatio * ray) return;

@@ -52,22 +52,23 @@ struct Prepare {
                });
       pairs.within(signalEnd / 2, length).each([=](int pair) { out[pair] = load(2 * pair); });
     };
-    const auto trendAt = trend.alongRow<Value>(row, target.grid.frameOf(row));
+    const auto detrend = trend.remover<Value>(row, target.grid.frameOf(row));
     const Real* weights = window.tables[lastAxis];
     const Real rowWeight = window.rowWeight(row);
     source.visitRow<Value>(row, [&](auto read) {
       if (weights != nullptr) {
-        write([=](int x) { return (read(x) - trendAt(x)) * (weights[x] * rowWeight); });
+        write([=](int x) { return detrend(x, read(x)) * (weights[x] * rowWeight); });
       } else if (smooth.data != nullptr) {
-        write([=, smoothRow = smooth.row(row)](int x) { return read(x) - trendAt(x) - smoothRow[x]; });
+        write([=, smoothRow = smooth.row(row)](int x) { return detrend(x, read(x)) - smoothRow[x]; });
       } else {
-        write([=](int x) { return read(x) - trendAt(x); });
+        write([=](int x) { return detrend(x, read(x)); });
       }
     });
   }
 };
 
 /// The first step of Moisan's periodic-plus-smooth split: the jumps across opposite faces.
+/// For one axis it gives the smooth component itself, a ramp, which the FFT would find less accurately.
 template <class Value>
 struct EdgeJumps {
   Samples source;
@@ -77,13 +78,19 @@ struct EdgeJumps {
   Domain domain() const { return {target.grid.extents}; }
 
   FSCOPE_OUTLINE HOST_DEVICE Value detrended(Position position) const {
-    return source.at<Value>(position) -
-           trend.alongRow<Value>(position, target.grid.frameOf(position))(position[lastAxis]);
+    return trend.remover<Value>(position, target.grid.frameOf(position))(position[lastAxis],
+                                                                         source.at<Value>(position));
   }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     Value* out = target.row(row);
+    if (target.grid.firstAxis == lastAxis) {
+      const int length = target.length();
+      const Value jump = detrended(movedTo(row, lastAxis, length - 1)) - detrended(row);
+      return xs.each(
+          [=](int x) { out[x] = jump * static_cast<RealOf<Value>>((x - (length - 1) / 2.0) / length); });
+    }
     xs.each([&](int x) {
       const Position position = movedTo(row, lastAxis, x);
       auto sum = makeValue<Value>(0);

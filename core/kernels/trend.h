@@ -70,9 +70,10 @@ struct TrendModel {
     }
   }
 
-  /// A function from the column to the trend's value there.
+  /// A function from a column and its value to that value less the trend. The constant goes in two parts, so
+  /// that a large mean leaves no rounding error in small variations.
   template <class Value>
-  HOST_DEVICE auto alongRow(const Position& row, Index frame) const {
+  HOST_DEVICE auto remover(const Position& row, Index frame) const {
     using Real = RealOf<Value>;
     Complex<double> constant{0, 0}, linear{0, 0}, quadratic{0, 0};
     if (kind != Trend::None) {
@@ -83,13 +84,15 @@ struct TrendModel {
       });
     }
     const AxisPolynomials& last = polynomials[lastAxis];
-    return
-        [c0 = valueAs<Value>(constant - quadratic * last.curvature), c1 = valueAs<Value>(linear * last.slope),
-         c2 = valueAs<Value>(quadratic * (last.curvature * last.slope * last.slope)),
-         centre = static_cast<Real>(last.centre - offset[lastAxis])](int x) {
-          const Real distance = static_cast<Real>(x) - centre;
-          return c0 + (c1 + c2 * distance) * distance;
-        };
+    constant = constant - quadratic * last.curvature;
+    const auto coarse = valueAs<Value>(constant);
+    return [coarse, c0 = valueAs<Value>(constant - valueAs<Complex<double>>(coarse)),
+            c1 = valueAs<Value>(linear * last.slope),
+            c2 = valueAs<Value>(quadratic * (last.curvature * last.slope * last.slope)),
+            centre = static_cast<Real>(last.centre - offset[lastAxis])](int x, Value value) {
+      const Real distance = static_cast<Real>(x) - centre;
+      return (value - coarse) - (c0 + (c1 + c2 * distance) * distance);
+    };
   }
 };
 
@@ -117,14 +120,23 @@ struct WeightedMean {
     };
     std::array<double, components> total{};
     const Real* weights = window.tables[lastAxis];
+    // Sums of the differences from the frame's middle sample stay exact where the mean is large.
+    Position middle = row;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < maxAxes; ++axis)
+      middle[axis] = grid.transforms(axis) ? grid.extents[axis] / 2 : row[axis];
+    Value pivot{};
+    source.visitRow<Value>(movedTo(middle, lastAxis, 0), [&](auto read) { pivot = read(middle[lastAxis]); });
     source.visitRow<Value>(row, [&](auto read) {
-      total = weights != nullptr ? xs.sum([=](int x) { return read(x) * weights[x]; }, widen)
-                                 : xs.sum(read, widen);
+      total = weights != nullptr ? xs.sum([=](int x) { return (read(x) - pivot) * weights[x]; }, widen)
+                                 : xs.sum([=](int x) { return read(x) - pivot; }, widen);
     });
     if (!xs.leads()) return;
     const double share = window.rowWeight(row) / windowSum;
+    const bool addsPivot = xs.begin == 0 && row[0] == middle[0] && row[1] == middle[1] && row[2] == middle[2];
     FSCOPE_UNROLL
-    for (int part = 0; part < components; ++part) xs.add(2 * grid.frameOf(row) + part, total[part] * share);
+    for (int part = 0; part < components; ++part)
+      xs.add(2 * grid.frameOf(row) + part, total[part] * share + (addsPivot ? widen(0, pivot)[part] : 0));
   }
 };
 

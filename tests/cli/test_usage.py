@@ -17,6 +17,7 @@ def test_each_help_has_an_example_that_parses(cli, command):
 
 
 @pytest.mark.parametrize("words, cause", [
+    ("fft -o a.npy --half --axes x,y", "--axes y,x"),
     ("fft", "-o"), ("fft -o a.npy --part size", "magnitude"), ("fft -o a.npy --axes q", "--axes"),
     ("fft -o a.npy --roi 5", "--roi"), ("fft -o a.npy --roi 5:2", "--roi"),
     ("fft --verify --device gpu", "cuda"), ("fft --verify --memory-limit lots", "--memory-limit"),

@@ -114,7 +114,10 @@ TEST_P(Filters, EnergyKeptLeavesOutZeroFrequency) {
     return 100 + 3 * std::cos(2 * std::numbers::pi * at[0] / 15) +
            4 * std::cos(2 * std::numbers::pi * at[1] / 3);
   });
-  EXPECT_NEAR(engine().filterReport(Job(data, Recipe().add(RingStep{5}))).energyKept, 9.0 / 25, 1e-5);
+  for (const double factor : {1.0, 1e19, 1e-25}) {
+    const Job job(scaled(data, factor).converted(SampleType::Float32), Recipe().add(RingStep{5}));
+    EXPECT_NEAR(engine().filterReport(job).energyKept, 9.0 / 25, 1e-5) << factor;
+  }
 }
 
 TEST_P(Filters, KeepTheLargestOrThoseAboveAThreshold) {

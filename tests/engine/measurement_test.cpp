@@ -130,6 +130,27 @@ TEST_P(Measurements, NoiseABrightCentreAndEdgesAreNoPeaks) {
   EXPECT_TRUE(peaks.empty()) << toText(toTable(peaks, job));
 }
 
+TEST_P(Measurements, UnevenLightingIsNoPeakAndASpotSparesTheMean) {
+  const Array waves = sinusoids({131, 256}, {{{0, 32}, 5}, {{3, 0}, 4}}, 0.1);
+  const Array lit = tabulated(waves.shape(), SampleType::Float32,
+                              [&](const Indices& at) { return valueAt(waves, at) + 110.0 + at[1] / 6.0; });
+  const Job job(lit, {});
+  Recipe recipe;
+  for (const Peak& peak : findPeaks(engine(), job, 5)) recipe.add(spotAt(peak, job));
+  EXPECT_EQ(recipe.steps.size(), 2U);
+  EXPECT_NEAR(output(output(lit, recipe)).at(0).real() / lit.size(), 110 + 127.5 / 6, 0.01);
+}
+
+TEST_P(Measurements, ACheckerboardIsAPeakAndALongNoisySignalHasNone) {
+  const std::vector<Peak> peaks =
+      findPeaks(engine(), Job(sinusoids({256, 128}, {{{128, 64}, 1}}, 0.1), {}), 5);
+  ASSERT_EQ(peaks.size(), 1U);
+  EXPECT_NEAR(peaks[0].period(), std::sqrt(2), 1e-3);
+  EXPECT_NEAR(peaks[0].amplitude, 1, 0.01);
+  if (GetParam().ends_with("slabs")) return;
+  EXPECT_TRUE(findPeaks(engine(), Job(noise({200'000}, SampleType::Float32), {}), 5).empty());
+}
+
 TEST_P(Measurements, TwoPeaksGiveTheLatticeAndTheirSpotsRemoveThem) {
   const Array data = sinusoids({256, 256}, {{{0, 32}, 3}, {{16 * std::sqrt(3), 16}, 2}});
   const Job job(data, {});

@@ -80,6 +80,16 @@ TEST_P(Preparation, APolynomialIsRemovedFromEachFrameAndNothingElse) {
   }
 }
 
+TEST_P(Preparation, ALargeMeanCostsSinglePrecisionNothing) {
+  const Array small = noise({67, 256}, SampleType::Float64);
+  const Array data = tabulated(small.shape(), SampleType::UInt16,
+                               [&](const Indices& at) { return 60000.0 + 3.0 * valueAt(small, at); });
+  for (const Trend trend : {Trend::Mean, Trend::Plane}) {
+    const Recipe recipe = Recipe().add(WindowStep{}).add(DetrendStep{trend});
+    EXPECT_TRUE(isClose(output(data, recipe), output(data.converted(SampleType::Float64), recipe)));
+  }
+}
+
 TEST_P(Preparation, PeriodicPartOfARamp) {
   const Array ramp = tabulated({4}, SampleType::Float64, [](const Indices& at) { return at[0]; });
   const Array periodic =
