@@ -10,9 +10,9 @@ constexpr Interval wholeTurn{-std::numbers::pi, std::numbers::pi};
 
 bool canShow(double value, bool logarithmic) { return std::isfinite(value) && (!logarithmic || value > 0); }
 
-/// A step through the cells that takes some 20,000 of them and visits every column.
+/// A step through the cells that takes some 10,000 of them and visits every column.
 std::size_t samplingStep(const Picture& picture) {
-  std::size_t step = picture.cells.size() / 20000 + 1;
+  std::size_t step = picture.cells.size() / 10000 + 1;
   while (std::gcd(step, static_cast<std::size_t>(std::max(picture.width, 1))) != 1) ++step;
   return step;
 }

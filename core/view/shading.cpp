@@ -3,8 +3,25 @@
 #include <bit>
 #include <limits>
 
+#include "core/backend/simd.h"
+#include "core/data/thread_pool.h"
+
 namespace fscope {
 namespace {
+
+/// Calls `work(begin, end)` for bands of a picture's rows, on a few threads: a frame has milliseconds for
+/// this.
+template <class Work>
+void forBands(const Picture& picture, const Work& work) {
+  static ThreadPool pool(std::min(availableThreads(), 6));
+  const auto bands = std::clamp<Index>(std::ssize(picture.cells) >> 15, 1, std::clamp(picture.height, 1, 12));
+  pool.run(bands, [&](Index band, int) {
+    runVectorised([&] {
+      work(static_cast<int>(band * picture.height / bands),
+           static_cast<int>((band + 1) * picture.height / bands));
+    });
+  });
+}
 
 /// Multiplies all four channels by a level from 0 to 256.
 std::uint32_t faded(std::uint32_t colour, std::uint32_t level) {
@@ -60,7 +77,7 @@ void placeCells(std::span<const PictureCell> cells, Part part, Interval range, b
 Picture shrunk(const Picture& picture, int width, int height) {
   Picture small{picture.request, std::min(width, picture.width), std::min(height, picture.height),
                 picture.complex};
-  small.cells.reserve(static_cast<std::size_t>(small.width) * small.height);
+  small.cells.resize(static_cast<std::size_t>(small.width) * small.height);
   // Magnitudes order as their bits do, so an integer maximum, which needs no branch, carries the phase along.
   const auto keyOf = [](PictureCell cell) {
     return std::uint64_t{std::bit_cast<std::uint32_t>(cell.value)} << 32 |
@@ -69,44 +86,50 @@ Picture shrunk(const Picture& picture, int width, int height) {
   std::vector<int> edges(small.width + 1);
   for (int cell = 0; cell <= small.width; ++cell) edges[cell] = cell * picture.width / small.width;
   const auto widest = static_cast<int>(ceilDiv(picture.width, small.width));
-  std::vector<std::uint64_t> line(picture.width);
-  for (int row = 0; row < small.height; ++row) {
-    std::ranges::fill(line, 0);
-    for (int source = row * picture.height / small.height; source < (row + 1) * picture.height / small.height;
-         ++source) {
-      std::transform(line.begin(), line.end(),
-                     &picture.cells[static_cast<std::size_t>(source) * picture.width], line.begin(),
-                     [&](std::uint64_t key, PictureCell cell) { return std::max(key, keyOf(cell)); });
+  forBands(small, [&](int begin, int end) {
+    std::vector<std::uint64_t> line(picture.width);
+    for (int row = begin; row < end; ++row) {
+      std::ranges::fill(line, 0);
+      for (int source = row * picture.height / small.height;
+           source < (row + 1) * picture.height / small.height; ++source) {
+        std::transform(line.begin(), line.end(),
+                       &picture.cells[static_cast<std::size_t>(source) * picture.width], line.begin(),
+                       [&](std::uint64_t key, PictureCell cell) { return std::max(key, keyOf(cell)); });
+      }
+      for (int cell = 0; cell < small.width; ++cell) {
+        std::uint64_t key = line[edges[cell + 1] - 1];
+        for (int at = 0; at + 1 < widest; ++at) key = std::max(key, line[edges[cell] + at]);
+        small.cells[static_cast<std::size_t>(row) * small.width + cell] = {
+            std::bit_cast<float>(static_cast<std::uint32_t>(key >> 32)),
+            std::bit_cast<float>(static_cast<std::uint32_t>(key))};
+      }
     }
-    for (int cell = 0; cell < small.width; ++cell) {
-      std::uint64_t key = line[edges[cell + 1] - 1];
-      for (int at = 0; at + 1 < widest; ++at) key = std::max(key, line[edges[cell] + at]);
-      small.cells.push_back({std::bit_cast<float>(static_cast<std::uint32_t>(key >> 32)),
-                             std::bit_cast<float>(static_cast<std::uint32_t>(key))});
-    }
-  }
+  });
   return small;
 }
 
 void shade(const Picture& picture, const Shading& shading, std::uint32_t* pixels) {
   const Colours& colours = coloursOf(shading.map);
-  std::array<std::uint32_t, 1024> levels{};
-  for (std::size_t first = 0; first < picture.cells.size(); first += levels.size()) {
-    const auto cells =
-        std::span(picture.cells).subspan(first, std::min(levels.size(), picture.cells.size() - first));
-    placeCells(cells, shading.part, shading.range, shading.logarithmic, levels.data());
-    for (std::size_t at = 0; at < cells.size(); ++at) pixels[first + at] = colours[levels[at]];
-    if (!shading.weight) continue;
-    placeCells(cells, Part::Magnitude, *shading.weight, true, levels.data());
-    for (std::size_t at = 0; at < cells.size(); ++at)
-      pixels[first + at] = faded(pixels[first + at], levels[at] + 1) | 0xff000000U;
-  }
+  forBands(picture, [&](std::size_t top, std::size_t bottom) {
+    std::array<std::uint32_t, 1024> levels{};
+    const std::size_t end = bottom * picture.width;
+    for (std::size_t first = top * picture.width; first < end; first += levels.size()) {
+      const auto cells = std::span(picture.cells).subspan(first, std::min(levels.size(), end - first));
+      placeCells(cells, shading.part, shading.range, shading.logarithmic, levels.data());
+      for (std::size_t at = 0; at < cells.size(); ++at) pixels[first + at] = colours[levels[at]];
+      if (!shading.weight) continue;
+      placeCells(cells, Part::Magnitude, *shading.weight, true, levels.data());
+      for (std::size_t at = 0; at < cells.size(); ++at)
+        pixels[first + at] = faded(pixels[first + at], levels[at] + 1) | 0xff000000U;
+    }
+  });
 }
 
 void shadeMask(const Picture& mask, std::uint32_t* pixels) {
   constexpr std::uint32_t tint = 0x98280810U;
-  std::ranges::transform(mask.cells, pixels, [](PictureCell cell) {
-    return faded(tint, static_cast<int>(256 * std::clamp(1 - cell.value, 0.0F, 1.0F)));
+  forBands(mask, [&](std::size_t top, std::size_t bottom) {
+    for (std::size_t at = top * mask.width; at < bottom * mask.width; ++at)
+      pixels[at] = faded(tint, static_cast<int>(256 * std::clamp(1 - mask.cells[at].value, 0.0F, 1.0F)));
   });
 }
 

@@ -29,7 +29,7 @@ def test_norms_axes_and_inverses(cli, normal, close, norm):
 @pytest.mark.parametrize("length", [5, 12, 13, 20])
 def test_any_half_spectrum_inverts_as_irfftn(cli, normal, close, length):
     half = normal((6, 7)) + 1j * normal((6, 7))
-    close(cli.array("fft", half, "--inverse", "--half", "--length", length), np.fft.irfftn(half, (6, length)))
+    close(cli.array("fft", half, "--inverse", "--half", "--length", length), np.fft.irfft2(half, (6, length)))
 
 
 @pytest.mark.parametrize("name", ["spectrum.h5", "spectrum.tif"])
