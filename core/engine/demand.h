@@ -20,8 +20,10 @@ struct Demand {
   Index outputBytes = 0;             ///< Host memory for an export.
   bool provisional = false;          ///< As Job::provisional.
   bool isLoaded = true;              ///< The sources are in host memory already.
-  bool inOnePiece = false;           ///< Slabs are of no interest.
-  bool needsChosenDevice = false;    ///< The CPU may not take it for being small, as for a timing.
+  bool isForecast =
+      false;  ///< A prediction should not wait for a GPU that the job itself would not wait for.
+  bool inOnePiece = false;         ///< Slabs are of no interest.
+  bool needsChosenDevice = false;  ///< The CPU may not take it for being small, as for a timing.
 
   bool operator==(const Demand&) const = default;
 

@@ -91,6 +91,10 @@ std::shared_ptr<Device> Dispatcher::waitForGpu(const Progress& progress) {
   return gpu;
 }
 
+bool Dispatcher::isSmall(const Demand& demand) const {
+  return cpuSeconds(demand.transform, options_.threads) < gpuPlanSeconds;
+}
+
 bool Dispatcher::gpuIsSooner(const Demand& demand) {
   const double saved = cpuSeconds(demand.transform, options_.threads) - transferSeconds(demand.transform);
   return saved * static_cast<double>(options_.expectedJobs) >
@@ -116,8 +120,8 @@ Dispatcher::Choice Dispatcher::choose(const Demand& demand, const Progress& prog
 Dispatcher::Choice Dispatcher::chooseForWindow(const Demand& demand, const Progress& progress) {
   GpuStarter* gpus = startGpu();
   if (gpus == nullptr) return {cpu_};
-  const auto isSmall = [&] { return cpuSeconds(demand.transform, options_.threads) < gpuPlanSeconds; };
-  const bool waits = isNamed() || gpus->device() || !gpus->failure().empty() || !isSmall();
+
+  const bool waits = isNamed() || gpus->device() || !gpus->failure().empty() || !isSmall(demand);
   const auto gpu = waits ? waitForGpu(progress) : nullptr;
   if (waits && !gpu) return {cpu_};
 
@@ -129,7 +133,7 @@ Dispatcher::Choice Dispatcher::chooseForWindow(const Demand& demand, const Progr
                          });
   if (isPlanned) return {gpu};
   if (demand.provisional) return {cpu_, false};
-  if (gpu && (!isSmall() || (options_.memoryLimit > 0 && needs.totalBytes > options_.memoryLimit)))
+  if (gpu && (!isSmall(demand) || (options_.memoryLimit > 0 && needs.totalBytes > options_.memoryLimit)))
     return {gpu};
   gpus->plan(layouts);
   return {cpu_, false, true};
@@ -170,8 +174,12 @@ Schedule Dispatcher::scheduleFor(const Choice& choice, const Demand& demand, Ind
 
 Schedule Dispatcher::predict(const Demand& demand, Index describedGpuBytes) {
   try {
-    const auto gpu = options_.device == "cpu" ? nullptr : waitForGpu({});
+    const bool hurries = demand.isForecast && options_.interactive && isSmall(demand);
+    const auto gpu = options_.device == "cpu" ? nullptr : hurries && !isNamed() ? openGpu() : waitForGpu({});
     Capacity capacity = capacityOf({gpu ? gpu : cpu_}, demand, false);
+    const auto isKnown = [&](const FftLayout& layout) { return gpu->plans.knows(layout); };
+    if (gpu && hurries && !std::ranges::all_of(wholeLayouts(Needs(demand)), isKnown))
+      capacity.workBytes = nullptr;
     if (describedGpuBytes > 0) {
       const Index limit = options_.memoryLimit > 0 ? options_.memoryLimit : noCeiling;
       capacity = {.device = "described",

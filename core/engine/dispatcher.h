@@ -50,6 +50,8 @@ class Dispatcher {
   std::shared_ptr<Device> openGpu() const;
   GpuStarter* startGpu();
   std::shared_ptr<Device> waitForGpu(const Progress& progress);
+  /// The CPU would be done before a GPU had its plan.
+  bool isSmall(const Demand& demand) const;
   bool gpuIsSooner(const Demand& demand);
   Choice choose(const Demand& demand, const Progress& progress);
   Choice chooseForWindow(const Demand& demand, const Progress& progress);

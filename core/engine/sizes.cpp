@@ -145,7 +145,11 @@ SizeReport planSize(Engine& engine, const SizeQuery& query, const Progress& prog
   return report;
 }
 
-SizeReport planJob(Engine& engine, const Job& job) { return reportOf(engine.predict(viewingDemand(job))); }
+SizeReport planJob(Engine& engine, const Job& job) {
+  Demand demand = viewingDemand(job);
+  demand.isForecast = true;
+  return reportOf(engine.predict(demand));
+}
 
 Timing timeSize(Engine& engine, const SizeQuery& query, const Progress& progress) {
   Demand demand = demandOf(query, query.shape);

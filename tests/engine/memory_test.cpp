@@ -203,6 +203,19 @@ TEST(Schedules, TheLargestCubeFitsAndTheNextDoesNot) {
   }
 }
 
+TEST(Schedules, TheWindowsForecastDoesNotWaitForAPlan) {
+  const auto gpu = FakeGpu::make();
+  EngineOptions options = gpu->options();
+  options.interactive = true;
+  Engine engine(options);
+  const Job job(noise({30, 20}, SampleType::Float32), {});
+  EXPECT_TRUE(planJob(engine, job).estimated);
+  EXPECT_EQ(gpu->plansMade, 0);
+  while (engine.output(job), engine.lastRun().stoodIn) {
+  }
+  EXPECT_FALSE(planJob(engine, job).estimated);
+}
+
 class TwoCards final : public GpuProvider {
  public:
   std::vector<DeviceInfo> list() override {
