@@ -28,7 +28,12 @@ fscope_ui_folder(window
 
 target_include_directories(fscope_ui SYSTEM PRIVATE ${FSCOPE_QCUSTOMPLOT_INCLUDE})
 target_compile_definitions(fscope_ui PRIVATE QCUSTOMPLOT_USE_LIBRARY)
-target_compile_options(fscope_ui PRIVATE -O1)  # The loops over pixels are in fscope_view.
+# The loops over pixels are in fscope_view, so little optimisation is worth its time here.
+if(FSCOPE_SANITIZE)
+  target_compile_options(fscope_ui PRIVATE -O0)
+else()
+  target_compile_options(fscope_ui PRIVATE -O1)
+endif()
 target_link_libraries(fscope_ui
   PUBLIC fscope_view fscope_analysis fscope_files fscope_engine fscope_recipe fscope_io Qt6::Widgets
   PRIVATE Qt6::PrintSupport ${FSCOPE_QCUSTOMPLOT_LIBRARY})

@@ -114,10 +114,14 @@ void Driver::clickRow(const QString& view, int row, Qt::KeyboardModifiers modifi
 
 void Driver::drag(QWidget& widget, QPointF from, QPointF to) {
   constexpr int moves = 4;
-  move(widget, from);
-  press(widget, from);
-  for (int step = 1; step <= moves; ++step) move(widget, from + (to - from) * step / moves);
-  release(widget, to);
+  // In the window's coordinates, since the widget may be replaced while it is held.
+  QWidget& top = *widget.window();
+  from = widget.mapTo(&top, from);
+  to = widget.mapTo(&top, to);
+  move(top, from);
+  press(top, from);
+  for (int step = 1; step <= moves; ++step) move(top, from + (to - from) * step / moves);
+  release(top, to);
   finish();
 }
 

@@ -147,7 +147,9 @@ TEST_F(Pictures, AStackIsTreatedAsFramesAndPlays) {
   user->waits = false;
   user->click("play");
   const QDeadlineTimer deadline(std::chrono::seconds(60));
-  while (user->document().view().slice[0] < 3 && !deadline.hasExpired()) user->settle();
+  // A slow machine never settles while it plays.
+  while (user->document().view().slice[0] < 3 && !deadline.hasExpired())
+    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
   user->waits = true;
   user->keys("Space");
   EXPECT_GE(user->document().view().slice[0], 3);

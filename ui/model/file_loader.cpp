@@ -23,8 +23,10 @@ void FileLoader::read(const Source& source, Input input, Receiver receiver) {
     reading.outcome = outcomeOf([&] {
       progress.check();
       try {
-        reading.file = example.empty() ? openInput(path, input, progress)
-                                       : LoadedFile{findExample(example).make(), "example"};
+        if (example.empty())
+          reading.file = openInput(path, input, progress);
+        else
+          reading.file = {findExample(example).make(), "example"};
       } catch (const ChoiceNeeded& choice) {
         reading.choice = choice;
         throw;

@@ -89,7 +89,7 @@ QString sentence(std::string_view clause, bool capital) {
 std::string number(double value, int digits) {
   if (value == 0) return "0";
   if (std::isinf(value)) return value > 0 ? "∞" : "-∞";
-  const std::string written = fmt::format("{:.{}g}", value, digits);
+  std::string written = fmt::format("{:.{}g}", value, digits);
   const auto mark = written.find('e');
   if (mark == std::string::npos) return written;
   const int exponent = std::stoi(written.substr(mark + 1));

@@ -10,6 +10,7 @@
 // Numbers, units and names as the window writes them. Nothing here depends on the locale.
 namespace fscope::ui {
 
+// NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too.
 inline QString text(std::string_view utf8) { return QString::fromUtf8(utf8.data(), std::ssize(utf8)); }
 
 template <class... Args>

@@ -20,6 +20,8 @@ MemoryPanel::MemoryPanel(Session& session, PictureFeed& feed)
                               });
                             })) {
   limit_->setPlaceholderText("no limit");
+  limit_->setFixedWidth(limit_->sizeHint().width());
+  device_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   whyNoGpu_->setForegroundRole(QPalette::PlaceholderText);
   forecast_->hide();
   plans_->setHeaderLabels({"Cached plan", "Hits"});

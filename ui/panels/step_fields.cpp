@@ -35,7 +35,7 @@ struct FieldList {
   std::vector<StepField> fields;
 
   template <class Change>
-  StepField& add(const QString& label, const QString& tip, const std::string& value, Change change,
+  StepField& add(const QString& label, const QString& tip, const std::string& value, const Change& change,
                  Choices choices = {}) {
     const auto apply = [before = step, change](Typed typed) {
       Kind after = before;

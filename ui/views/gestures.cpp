@@ -78,8 +78,8 @@ struct MaskGrip {
 
   /// `moved` and `resized` give the step from a new centre in cycles per pixel, and from a new radius.
   template <class Move, class Resize>
-  std::optional<Gesture> holdDisc(const std::vector<double>& bins, double radius, Move moved,
-                                  Resize resized) const {
+  std::optional<Gesture> holdDisc(const std::vector<double>& bins, double radius, const Move& moved,
+                                  const Resize& resized) const {
     const auto disc = map.discOf(bins, radius);
     if (!disc) return std::nullopt;
     const QPointF middle = map.pointOf(bins);

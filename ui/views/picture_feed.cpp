@@ -16,6 +16,11 @@ std::string forecastOf(const SizeReport& size) {
                      size.fits ? "" : fmt::format(", in {} slabs", size.slabs));
 }
 
+Delivery fulfil(const Order& order, const Job& job, Engine& engine, const Progress& progress) {
+  Picture picture = engine.picture(job, order.request, progress);
+  return {order, job.shapeOf(order.request.layer), std::move(picture)};
+}
+
 }  // namespace
 
 PictureFeed::PictureFeed(Session& session) : session_(session) {}
@@ -83,13 +88,10 @@ Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Wish>& wish
     };
     std::vector<std::shared_ptr<const Delivery>> made;
     for (const Wish& wish : wishes) {
-      const PictureRequest& request = wish.order.request;
-      const auto twin = std::ranges::find(made, wish.order, &Delivery::order);
-      const auto delivery =
-          twin != made.end()
-              ? *twin
-              : made.emplace_back(std::make_shared<const Delivery>(Delivery{
-                    wish.order, job.shapeOf(request.layer), engine.picture(job, request, progress)}));
+      auto twin = std::ranges::find(made, wish.order, &Delivery::order);
+      if (twin == made.end())
+        twin = made.insert(twin, std::make_shared<const Delivery>(fulfil(wish.order, job, engine, progress)));
+      const std::shared_ptr<const Delivery> delivery = *twin;
       // The pictures of a quick frame appear together; those of a slow one as they come.
       tasks.post([this, pane = wish.pane, delivery, isSlow = elapsed() > 0.05] {
         pane->receive(delivery);
@@ -130,9 +132,7 @@ void PictureFeed::fetchFigure(Pane& pane, const std::function<void(const Figure&
   session_.tasks().enqueue(
       "Drawing a figure",
       [job = session_.current()->job(), orders, deliveries](Engine& engine, const Progress& progress) {
-        for (const Order& order : orders)
-          deliveries->push_back(
-              {order, job.shapeOf(order.request.layer), engine.picture(job, order.request, progress)});
+        for (const Order& order : orders) deliveries->push_back(fulfil(order, job, engine, progress));
       },
       [this, &pane, scene = pane.scene(), deliveries, use](const Outcome& outcome) {
         if (session_.check(outcome))

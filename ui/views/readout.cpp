@@ -20,8 +20,7 @@ QString valueText(const Job& job, std::string_view name, std::complex<double> va
 
 QString spectrumReadout(const Job& job, const std::vector<Index>& sample, std::complex<double> value) {
   const Frequency frequency = job.frequencyAt(sample);
-  std::vector<Index> bins;
-  for (const double bin : frequency.bin) bins.push_back(std::llround(bin));
+  const std::vector<Index> bins(frequency.bin.begin(), frequency.bin.end());
   QStringList parts{say("k ({})", fmt::join(bins, ", "))};
   const std::string unit =
       frequency.unit == "px" || !isLengthUnit(frequency.unit) ? frequency.unit : lengthUnit(job);
