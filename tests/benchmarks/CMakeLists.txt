@@ -4,7 +4,6 @@ target_compile_options(engine_benchmark PRIVATE -O1)
 add_dependencies(engine_benchmark fscope_modules)
 
 if(TARGET cuda)
-  find_package(CUDAToolkit REQUIRED)
   add_executable(bare_cufft bare_cufft.cpp ${PROJECT_SOURCE_DIR}/core/cuda/cuda_check.cpp)
   target_link_libraries(bare_cufft PRIVATE fscope_data CUDA::cufft CUDA::cudart)
 endif()
