@@ -5,6 +5,14 @@
 
 namespace fscope {
 
+/// cuFFT loads the spare values at the end of a real row. It makes no use of them, but they should be
+/// defined.
+template <class Value, class Lanes>
+HOST_DEVICE void clearRowEnd(const Block<Value>& block, Value* row, const Lanes& xs) {
+  if (xs.end == block.length())
+    xs.over(xs.end, block.pitch).each([=](int x) { row[x] = makeValue<Value>(0); });
+}
+
 /// The one pass from stored samples to what the FFT takes: converts, detrends, windows or takes out the
 /// smooth component, pads, and reorders for a DCT.
 template <class Value>
@@ -33,6 +41,7 @@ struct Prepare {
         slot[axis] = reorderedSlot(row[axis], target.grid.extents[axis]);
     }
     Value* out = target.row(slot);
+    clearRowEnd(target, out, xs);
     const int signalEnd = isPadding ? 0 : signalExtents[lastAxis];
     xs.within(signalEnd, length).each([&](int x) {
       out[reorders ? reorderedSlot(x, length) : x] = makeValue<Value>(0);
@@ -85,6 +94,7 @@ struct EdgeJumps {
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     Value* out = target.row(row);
+    clearRowEnd(target, out, xs);
     if (target.grid.firstAxis == lastAxis) {
       const int length = target.length();
       const Value jump = detrended(movedTo(row, lastAxis, length - 1)) - detrended(row);

@@ -4,8 +4,7 @@
 //   growth DEVICE SHAPE                       time and memory to view a float array
 //   slabs SHAPE LIMIT                         a transform in slabs beside its copies alone
 //   memory SHAPE TYPE fft|dct AXES [LIMIT]    a verified transform's predicted and measured memory
-#include <sys/resource.h>
-
+#include <fstream>
 #include <future>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -106,17 +105,26 @@ Json timeRows(const std::string& device, const std::filesystem::path& folder) {
   return {{"device", engine.lastRun().device.name}, {"seconds", seconds}};
 }
 
+/// Not from getrusage, whose figure starts at that of the process that started this one.
+Index peakResidentBytes() {
+  std::ifstream status("/proc/self/status");
+  Index kilobytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kilobytes;
+  }
+  return 1024 * kilobytes;
+}
+
 Json measureGrowth(const std::string& device, const Shape& shape) {
   const Job job = viewingJob(noise(shape, SampleType::Float32));
   Engine engine({.device = device});
   const double seconds = medianSeconds(
       [&] { engine.picture(job, wholePlane(job.data())); },
       [&] { engine.run({job.transform()}, {}, [](Workbench& bench) { bench.residents().invalidate(); }); });
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
+
   return {{"seconds", seconds},
           {"data_bytes", job.data().bytes()},
-          {"peak_bytes", device == "cpu" ? usage.ru_maxrss * 1024 : engine.memory().ours.peak}};
+          {"peak_bytes", device == "cpu" ? peakResidentBytes() : engine.memory().ours.peak}};
 }
 
 /// Every byte up and down once, both ways at the same time, in large contiguous pieces.
