@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/data/error.h"
+#include "core/data/gather.h"
 #include "core/data/host_memory.h"
 
 namespace fscope {
@@ -53,6 +54,7 @@ Array Array::reshaped(Shape shape) const {
     fail("{} cannot be reshaped to {}", formatShape(shape_), formatShape(shape));
   Array result = *this;
   result.calibration.assign(shape.size(), {});
+  result.placement = {};
   result.spectrum.reset();
   result.shape_ = std::move(shape);
   return result;
@@ -61,14 +63,17 @@ Array Array::reshaped(Shape shape) const {
 Array Array::squeezed() const {
   Shape shape;
   Calibration scales;
+  std::vector<int> kept;
   for (int axis = 0; axis < rank(); ++axis) {
     if (shape_[axis] == 1 && (axis + 1 < rank() || !shape.empty())) continue;
     shape.push_back(shape_[axis]);
     scales.push_back(calibration[axis]);
+    kept.push_back(axis);
   }
   if (shape == shape_) return *this;
   Array result = reshaped(shape);
   result.calibration = scales;
+  if (placement.fits(rank())) result.placement = placement.withAxes(kept);
   return result;
 }
 
@@ -76,6 +81,7 @@ Array Array::converted(SampleType type) const {
   if (type == type_) return *this;
   Array result(shape_, type);
   result.calibration = calibration;
+  result.placement = placement;
   result.spectrum = spectrum;
   visitSampleType(type_, [&]<class From>(From) {
     visitSampleType(type, [&]<class To>(To) {
@@ -93,6 +99,7 @@ Array Array::cropped(const std::vector<Range>& ranges) const {
   if (shape == shape_) return *this;
   Array result(shape, type_);
   result.calibration = calibration;
+  if (!spectrum) result.placement = placementOfRegion(*this, box);
   const std::vector<Index> strides = denseStrides(shape_);
   const Index rowBytes = shape.back() * sampleBytes(type_);
   for (Index row = 0; row < result.size() / shape.back(); ++row) {
@@ -105,6 +112,52 @@ Array Array::cropped(const std::vector<Range>& ranges) const {
     std::memcpy(result.data() + row * rowBytes, data() + offset * sampleBytes(type_), rowBytes);
   }
   return result;
+}
+
+Array Array::permuted(const std::vector<int>& order, const std::vector<int>& reversed,
+                      const Progress& progress) const {
+  if (std::ranges::is_sorted(order) && reversed.empty()) return *this;
+  const std::vector<Index> strides = denseStrides(shape_);
+  Shape shape;
+  std::vector<Index> steps;
+  for (const int axis : order) {
+    shape.push_back(shape_[axis]);
+    steps.push_back(strides[axis]);
+  }
+  Array result(shape, type_);
+  std::ranges::transform(order, result.calibration.begin(), [&](int axis) { return calibration[axis]; });
+  Index first = 0;
+  for (const int axis : reversed) {
+    first += (shape[axis] - 1) * steps[axis];
+    steps[axis] = -steps[axis];
+  }
+  gatherSamples(data() + first * sampleBytes(type_), result.data(), sampleBytes(type_), shape, steps,
+                progress);
+  if (!placement.fits(rank())) return result;
+
+  result.placement = placement.withAxes(order);
+  int index = 0;
+  for (PlacedAxis& axis : result.placement.axes) {
+    if (axis.squeezed) continue;
+    if (std::ranges::count(reversed, index) > 0) {
+      axis.step = scaled(axis.step, -1);
+      axis.offset = -(axis.offset + shape[index] - 1);
+      // A file's own header has no word for an axis that runs the other way.
+      result.placement.header.reset();
+    }
+    ++index;
+  }
+  return result;
+}
+
+Placement placementOfRegion(const Array& source, const std::vector<Range>& box) {
+  Placement placement = source.spectrum ? source.spectrum->originalPlacement : source.placement;
+  if (!placement.fits(static_cast<int>(box.size()))) return {};
+  auto range = box.begin();
+  for (PlacedAxis& axis : placement.axes) {
+    if (!axis.squeezed) axis.offset += (range++)->begin;
+  }
+  return placement;
 }
 
 std::vector<Range> resolveRanges(const std::vector<Range>& ranges, const Shape& shape) {

@@ -7,6 +7,8 @@
 
 #include "core/data/calibration.h"
 #include "core/data/conventions.h"
+#include "core/data/placement.h"
+#include "core/data/progress.h"
 #include "core/data/shape.h"
 
 namespace fscope {
@@ -25,6 +27,7 @@ struct SpectrumRecord {
   Shape transformShape;  ///< The full spectrum's shape, padding included.
   Shape originalShape;   ///< The signal's shape before padding.
   Calibration originalCalibration;
+  Placement originalPlacement;  ///< Of the signal, for its inverse. A spectrum has none of its own.
 
   bool operator==(const SpectrumRecord&) const = default;
 };
@@ -61,7 +64,7 @@ class Array {
   /// One element, whatever the stored type. For readouts and tests, not for loops over large data.
   std::complex<double> at(Index flatIndex) const;
 
-  /// The same samples in another shape of equal size, without calibration or spectrum record.
+  /// The same samples in another shape of equal size, without calibration, placement or spectrum record.
   Array reshaped(Shape shape) const;
 
   /// The same samples without the axes of length 1. One axis always remains.
@@ -71,10 +74,16 @@ class Array {
   /// clipped; a real type takes the real part.
   Array converted(SampleType type) const;
 
-  /// A copy of a part. The ranges apply to the last axes.
+  /// A copy of a part, which stays where it lay. The ranges apply to the last axes.
   Array cropped(const std::vector<Range>& ranges) const;
 
+  /// A copy whose axis i is axis `order[i]` of this one, and runs backwards if `reversed` lists i. Every
+  /// sample stays where it lay. It has no spectrum record, unless nothing changes: then it is this array.
+  Array permuted(const std::vector<int>& order, const std::vector<int>& reversed = {},
+                 const Progress& progress = {}) const;
+
   Calibration calibration;
+  Placement placement;
   std::optional<SpectrumRecord> spectrum;
 
  private:
@@ -82,6 +91,10 @@ class Array {
   SampleType type_ = SampleType::Float32;
   std::shared_ptr<std::byte> samples_;
 };
+
+/// The placement of a result on the grid of a part of `source`, with one range for every axis. The part of a
+/// saved spectrum is one of its signal.
+Placement placementOfRegion(const Array& source, const std::vector<Range>& box);
 
 /// One range for every axis, from ranges for the last ones. Throws if one is empty or outside the shape.
 std::vector<Range> resolveRanges(const std::vector<Range>& ranges, const Shape& shape);

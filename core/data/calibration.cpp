@@ -10,73 +10,49 @@
 namespace fscope {
 namespace {
 
-struct Spelling {
-  std::string_view names;  // lower case, separated by spaces
-  std::string_view unit;
-  double factor;
-};
+bool isTimeLike(const AxisScale& scale) { return isFrameAxis(scale) || scale.unit == "1/s"; }
 
-constexpr Spelling spellings[] = {
-    {"m meter meters metre metres", "m", 1},
-    {"km", "m", 1000},
-    {"cm centimeter centimeters centimetre centimetres", "mm", 10},
-    {"in inch inches", "mm", 25.4},
-    {"mm millimeter millimeters millimetre millimetres", "mm", 1},
-    {"um µm μm \xb5m \\u00b5m micron microns micrometer micrometers micrometre micrometres", "um", 1},
-    {"nm nanometer nanometers nanometre nanometres", "nm", 1},
-    {"a Å \u212b å \xc5 \\u00c5 \\u212b ang angstrom angstroms ångström Ångström", "A", 1},
-    {"pm picometer picometers picometre picometres", "A", 0.01},
-    {"s sec second seconds", "s", 1},
-    {"ms msec", "s", 1e-3},
-    {"us µs μs usec", "s", 1e-6},
-    {"min", "s", 60},
-    {"px pixel pixels pix voxel voxels", "px", 1},
-    {"<undefined> undefined none unknown ??? a.u.", "", 1},
-};
-
-const Spelling* findSpelling(std::string_view unit) {
-  const std::string lower = lowerCase(unit);
-  for (const Spelling& spelling : spellings) {
-    const auto names = split(spelling.names, ' ');
-    if (std::ranges::find(names, lower) != names.end()) return &spelling;
-  }
-  return nullptr;
-}
-
-std::optional<int> decimalExponent(std::string_view lengthUnit) {
-  constexpr std::pair<std::string_view, int> exponents[] = {
-      {"m", 0}, {"mm", -3}, {"um", -6}, {"nm", -9}, {"A", -10}};
-  for (const auto& [name, exponent] : exponents) {
-    if (name == lengthUnit) return exponent;
-  }
-  return std::nullopt;
+AxisKind kindAfter(const AxisScale& before, const AxisScale& given) {
+  if (given.kind != AxisKind::Unknown) return given.kind;
+  if (given.unit.empty() || unitFactor(before.unit, given.unit)) return before.kind;
+  const AxisKind implied = kindOf(given);
+  if (implied == AxisKind::Unknown) return before.kind == AxisKind::Space ? before.kind : implied;
+  return before.kind == AxisKind::Unknown ? before.kind : implied;
 }
 
 }  // namespace
 
+std::span<const std::string_view> namesOf(AxisKind) {
+  static constexpr std::string_view names[] = {"unknown", "space", "time", "frames", "frequency"};
+  return names;
+}
+
+AxisKind kindOf(const AxisScale& scale) {
+  if (scale.kind != AxisKind::Unknown) return scale.kind;
+  if (scale.unit == "s") return AxisKind::Time;
+  return scale.unit.starts_with("1/") ? AxisKind::Frequency : AxisKind::Unknown;
+}
+
+bool isFrameAxis(const AxisScale& scale) {
+  return kindOf(scale) == AxisKind::Time || kindOf(scale) == AxisKind::Frames;
+}
+
+AxisScale withKind(AxisScale scale, AxisKind kind) {
+  scale.kind = kind;
+  return scale;
+}
+
+bool hasSameSpacing(const AxisScale& one, const AxisScale& other) {
+  if (!one.spacing || !other.spacing) return one.spacing == other.spacing;
+  const auto factor = unitFactor(one.unit, other.unit);
+  return factor && std::abs(*one.spacing * *factor / *other.spacing - 1) < 1e-12;
+}
+
 AxisScale makeScale(double spacing, std::string_view unit) {
-  if (!std::isfinite(spacing) || spacing <= 0) return {};
-  unit = trim(unit);
-  const bool isReciprocal = unit.starts_with("1/");
-  const Spelling* spelling = findSpelling(isReciprocal ? unit.substr(2) : unit);
-  if (spelling == nullptr) return {spacing, std::string(unit)};
-  if (isReciprocal) return {spacing / spelling->factor, reciprocalUnit(spelling->unit)};
-  if (spelling->unit == "px") return {};
-  return {spacing * spelling->factor, std::string(spelling->unit)};
-}
-
-bool isLengthUnit(std::string_view unit) { return decimalExponent(unit).has_value(); }
-
-std::optional<double> unitFactor(std::string_view from, std::string_view to) {
-  if (from == to) return 1.0;
-  if (from.starts_with("1/") && to.starts_with("1/")) return unitFactor(to.substr(2), from.substr(2));
-  if (!isLengthUnit(from) || !isLengthUnit(to)) return std::nullopt;
-  return std::pow(10.0, *decimalExponent(from) - *decimalExponent(to));
-}
-
-std::string reciprocalUnit(std::string_view unit) {
-  if (unit.empty()) return {};
-  return unit.starts_with("1/") ? std::string(unit.substr(2)) : "1/" + std::string(unit);
+  const UnitMeaning meaning = findUnit(unit).value_or(UnitMeaning{std::string(trim(unit))});
+  spacing *= meaning.factor;
+  if (!std::isfinite(spacing) || spacing <= 0 || meaning.unit == "px") return {};
+  return {spacing, meaning.unit};
 }
 
 Calibration parseSpacing(std::string_view text) {
@@ -90,11 +66,10 @@ Calibration parseSpacing(std::string_view text) {
       fail<UsageError>("'{}' is not a spacing; write positive numbers and a unit, like 0.1,0.05nm", text);
     }
     if (!quantity->second.empty()) unit = quantity->second;
-    const std::string base = unit.starts_with('/') ? unit.substr(1) : unit;
-    if (!base.empty() && findSpelling(base) == nullptr) {
-      fail<UsageError>("'{}' is not a known unit; use m, mm, um, nm, A, s or px", unit);
+    if (!unit.empty() && !findUnit(unit)) {
+      fail<UsageError>("'{}' is not a known unit; use m, mm, um, nm, A, s, deg, arcsec or px", unit);
     }
-    scales[axis] = makeScale(quantity->first, base == unit ? unit : "1" + unit);
+    scales[axis] = makeScale(quantity->first, unit);
   }
   return scales;
 }
@@ -113,8 +88,21 @@ void overrideSpacing(Calibration& calibration, const Calibration& scales) {
   if (scales.size() > calibration.size()) {
     fail("the spacing has {} values, but the data have {} axes", scales.size(), calibration.size());
   }
-  if (scales.size() == 1) std::ranges::fill(calibration, scales.front());
-  std::ranges::copy_backward(scales, calibration.end());
+  const auto replace = [](AxisScale& scale, const AxisScale& given) {
+    scale = withKind(given, kindAfter(scale, given));
+  };
+  if (scales.size() == 1) {
+    const auto isOfItsSort = [&](const AxisScale& scale) {
+      return isTimeLike(scale) == isTimeLike(scales[0]);
+    };
+    const bool servesAll = std::ranges::none_of(calibration, isOfItsSort);
+    for (AxisScale& scale : calibration) {
+      if (servesAll || isOfItsSort(scale)) replace(scale, scales[0]);
+    }
+    return;
+  }
+  for (std::size_t index = 0; index < scales.size(); ++index)
+    replace(calibration[calibration.size() - scales.size() + index], scales[index]);
 }
 
 std::vector<int> frameAxes(const Shape& shape, const Calibration& calibration) {
@@ -124,16 +112,27 @@ std::vector<int> frameAxes(const Shape& shape, const Calibration& calibration) {
   const auto leaveOut = [&](auto&& isFrames) {
     if (!std::ranges::all_of(axes, isFrames)) std::erase_if(axes, isFrames);
   };
-  leaveOut([&](int axis) { return axis == rank - 4 || calibration[axis].unit == "s"; });
+  leaveOut([&](int axis) { return axis == rank - 4 || isFrameAxis(calibration[axis]); });
   // A file that gives only its slice distance still holds pictures, so x decides.
-  if (calibration.back().spacing)
+  if (calibration[axes.back()].spacing)
     leaveOut([&](int axis) { return !calibration[axis].spacing; });
   else
     leaveOut([&](int axis) { return calibration[axis].spacing.has_value(); });
   leaveOut([&](int axis) {
-    return axis == rank - 3 && 8 * shape[axis] < std::min(shape[rank - 2], shape[rank - 1]);
+    return axis == rank - 3 && calibration[axis].kind != AxisKind::Space &&
+           8 * shape[axis] < std::min(shape[rank - 2], shape[rank - 1]);
   });
   return axes;
+}
+
+std::vector<int> resolveAxes(const std::vector<int>& axes, const Calibration& calibration) {
+  const int rank = static_cast<int>(calibration.size());
+  auto time = std::ranges::find_if(calibration, isFrameAxis);
+  if (time == calibration.end()) time = std::ranges::find_if(calibration, isTimeLike);
+  std::vector<int> named = axes;
+  if (rank < maxAxes && time != calibration.end())
+    std::ranges::replace(named, -maxAxes, static_cast<int>(time - calibration.begin()));
+  return resolveAxes(named, rank);
 }
 
 std::optional<Metric> findMetric(const Calibration& calibration, const std::vector<int>& axes) {

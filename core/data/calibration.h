@@ -1,37 +1,49 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/data/shape.h"
+#include "core/data/units.h"
 
 namespace fscope {
+
+/// What an axis is. Frames are separate pictures with no distance between them, such as particles.
+enum class AxisKind { Unknown, Space, Time, Frames, Frequency };
+
+/// "unknown", "space" and so on, for nameOf and fromName.
+std::span<const std::string_view> namesOf(AxisKind);
 
 /// The distance between samples along one axis. A spacing may come without a unit.
 struct AxisScale {
   std::optional<double> spacing;
   std::string unit;
+  /// What the file or the user has said; see kindOf.
+  AxisKind kind = AxisKind::Unknown;
 
   bool operator==(const AxisScale&) const = default;
 };
 
+/// The axis's mark. Without one, seconds make it Time and a reciprocal unit Frequency.
+AxisKind kindOf(const AxisScale& scale);
+
+/// Whether kindOf is Time or Frames.
+bool isFrameAxis(const AxisScale& scale);
+
+AxisScale withKind(AxisScale scale, AxisKind kind);
+
+/// Equal but for their marks, and for rounding between units.
+bool hasSameSpacing(const AxisScale& one, const AxisScale& other);
+
 /// One entry for each axis.
 using Calibration = std::vector<AxisScale>;
 
-/// A scale from a file's own words. Lengths become m, mm, um, nm or A, times s, and their reciprocals
-/// 1/m and so on. Pixels, placeholders and spacings that are not positive and finite give no scale.
-/// Any other unit is kept as it is spelt.
+/// A scale from a file's own words, in the unit that findUnit gives, with no mark. Pixels, placeholders and
+/// spacings that are not positive and finite give no scale. An unknown unit is kept as it is spelt.
 AxisScale makeScale(double spacing, std::string_view unit);
-
-/// How many `to` make one `from`, or nothing where the two do not convert. Equal names always do.
-std::optional<double> unitFactor(std::string_view from, std::string_view to);
-
-bool isLengthUnit(std::string_view unit);
-
-/// "nm" and "1/nm" into each other. No unit stays none.
-std::string reciprocalUnit(std::string_view unit);
 
 /// Reads "0.1,0.05nm": a value without a unit takes the next one given. Throws UsageError.
 Calibration parseSpacing(std::string_view text);
@@ -39,12 +51,19 @@ Calibration parseSpacing(std::string_view text);
 /// The inverse of parseSpacing. An axis without a scale is written "1px".
 std::string formatSpacing(const Calibration& scales);
 
-/// Replaces the scales of the last axes. A single scale serves all of them.
+/// Replaces the scales of the last axes. A single scale serves all axes of its sort: a time serves those of
+/// time and frames, and anything else the others; if there are none of its sort, it serves all.
+/// An axis keeps its mark, unless the scale brings one or has a unit that contradicts it.
 void overrideSpacing(Calibration& calibration, const Calibration& scales);
 
-/// The axes that remain when a stack is treated as frames. Left out are a time axis, an uncalibrated
-/// axis beside calibrated ones, and a z shorter than an eighth of both y and x.
+/// The axes that remain when a stack is treated as frames. Left out are the axes of time and frames, the
+/// first of four, and an uncalibrated axis beside calibrated ones. Last, a z that is not marked as space is
+/// left out if it is shorter than an eighth of both y and x.
 std::vector<int> frameAxes(const Shape& shape, const Calibration& calibration);
+
+/// As resolveAxes for a rank. With fewer than four axes, t (-4) names the first axis of time or frames, or
+/// else one in 1/s.
+std::vector<int> resolveAxes(const std::vector<int>& axes, const Calibration& calibration);
 
 /// Spacings of some axes in one unit, that of the last of them.
 struct Metric {

@@ -93,6 +93,7 @@ constexpr Format formatTable[] = {
      .extensions = ".mrc .mrcs .map .ccp4 .rec .st .ali .mrc.gz .map.gz .ccp4.gz",
      .writtenExtensions = ".mrc .mrcs .map .ccp4 .mrc.gz .map.gz .ccp4.gz",
      .recognises = isMrc,
+     .hasUnmarkedHeader = isOldMrc,
      .readsGzip = true,
      .codec = {readMrc, writeMrc},
      .holds = mrcHolds},
@@ -100,6 +101,7 @@ constexpr Format formatTable[] = {
      .extensions = ".nii .nii.gz .hdr .hdr.gz .img .img.gz",
      .writtenExtensions = ".nii .nii.gz",
      .recognises = isNifti,
+     .hasUnmarkedHeader = isAnalyzeOrPair,
      .readsGzip = true,
      .codec = {readNifti, writeNifti}},
     {.name = "DigitalMicrograph", .extensions = ".dm3 .dm4", .recognises = isDm, .codec = {readDm}},
@@ -107,6 +109,8 @@ constexpr Format formatTable[] = {
     {.name = "Text",
      .extensions = ".txt .csv .tsv",
      .writtenExtensions = ".txt .csv .tsv",
+     .hasUnmarkedHeader = [](const std::filesystem::path&,
+                             std::string_view head) { return looksLikeText(head); },
      .readsGzip = true,
      .codec = {readText, writeText},
      .maxRank = 2},
@@ -115,6 +119,21 @@ constexpr Format formatTable[] = {
      .writtenExtensions = ".raw .bin",
      .codec = {readRaw, writeRaw}},
 };
+
+struct FileHead {
+  std::string bytes;
+  bool gzipped = false;
+};
+
+FileHead readHead(const std::filesystem::path& path) {
+  const InputFile file(path);
+  if (file.size() == 0) fail("the file is empty");
+  InputStream stream(file);
+  stream.inflateIfGzip();
+  std::string head(headBytes, '\0');
+  head.resize(stream.readSome(reinterpret_cast<std::byte*>(head.data()), headBytes));
+  return {head, stream.inflating()};
+}
 
 }  // namespace
 
@@ -134,17 +153,10 @@ bool listsExtension(std::string_view extensions, std::string_view extension) {
 }
 
 const Format& identify(const std::filesystem::path& path) {
-  const InputFile file(path);
-  if (file.size() == 0) fail("the file is empty");
-  InputStream stream(file);
-  stream.inflateIfGzip();
-  std::string head(headBytes, '\0');
-  head.resize(stream.readSome(reinterpret_cast<std::byte*>(head.data()), headBytes));
-
+  const auto [head, gzipped] = readHead(path);
   for (const Format& format : formatTable) {
     if (format.recognises == nullptr || !format.recognises(head)) continue;
-    if (stream.inflating() && !format.readsGzip)
-      fail("it is a gzipped {} file; unpack it first", format.name);
+    if (gzipped && !format.readsGzip) fail("it is a gzipped {} file; unpack it first", format.name);
     return format;
   }
   if (head.starts_with("PK\3\4"))
@@ -154,6 +166,13 @@ const Format& identify(const std::filesystem::path& path) {
     if (listsExtension(format.extensions, extension)) return format;
   }
   return formatNamed(looksLikeText(head) ? "Text" : "Raw");
+}
+
+bool fileHasHeader(const std::filesystem::path& path) {
+  const Format& format = identify(path);
+  const std::string head = readHead(path).bytes;
+  return (format.recognises != nullptr && format.recognises(head)) ||
+         (format.hasUnmarkedHeader != nullptr && format.hasUnmarkedHeader(path, head));
 }
 
 }  // namespace fscope::io

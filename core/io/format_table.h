@@ -16,6 +16,8 @@ struct Format {
   std::string_view writtenExtensions;
   /// Given the start of a file, inflated if it is gzip. Null for a format with no mark of its own.
   bool (*recognises)(std::string_view head) = nullptr;
+  /// For files of the format that lack the mark: whether this one, of that extension, has a sound header.
+  bool (*hasUnmarkedHeader)(const std::filesystem::path& path, std::string_view head) = nullptr;
   bool readsGzip = false;
   /// One of these two is set: a built-in codec, or the name of an isolated one.
   Codec codec;
@@ -46,5 +48,8 @@ bool listsExtension(std::string_view extensions, std::string_view extension);
 
 /// By content, else by extension. Raw stands for a file that nothing else claims.
 const Format& identify(const std::filesystem::path& path);
+
+/// hasHeader for a file. Throws what identify does.
+bool fileHasHeader(const std::filesystem::path& path);
 
 }  // namespace fscope::io

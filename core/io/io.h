@@ -33,6 +33,9 @@ struct ReadOptions {
   Calibration spacing;
   /// Reads the file as raw samples, whatever it holds.
   std::optional<RawLayout> raw;
+  /// An axis of either sign, as parseAxes gives it, that is moved first and marked as frames, unless it is
+  /// time already. `spacing` applies after the move.
+  std::optional<int> frames;
 
   bool operator==(const ReadOptions&) const = default;
 };
@@ -53,6 +56,9 @@ class ChoiceNeeded : public Error {
   std::vector<Option> options;
 };
 
+/// Names and values, in the order of the file.
+using Metadata = std::vector<std::pair<std::string, std::string>>;
+
 struct LoadedFile {
   /// Non-finite values are left as they are; see fillNonFinite.
   Array array;
@@ -63,11 +69,23 @@ struct LoadedFile {
   int pictureDepth = 0;
   /// Facts that the user should hear, such as a line that was skipped.
   std::vector<std::string> notices;
+  /// The file's tags as valid UTF-8 on one line each, cut to the bounds in base/limits.h. Where the file
+  /// gives them, the first are the two keys below, each with a plain number.
+  Metadata metadata;
+  /// Empty, or one range for every axis: the part that leaves out an SEM's data bar.
+  std::vector<Range> dataRegion;
 };
+
+inline constexpr const char* voltageKey = "voltage (kV)";
+inline constexpr const char* sphericalAberrationKey = "Cs (mm)";
 
 /// Reads a file, or a folder as a stack. The content decides the format, then the extension.
 LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& options = {},
                     const Progress& progress = {});
+
+/// Whether readFile needs no raw layout for it: it has the mark or a sound header of one of our formats, or
+/// is text, or is a folder of such images. False for what cannot be opened.
+bool hasHeader(const std::filesystem::path& path);
 
 /// overrideSpacing, which also keeps a saved spectrum's record in step. On a transformed axis a unit of the
 /// kind that the axis has, such as 1/nm, sets the frequency step, and any other the spacing of the signal.
@@ -78,7 +96,7 @@ void correctSpacing(Array& array, const Calibration& scales);
 void checkWritable(const std::filesystem::path& path, const Shape& shape, SampleType type);
 
 /// Writes in the format that the extension names, whole or not at all. PNG takes 2-D uint8 and uint16.
-/// Returns notices for the user, such as that ImageJ cannot open a complex TIFF.
+/// Returns notices for the user, such as what the format cannot hold of the array's marks and placement.
 std::vector<std::string> writeFile(const std::filesystem::path& path, const Array& array,
                                    const Progress& progress = {});
 

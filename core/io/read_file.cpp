@@ -1,5 +1,7 @@
 #include "core/io/read_file.h"
 
+#include <numeric>
+
 #include "core/io/base/channels.h"
 #include "core/io/base/named_errors.h"
 #include "core/io/base/record.h"
@@ -22,6 +24,22 @@ Array shapedArray(const Decoded& decoded) {
   Array array = decoded.samples.reshaped(shape);
   array.calibration = calibration;
   return array;
+}
+
+void moveFramesFirst(LoadedFile& loaded, int named, const Progress& progress) {
+  Array& array = loaded.array;
+  const int axis = resolveAxes({named}, array.calibration).front();
+  if (array.spectrum) fail("it is a saved spectrum, whose axes are fixed, so it takes no --frames");
+  std::vector<int> order(array.rank());
+  std::iota(order.begin(), order.end(), 0);
+  std::rotate(order.begin(), order.begin() + axis, order.begin() + axis + 1);
+  array = array.permuted(order, {}, progress);
+  if (auto& region = loaded.dataRegion; !region.empty())
+    std::rotate(region.begin(), region.begin() + axis, region.begin() + axis + 1);
+}
+
+void markFrames(AxisScale& scale) {
+  scale.kind = kindOf(scale) == AxisKind::Time ? AxisKind::Time : AxisKind::Frames;
 }
 
 }  // namespace
@@ -56,9 +74,23 @@ LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& option
                             ? io::readFolder(source)
                             : io::readAs(options.raw ? io::formatNamed("Raw") : io::identify(path), source);
     progress.check();
+    if (!loaded.dataRegion.empty())
+      loaded.dataRegion = resolveRanges(loaded.dataRegion, loaded.array.shape());
+    if (options.frames) {
+      io::moveFramesFirst(loaded, *options.frames, progress);
+      io::markFrames(loaded.array.calibration[0]);
+    }
     if (!options.spacing.empty()) correctSpacing(loaded.array, options.spacing);
+    // A length that is given for the frames does not make them a volume again.
+    if (options.frames) io::markFrames(loaded.array.calibration[0]);
     return loaded;
   });
+}
+
+bool hasHeader(const std::filesystem::path& path) try {
+  return is_directory(path) ? io::folderHasHeaders(path) : io::fileHasHeader(path);
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 std::vector<FormatInfo> knownFormats() {

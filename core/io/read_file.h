@@ -11,4 +11,7 @@ LoadedFile readAs(const Format& format, const Source& source);
 /// A DICOM series, or else a stack of the folder's images.
 LoadedFile readFolder(const Source& source);
 
+/// hasHeader for a folder. Text beside raw files does not count.
+bool folderHasHeaders(const std::filesystem::path& folder);
+
 }  // namespace fscope::io

@@ -81,8 +81,9 @@ void adoptDamagedSlices(FilesByFormat& files, const Format* dicom) {
 
 LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, const Source& source) {
   const auto readFrame = [&](const fs::path& path) {
-    return namingErrors(path.filename(),
-                        [&] { return readAs(format, {path, source.options, {source.progress.stop}}); });
+    return namingErrors(path.filename(), [&] {
+      return readAs(format, {path, source.options, {source.progress.stop}});
+    });
   };
   LoadedFile loaded = readFrame(paths.front());
   if (paths.size() == 1) return loaded;
@@ -109,6 +110,16 @@ LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, c
 }
 
 }  // namespace
+
+bool folderHasHeaders(const fs::path& folder) {
+  FilesByFormat files;
+  Index seen = 0;
+  collectFiles(folder, 0, {folder, {}}, files, seen);
+  const Format* format = stackFormat(files, {});
+  const auto raw = files.find(&formatNamed("Raw"));
+  if (raw == files.end()) return format == nullptr || fileHasHeader(files[format].front());
+  return format != nullptr && format->name != "Text" && files[format].size() > raw->second.size();
+}
 
 LoadedFile readFolder(const Source& source) {
   const Format* dicom = &formatNamed("DICOM");

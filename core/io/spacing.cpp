@@ -23,14 +23,20 @@ void correctSpacing(Array& array, const Calibration& scales) {
     AxisScale& stored = array.calibration[axis];
     AxisScale& original = record.originalCalibration[axis];
     if (stored == before[axis]) continue;
-    original = stored;
-    if (!std::ranges::binary_search(record.axes, axis)) continue;
+    if (!std::ranges::binary_search(record.axes, axis)) {
+      original = stored;
+      continue;
+    }
+    AxisScale signal{stored.spacing, stored.unit};
     const double other = 1 / (binsPerCycle(record, axis) * stored.spacing.value_or(1));
     if (stored.spacing && stored.unit.starts_with("1/") == before[axis].unit.starts_with("1/")) {
-      original = makeScale(other, reciprocalUnit(stored.unit));
+      signal = makeScale(other, reciprocalUnit(stored.unit));
     } else {
-      stored = {other, stored.spacing ? reciprocalUnit(stored.unit) : "1/px"};
+      stored = {other, stored.spacing ? reciprocalUnit(stored.unit) : "1/px", before[axis].kind};
     }
+    Calibration marked{original};
+    overrideSpacing(marked, {signal});
+    original = marked[0];
   }
 }
 

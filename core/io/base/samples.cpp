@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/data/gather.h"
 #include "core/data/text.h"
 #include "core/io/base/tasks.h"
 
@@ -15,41 +16,6 @@ template <class Word>
 void swapWords(std::byte* bytes, Index count, Word (*swap)(Word)) {
   auto* words = reinterpret_cast<Word*>(bytes);
   std::transform(words, words + count, words, swap);
-}
-
-/// Copies so that `lengths` becomes the dense shape, where `steps` are the source's strides. It goes in
-/// tiles over the fastest axis of each side, which keeps both in the cache.
-template <class T>
-void gather(const T* from, T* to, Shape lengths, std::vector<Index> steps, const Progress& progress) {
-  constexpr Index tile = 64;
-  const std::vector<Index> strides = denseStrides(lengths);
-  const std::size_t last = lengths.size() - 1;
-  const std::size_t near = std::min_element(steps.begin(), steps.end() - 1) - steps.begin();
-  const Index rows = std::exchange(lengths[near], ceilDiv(lengths[near], tile));
-  const Index columns = std::exchange(lengths[last], 1);
-  const Index bandsInPiece = ceilDiv(pieceSamples, std::min(rows, tile) * columns);
-  forPieces(elementCount(lengths), bandsInPiece, progress, [&](Index firstBand, Index endBand) {
-    for (Index band = firstBand; band < endBand; ++band) {
-      const T* source = from;
-      T* target = to;
-      Index height = 0;
-      Index rest = band;
-      for (std::size_t axis = last; axis-- > 0; rest /= lengths[axis]) {
-        const Index position = rest % lengths[axis] * (axis == near ? tile : 1);
-        if (axis == near) height = std::min(tile, rows - position);
-        source += position * steps[axis];
-        target += position * strides[axis];
-      }
-      for (Index left = 0; left < columns; left += tile) {
-        const Index right = std::min(columns, left + tile);
-        for (Index row = 0; row < height; ++row) {
-          for (Index column = left; column < right; ++column) {
-            target[row * strides[near] + column] = source[row * steps[near] + column * steps[last]];
-          }
-        }
-      }
-    }
-  });
 }
 
 }  // namespace
@@ -210,17 +176,8 @@ void reorderAxes(Decoded& decoded, const Progress& progress) {
   decoded.axisOrder.clear();
   if (std::ranges::is_sorted(steps, std::greater())) return;
   allocate(decoded);
-  const auto moveAs = [&]<std::size_t Bytes>() {
-    using Block = std::array<std::byte, Bytes>;
-    if (sampleBytes(stored.type) != Bytes) return;
-    gather(reinterpret_cast<const Block*>(stored.samples.data()),
-           reinterpret_cast<Block*>(decoded.samples.data()), lengths, steps, progress);
-  };
-  moveAs.operator()<1>();
-  moveAs.operator()<2>();
-  moveAs.operator()<4>();
-  moveAs.operator()<8>();
-  moveAs.operator()<16>();
+  gatherSamples(stored.samples.data(), decoded.samples.data(), sampleBytes(stored.type), lengths, steps,
+                progress);
 }
 
 std::optional<double> spacingIn(const AxisScale& scale, std::string_view unit) {

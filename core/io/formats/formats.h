@@ -16,11 +16,13 @@ Decoded readTiff(const Source& source);
 Notices writeTiff(const Target& target, const Array& array);
 
 bool isMrc(std::string_view head);
+bool isOldMrc(const std::filesystem::path& path, std::string_view head);
 bool mrcHolds(SampleType type);
 Decoded readMrc(const Source& source);
 Notices writeMrc(const Target& target, const Array& array);
 
 bool isNifti(std::string_view head);
+bool isAnalyzeOrPair(const std::filesystem::path& path, std::string_view head);
 Decoded readNifti(const Source& source);
 Notices writeNifti(const Target& target, const Array& array);
 

@@ -105,6 +105,19 @@ void readMrcSamples(InputStream& stream, const MrcHeader& header, Decoded& decod
 
 bool isMrc(std::string_view head) { return hasAt(head, 4 * Mark, "MAP ") && !looksLikeText(head); }
 
+bool isOldMrc(const std::filesystem::path& path, std::string_view head) {
+  if (std::ssize(head) < mrcHeaderBytes) return false;
+  MrcHeader header{std::string(head)};
+  header.bigEndian = MrcHeader{header.bytes, true}.magnitude() < header.magnitude();
+  double samples = 1;
+  for (const std::size_t axis : {0, 1, 2})
+    samples *= static_cast<double>(std::max<Index>(header.integer(axis), 0));
+  const InputFile file(path);
+  const bool mayFit = isGzip(file.peek(0, 3)) || samples <= 2 * static_cast<double>(file.size());
+  return samples > 0 && mayFit &&
+         std::ranges::count(std::array{0, 1, 2, 3, 4, 6, 12, 16, 101}, header.integer(Mode)) > 0;
+}
+
 bool mrcHolds(SampleType type) {
   return type == SampleType::UInt8 ||
          std::ranges::count(mrcModes, type, &std::pair<int, SampleType>::second) > 0;

@@ -165,6 +165,10 @@ bool isNifti(std::string_view head) {
                                    hasAt(head, 4, "n+2") || hasAt(head, 4, "ni2"));
 }
 
+bool isAnalyzeOrPair(const std::filesystem::path& path, std::string_view head) {
+  return niftiHeaderKind(head) || !pairedFile(path, ".hdr", ".HDR").empty();
+}
+
 Decoded readNifti(const Source& source) {
   std::filesystem::path headerPath = source.path;
   const std::string name = lowerCase(source.path.filename().string());
