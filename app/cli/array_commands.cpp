@@ -130,7 +130,7 @@ void transformFile(Basis basis, const Arguments& arguments, Console& console) {
   }
   const Job job(file.array, recipe);
   // NumPy halves the axis that is listed last, and we the one that is stored last.
-  const int listedLast = (recipe.findOr<TransformStep>().axes.back() + job.data().rank()) % job.data().rank();
+  const int listedLast = resolveAxes({recipe.findOr<TransformStep>().axes.back()}, job.calibration()).front();
   if (arguments.has("--half") && !job.data().spectrum && listedLast != job.transform().axes.back())
     fail<UsageError>("--half needs the axes in the array's order: --axes {}",
                      formatAxes(job.transform().axes, job.data().rank()));

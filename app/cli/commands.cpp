@@ -29,6 +29,7 @@ std::vector<Command> allCommands() {
       {{"--spacing", "0.1,0.05nm", "Overrides the calibration of the last axes. One value serves all"},
        {"--channel", "CHANNEL", "luma (default), red, green, blue or a number from 0"},
        {"--dataset", "NAME", "Which array of a container, or which series of a DICOM folder"},
+       {"--frames", "AXIS", "Move this axis first and treat it as frames, such as -1 for MATLAB's stacks"},
        {"--nan", "error|mean|zero", "What becomes of values that are not finite"},
        {"--shape", "64x512x512", "Read the file as raw samples of this shape"},
        {"--dtype", "TYPE", "Of raw samples, such as uint16, float32 or complex64"},

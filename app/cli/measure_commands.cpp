@@ -3,6 +3,7 @@
 #include "core/analysis/comparison.h"
 #include "core/analysis/peaks.h"
 #include "core/analysis/profile.h"
+#include "core/data/orientation.h"
 #include "core/data/text.h"
 #include "core/files/files.h"
 #include "core/io/atomic_file.h"
@@ -15,12 +16,22 @@ struct Measurement {
   Measurement(const Arguments& arguments, Console& console)
       : recipe(withOptions({}, arguments)),
         engine(engineOptions(arguments)),
-        job(makeJob(openFile(engine, arguments.operands.front(), recipe.input, console).array, recipe,
-                    console)),
+        job(makeJob(openFile(engine, arguments.operands.front(), inputOf(0, arguments), console).array,
+                    recipe, console)),
         other(job.data()) {
     if (arguments.operands.size() == 1) return;
-    other = openFile(engine, arguments.operands.back(), recipe.input, console).array;
+    other = inAxisOrderOf(openFile(engine, arguments.operands.back(), inputOf(1, arguments), console).array,
+                          other);
     console.subject = arguments.operands.front() + " and " + arguments.operands.back();
+  }
+
+  /// A raw layout is for the file without a header, if only one has none.
+  Input inputOf(std::size_t index, const Arguments& arguments) const {
+    Input input = recipe.input;
+    if (input.read.raw && hasHeader(arguments.operands[index]) &&
+        !std::ranges::all_of(arguments.operands, hasHeader))
+      input.read.raw.reset();
+    return input;
   }
 
   Recipe recipe;

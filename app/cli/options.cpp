@@ -1,5 +1,6 @@
 #include "app/cli/options.h"
 
+#include "core/data/orientation.h"
 #include "core/data/text.h"
 #include "core/files/files.h"
 #include "core/recipe/recipe_json.h"
@@ -35,12 +36,13 @@ RegionStep parseRegion(const std::string& text) {
 
 std::pair<double, std::string> parsePeriod(const std::string& text) {
   const auto quantity = parseQuantity(text);
-  const std::string unit = !quantity                  ? ""
-                           : quantity->second == "px" ? "px"
-                                                      : makeScale(1, quantity->second).unit;
-  if (unit.empty() || quantity->first <= 0)
-    fail("'{}' is not a period with its unit; write it like 4px or 20nm", text);
-  return {quantity->first, unit};
+  const auto unit = quantity ? findUnit(quantity->second) : std::nullopt;
+  if (!quantity || quantity->first <= 0 || quantity->second.empty() || (unit && unit->unit.empty()))
+    fail("'{}' is not a period or a frequency with its unit; write it like 4px, 20nm or 8Hz", text);
+  if (!unit) return *quantity;
+  const double value = quantity->first * unit->factor;
+  return unit->unit.starts_with("1/") ? std::pair(1 / value, reciprocalUnit(unit->unit))
+                                      : std::pair(value, unit->unit);
 }
 
 void addBand(Recipe& recipe, const Arguments& arguments) {
@@ -68,6 +70,10 @@ Recipe withOptions(Recipe recipe, const Arguments& arguments) {
   read.channel = arguments.text("--channel").value_or(read.channel);
   read.dataset = arguments.text("--dataset").value_or(read.dataset);
   read.spacing = arguments.get("--spacing", parseSpacing).value_or(read.spacing);
+  if (const auto axes = arguments.get("--frames", parseAxes)) {
+    if (axes->size() > 1) fail<UsageError>("--frames takes one axis");
+    read.frames = axes->front();
+  }
   readRawLayout(read, arguments);
   recipe.input.nan = arguments.choice<NanPolicy>("--nan").value_or(recipe.input.nan);
   recipe.output.part = arguments.choice<Part>("--part").value_or(recipe.output.part);
@@ -128,6 +134,7 @@ Job makeJob(const Array& data, const Recipe& recipe, Console& console) {
     console.notice(fmt::format("the data are treated as frames, over {}; --axes chooses otherwise",
                                formatAxes(axes, data.rank())));
   }
+  if (const auto notice = obliqueCellNotice(data, axes)) console.notice(*notice);
   return job;
 }
 

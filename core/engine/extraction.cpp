@@ -43,6 +43,7 @@ SpectrumRecord recordOf(const Job& job) {
                         .transformShape = select(transform.paddedShape, kept),
                         .originalShape = select(transform.signalShape, kept),
                         .originalCalibration = select(job.calibration(), kept)};
+  if (!transform.isAveraged()) record.originalPlacement = placementOfRegion(job.data(), transform.region);
   for (int axis = 0; axis < std::ssize(kept); ++axis) {
     if (transform.transforms(kept[axis])) record.axes.push_back(axis);
   }
@@ -137,6 +138,11 @@ Array extractOutput(Workbench& bench, const Job& job, const std::vector<Range>& 
   const bool isSpectrum = job.outputLayer() == Layer::Spectrum;
   array.calibration = select(isSpectrum ? job.spectrumCalibration() : job.calibration(), axes);
   if (isSpectrum && shape == layout.first) array.spectrum = recordOf(job);
+  if (!isSpectrum) {
+    for (std::size_t axis = 0; axis < layerBox.size() && job.outputLayer() != Layer::Image; ++axis)
+      layerBox[axis].begin += job.transform().region[axis].begin;
+    array.placement = placementOfRegion(job.data(), layerBox);
+  }
   return array;
 }
 

@@ -41,6 +41,8 @@ struct Picture {
   int width = 0;
   int height = 0;
   bool complex = false;
+  /// What each cell's value is multiplied by. It is 1 unless the values are too extreme for single precision.
+  double scale = 1;
   std::vector<PictureCell> cells;  ///< Row by row.
 };
 

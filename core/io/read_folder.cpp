@@ -81,9 +81,8 @@ void adoptDamagedSlices(FilesByFormat& files, const Format* dicom) {
 
 LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, const Source& source) {
   const auto readFrame = [&](const fs::path& path) {
-    return namingErrors(path.filename(), [&] {
-      return readAs(format, {path, source.options, {source.progress.stop}});
-    });
+    return namingErrors(path.filename(),
+                        [&] { return readAs(format, {path, source.options, {source.progress.stop}}); });
   };
   LoadedFile loaded = readFrame(paths.front());
   if (paths.size() == 1) return loaded;

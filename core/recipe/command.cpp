@@ -58,6 +58,7 @@ class CommandWriter {
     if (read.channel != ReadOptions{}.channel) add("--channel", read.channel);
     if (!read.dataset.empty()) add("--dataset", read.dataset);
     if (!read.spacing.empty()) add("--spacing", formatSpacing(read.spacing));
+    if (read.frames) add("--frames", std::to_string(*read.frames));
     if (read.raw) {
       add("--shape", formatShape(read.raw->shape));
       add("--dtype", nameOf(read.raw->type));

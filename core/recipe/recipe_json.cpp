@@ -93,6 +93,7 @@ void listKeys(auto& key, Input& input) {
   key("dataset", input.read.dataset);
   key("spacing", input.read.spacing);
   key("raw", input.read.raw);
+  key("frames", input.read.frames);
   key("nan", input.nan);
 }
 void listKeys(auto& key, Output& output) {

@@ -136,8 +136,8 @@ Transform resolveTransform(const Shape& shape, SampleType type, const Calibratio
     adoptRecord(transform, *record, recipe);
     return transform;
   }
-  transform.axes = chosen.axes.empty() ? frameAxes(shape, calibration)
-                                       : resolveAxes(chosen.axes, static_cast<int>(shape.size()));
+  transform.axes =
+      chosen.axes.empty() ? frameAxes(shape, calibration) : resolveAxes(chosen.axes, calibration);
   if (const auto* inverse = recipe.find<InverseStep>()) {
     adoptRecord(transform, describedRecord(transform, *inverse, calibration), recipe);
     return transform;
