@@ -1,1 +1,1 @@
-fscope_add_python_tests(cli transforms filters measurements sizes batches usage)
+fscope_add_python_tests(cli transforms filters measurements sizes batches usage released)
