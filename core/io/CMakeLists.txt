@@ -9,7 +9,7 @@ foreach(part core imgcodecs)
   find_library(OPENCV_${part}_LIBRARY opencv_${part} REQUIRED)
 endforeach()
 find_path(GDCM_INCLUDE_DIR gdcmImageReader.h PATH_SUFFIXES gdcm-3.0 gdcm-3.1 gdcm-3.2 REQUIRED)
-foreach(part Common DSED MSFF)
+foreach(part Common DICT DSED MSFF)
   find_library(GDCM_${part}_LIBRARY gdcm${part} REQUIRED)
 endforeach()
 pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET cfitsio)
@@ -22,8 +22,9 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
 
 # What the built-in formats and the isolated ones share.
 add_library(fscope_io_base STATIC
-  base/bytes.cpp base/channels.cpp base/codec.cpp base/input_file.cpp base/lzf.cpp base/output_file.cpp
-  base/packed_bmp.cpp base/record.cpp base/samples.cpp base/input_stream.cpp base/wire.cpp)
+  base/bytes.cpp base/channels.cpp base/codec.cpp base/foreign.cpp base/grid.cpp base/input_file.cpp
+  base/input_stream.cpp base/lzf.cpp base/metadata.cpp base/output_file.cpp base/packed_bmp.cpp base/record.cpp
+  base/record_placement.cpp base/samples.cpp base/wire.cpp)
 target_compile_definitions(fscope_io_base PRIVATE ZLIB_CONST)
 target_link_libraries(fscope_io_base PUBLIC fscope_data PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
 set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)
@@ -31,10 +32,11 @@ set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)
 add_library(fscope_io STATIC
   atomic_file.cpp codec_process.cpp format_table.cpp isolation.cpp read_file.cpp read_folder.cpp
   spacing.cpp write_file.cpp
-  formats/dm.cpp formats/dm_tags.cpp formats/mrc.cpp formats/netpbm.cpp formats/nifti.cpp formats/npy.cpp
+  formats/dm.cpp formats/dm_tags.cpp formats/mrc_header.cpp formats/mrc_reader.cpp formats/mrc_writer.cpp
+  formats/netpbm.cpp formats/nifti_reader.cpp formats/nifti_writer.cpp formats/npy.cpp
   formats/nrrd.cpp formats/raw.cpp formats/text.cpp formats/text_cells.cpp formats/text_matrix.cpp
   formats/text_writer.cpp tiff/ome.cpp tiff/tiff_decoding.cpp tiff/tiff_description.cpp tiff/tiff_handle.cpp
-  tiff/tiff_pages.cpp tiff/tiff_reader.cpp tiff/tiff_writer.cpp)
+  tiff/tiff_microscopes.cpp tiff/tiff_pages.cpp tiff/tiff_reader.cpp tiff/tiff_writer.cpp)
 target_compile_definitions(fscope_io PRIVATE FSCOPE_MODULE_DIR="${FSCOPE_MODULE_DIR}")
 target_include_directories(fscope_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 target_link_libraries(fscope_io PUBLIC fscope_io_base PRIVATE TIFF::TIFF EXPAT::EXPAT ${NIFTI_LIBRARY})
@@ -55,14 +57,18 @@ endfunction()
 
 add_library(fscope_hdf5_reader STATIC
   isolated/hdf5_calibration.cpp isolated/hdf5_element.cpp isolated/hdf5_handle.cpp isolated/hdf5_lzf.cpp
-  isolated/hdf5_reader.cpp)
+  isolated/hdf5_metadata.cpp isolated/hdf5_reader.cpp isolated/hdf5_velox.cpp)
 target_link_libraries(fscope_hdf5_reader PUBLIC fscope_io_base PkgConfig::HDF5 PRIVATE nlohmann_json::nlohmann_json)
 
 fscope_add_codec(fscope-picture SOURCES isolated/picture.cpp INCLUDES ${OPENCV_INCLUDE_DIR}
   LIBRARIES ${OPENCV_imgcodecs_LIBRARY} ${OPENCV_core_LIBRARY})
 fscope_add_codec(fscope-dicom
-  SOURCES isolated/dicom.cpp isolated/dicom_file.cpp isolated/dicom_pixels.cpp isolated/dicom_source.cpp
-  INCLUDES ${GDCM_INCLUDE_DIR} LIBRARIES ${GDCM_MSFF_LIBRARY} ${GDCM_DSED_LIBRARY} ${GDCM_Common_LIBRARY})
-fscope_add_codec(fscope-fits SOURCES isolated/fits.cpp LIBRARIES PkgConfig::CFITSIO)
+  SOURCES isolated/dicom.cpp isolated/dicom_file.cpp isolated/dicom_padding.cpp isolated/dicom_pixels.cpp
+    isolated/dicom_source.cpp isolated/dicom_spacing.cpp isolated/dicom_stack.cpp isolated/dicom_tags.cpp
+  INCLUDES ${GDCM_INCLUDE_DIR}
+  LIBRARIES ${GDCM_MSFF_LIBRARY} ${GDCM_DICT_LIBRARY} ${GDCM_DSED_LIBRARY} ${GDCM_Common_LIBRARY})
+fscope_add_codec(fscope-fits
+  SOURCES isolated/fits.cpp isolated/fits_cards.cpp isolated/fits_coordinates.cpp isolated/fits_header.cpp
+  LIBRARIES PkgConfig::CFITSIO)
 fscope_add_codec(fscope-hdf5 SOURCES isolated/hdf5.cpp LIBRARIES fscope_hdf5_reader)
 fscope_add_codec(fscope-matlab SOURCES isolated/matlab.cpp LIBRARIES fscope_hdf5_reader PkgConfig::MATIO)

@@ -1,6 +1,7 @@
 #include "core/io/format_table.h"
 
 #include "core/data/text.h"
+#include "core/io/base/foreign.h"
 #include "core/io/base/input_stream.h"
 #include "core/io/formats/formats.h"
 
@@ -41,7 +42,8 @@ constexpr Format formatTable[] = {
      .writtenExtensions = ".npy",
      .recognises = isNpy,
      .readsGzip = true,
-     .codec = {readNpy, writeNpy}},
+     .codec = {readNpy, writeNpy},
+     .valuesOnly = true},
     {.name = "TIFF",
      .extensions = ".tif .tiff .btf .tf8 .lsm",
      .writtenExtensions = ".tif .tiff",
@@ -75,7 +77,8 @@ constexpr Format formatTable[] = {
            return hasAt(head, 124, "\0\1IM"sv) || hasAt(head, 124, "\1\0MI"sv) ||
                   hasAt(head, 124, "\0\2IM"sv);
          },
-     .program = "fscope-matlab"},
+     .program = "fscope-matlab",
+     .valuesOnly = true},
     {.name = "HDF5",
      .extensions = ".h5 .hdf5 .hdf .hspy .emd .nxs",
      .writtenExtensions = ".h5 .hdf5",
@@ -113,11 +116,13 @@ constexpr Format formatTable[] = {
                              std::string_view head) { return looksLikeText(head); },
      .readsGzip = true,
      .codec = {readText, writeText},
-     .maxRank = 2},
+     .maxRank = 2,
+     .valuesOnly = true},
     {.name = "Raw",
      .extensions = ".raw .bin",
      .writtenExtensions = ".raw .bin",
-     .codec = {readRaw, writeRaw}},
+     .codec = {readRaw, writeRaw},
+     .valuesOnly = true},
 };
 
 struct FileHead {
@@ -159,8 +164,8 @@ const Format& identify(const std::filesystem::path& path) {
     if (gzipped && !format.readsGzip) fail("it is a gzipped {} file; unpack it first", format.name);
     return format;
   }
-  if (head.starts_with("PK\3\4"))
-    fail("it is a ZIP archive, as .npz and .xlsx are; unpack it, or export CSV");
+  if (isPhilipsPar(head)) return formatNamed("Text");
+  refuseForeign(head);
   const std::string extension = extensionOf(path);
   for (const Format& format : formatTable) {
     if (listsExtension(format.extensions, extension)) return format;

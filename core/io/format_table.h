@@ -25,14 +25,14 @@ struct Format {
   /// What can be written.
   int maxRank = maxAxes;
   bool (*holds)(SampleType) = [](SampleType) { return true; };
+  /// It has no room for a placement, and its writer says nothing of that.
+  bool valuesOnly = false;
 
   Decoded read(const Source& source) const {
     return program.empty() ? codec.read(source) : readIsolated(program, source);
   }
   Notices write(const Target& target, const Array& array) const {
-    if (program.empty()) return codec.write(target, array);
-    writeIsolated(program, target, array);
-    return {};
+    return program.empty() ? codec.write(target, array) : writeIsolated(program, target, array);
   }
 };
 

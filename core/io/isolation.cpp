@@ -117,10 +117,11 @@ Decoded readIsolated(std::string_view program, const Source& source) {
              source.options.dataset, members);
 }
 
-void writeIsolated(std::string_view program, const Target& target, const Array& array) {
+Notices writeIsolated(std::string_view program, const Target& target, const Array& array) {
   target.progress.report(writingStage, 0);
-  ask(program, target.progress, array, Message::Write, absolute(target.path), array.shape(), array.type(),
-      array.calibration, recordOf(array));
+  return ask(program, target.progress, array, Message::Write, absolute(target.path), array.shape(),
+             array.type(), array.calibration, array.placement, recordOf(array))
+      .notices;
 }
 
 void endSpareCodecProcesses() { waitingProcesses.endSpares(); }

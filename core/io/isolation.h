@@ -11,7 +11,7 @@ namespace fscope::io {
 
 Decoded readIsolated(std::string_view program, const Source& source);
 
-void writeIsolated(std::string_view program, const Target& target, const Array& array);
+Notices writeIsolated(std::string_view program, const Target& target, const Array& array);
 
 /// Ends all but one of the waiting processes of each codec. For use after many threads have read at once.
 void endSpareCodecProcesses();

@@ -1,5 +1,6 @@
 #include "core/io/read_file.h"
 
+#include <cmath>
 #include <numeric>
 
 #include "core/io/base/channels.h"
@@ -11,19 +12,54 @@ namespace fscope {
 namespace io {
 namespace {
 
-Array shapedArray(const Decoded& decoded) {
+bool isFinitePoint(const Vector3& point) { return std::isfinite(dot(point, point)); }
+
+/// For an array of the axes `kept`. A squeezed axis is remembered if it has a direction or a header's word.
+Placement shapedPlacement(const Decoded& decoded, const std::vector<int>& kept) {
+  Placement placement = decoded.placement;
+  if (placement.axes.empty()) return {};
+  placement.axes.resize(decoded.shape.size());
+  placement.unit = printable(placement.unit);
+  const bool isSound = isFinitePoint(placement.origin.value_or(Vector3{})) &&
+                       std::ranges::all_of(placement.axes, isFinitePoint, &PlacedAxis::step);
+  if (!isSound) placement.origin.reset();
+  for (std::size_t axis = 0; axis < placement.axes.size(); ++axis) {
+    placement.axes[axis].scale = decoded.calibration[axis];
+    if (!isSound) placement.axes[axis].step = {};
+  }
+  placement = placement.withAxes(kept);
+  std::erase_if(placement.axes, [](const PlacedAxis& axis) {
+    return axis.squeezed && axis.fileAxis < 0 && !axis.hasDirection();
+  });
+  return placement;
+}
+
+Array shapedArray(Decoded& decoded) {
   const bool keepsAll = decoded.keepUnitAxes && decoded.shape.size() <= maxAxes;
   Shape shape;
   Calibration calibration;
-  for (std::size_t axis = 0; axis < decoded.shape.size(); ++axis) {
+  std::vector<int> kept;
+  for (int axis = 0; axis < std::ssize(decoded.shape); ++axis) {
+    decoded.calibration[axis].unit = printable(decoded.calibration[axis].unit);
     if (decoded.shape[axis] == 1 && !keepsAll) continue;
     shape.push_back(decoded.shape[axis]);
-    calibration.push_back({decoded.calibration[axis].spacing, printable(decoded.calibration[axis].unit)});
+    calibration.push_back(decoded.calibration[axis]);
+    kept.push_back(axis);
   }
   if (shape.empty()) return decoded.samples.reshaped({1});
   Array array = decoded.samples.reshaped(shape);
   array.calibration = calibration;
+  array.placement = shapedPlacement(decoded, kept);
   return array;
+}
+
+void nameDataBar(LoadedFile& loaded, Index firstRow) {
+  const Shape& shape = loaded.array.shape();
+  if (firstRow <= 0 || shape.size() < 2 || firstRow >= shape.end()[-2]) return;
+  loaded.dataRegion = {{0, firstRow}, {0, shape.back()}};
+  loaded.notices.push_back(fmt::format(
+      "The last {} rows are the microscope's data bar, and no data; leave them out with --roi 0:{},0:{}.",
+      shape.end()[-2] - firstRow, firstRow, shape.back()));
 }
 
 void moveFramesFirst(LoadedFile& loaded, int named, const Progress& progress) {
@@ -56,6 +92,8 @@ LoadedFile readAs(const Format& format, const Source& source) {
   loaded.array = shapedArray(decoded);
   loaded.channels = decoded.channelNames;
   loaded.notices = decoded.notices;
+  loaded.metadata = std::move(decoded.metadata);
+  nameDataBar(loaded, decoded.dataBarRow);
   if (!decoded.record.empty() && !applyRecord(decoded.record, loaded.array)) {
     loaded.notices.emplace_back(
         "The shape has changed since FourierScope saved this file, so it is read as plain data.");

@@ -6,6 +6,7 @@
 namespace fscope::io {
 
 /// Reads with that format and takes the shared steps: axis order, channel, unit axes and our record.
+/// LoadedFile::dataRegion covers only the last axes.
 LoadedFile readAs(const Format& format, const Source& source);
 
 /// A DICOM series, or else a stack of the folder's images.

@@ -1,10 +1,13 @@
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "core/io/base/bytes.h"
+#include "core/io/base/grid.h"
 #include "core/io/base/limits.h"
 #include "core/io/base/named_errors.h"
 #include "core/io/base/tasks.h"
+#include "core/io/formats/formats.h"
 #include "core/io/read_file.h"
 
 namespace fscope::io {
@@ -38,14 +41,16 @@ void collectFiles(const fs::path& folder, int depth, const Source& source, Files
   std::ranges::sort(paths, naturalLess, &fs::path::native);
   for (const fs::path& path : paths) {
     source.progress.check();
-    if (fs::is_regular_file(path, error)) {
+    // A link that leads nowhere may stand for a frame, so it counts by its name.
+    if (const fs::file_status status = fs::status(path, error); fs::is_regular_file(status) || error) {
       if (path.filename().native().starts_with("DICOMDIR")) continue;
       const Format& format = memberFormat(path);
       // The header of a pair stands for both files.
-      if (format.name == "NIfTI" && extensionOf(path).starts_with(".img")) continue;
+      const bool isPaired = format.name == "NIfTI" && extensionOf(path).starts_with(".img");
+      if (isPaired && isAnalyzeOrPair(path, {})) continue;
       files[source.options.raw && format.name != "Text" ? &formatNamed("Raw") : &format].push_back(path);
     } else if (depth > 0 && fs::is_directory(fs::symlink_status(path, error))) {
-      collectFiles(path, depth - 1, source, files, seen);
+      namingErrors(path.filename(), [&] { collectFiles(path, depth - 1, source, files, seen); });
     }
   }
 }
@@ -79,6 +84,42 @@ void adoptDamagedSlices(FilesByFormat& files, const Format* dicom) {
   }
 }
 
+/// Where the numbers that end the names mostly rise by one, a larger step is likely a lost frame.
+void noteMissingFrames(const std::vector<fs::path>& paths, Notices& notices) {
+  constexpr const char* digits = "0123456789";
+  const auto numbered = [&](const fs::path& path) {
+    const std::string name = fs::path(path).replace_extension().filename();
+    const std::size_t end = name.find_last_of(digits) + 1;
+    const std::size_t begin = name.substr(0, end).find_last_not_of(digits) + 1;
+    return std::pair(name.substr(0, begin), parseInteger(name.substr(begin, end - begin)).value_or(0));
+  };
+  std::vector<std::size_t> gaps;
+  std::size_t steady = 0;
+  for (std::size_t index = 1; index < paths.size(); ++index) {
+    const auto [before, earlier] = numbered(paths[index - 1]);
+    const auto [start, later] = numbered(paths[index]);
+    if (before == start && later - earlier == 1) ++steady;
+    if (before == start && later - earlier > 1) gaps.push_back(index);
+  }
+  if (gaps.empty() || gaps.size() > steady) return;
+  notices.push_back(fmt::format(
+      "The numbers jump from {} to {}{}, so a frame may be missing.",
+      printable(paths[gaps[0] - 1].filename().string()), printable(paths[gaps[0]].filename().string()),
+      gaps.size() > 1 ? fmt::format(" and in {} more places", gaps.size() - 1) : ""));
+}
+
+/// Headers differ in much that does not move the data, such as the time of day.
+bool liesAlike(const Placement& one, const Placement& other) {
+  const auto references = [](const Placement& placement) {
+    std::vector<std::string> cards = placement.header ? placement.header->lines : std::vector<std::string>();
+    std::erase_if(cards, [](const std::string& card) {
+      return !card.starts_with("CRVAL") && !card.starts_with("CRPIX");
+    });
+    return cards;
+  };
+  return one.axes == other.axes && one.origin == other.origin && references(one) == references(other);
+}
+
 LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, const Source& source) {
   const auto readFrame = [&](const fs::path& path) {
     return namingErrors(path.filename(),
@@ -92,6 +133,7 @@ LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, c
   Array stack(shape, first.type());
   std::ranges::copy(first.calibration, stack.calibration.begin() + 1);
   std::atomic<bool> scalesDiffer = false;
+  std::atomic<bool> placesDiffer = false;
   forTasks(std::ssize(paths), source.progress, [&](Index index, int) {
     const Array frame = index == 0 ? first : readFrame(paths[index]).array.squeezed();
     if (frame.shape() != first.shape() || frame.type() != first.type()) {
@@ -99,11 +141,19 @@ LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, c
            describeArray(first.shape(), first.type()), paths[index].filename().string(),
            describeArray(frame.shape(), frame.type()));
     }
-    if (frame.calibration != first.calibration) scalesDiffer = true;
+    if (!std::ranges::equal(frame.calibration, first.calibration, hasSameSpacing)) scalesDiffer = true;
+    if (!liesAlike(frame.placement, first.placement)) placesDiffer = true;
     std::memcpy(stack.data() + index * first.bytes(), frame.data(), first.bytes());
   });
   endSpareCodecProcesses();
   if (scalesDiffer) loaded.notices.emplace_back("The files differ in spacing; that of the first is used.");
+  std::vector<int> axes(shape.size());
+  std::iota(axes.begin(), axes.end(), -1);
+  if (!placesDiffer) stack.placement = first.placement.withAxes(axes);
+  if (placesDiffer && saysWhereItLies(first.placement))
+    loaded.notices.emplace_back(
+        "The files lie in different places, so the stack has no origin or orientation.");
+  noteMissingFrames(paths, loaded.notices);
   loaded.array = stack;
   return loaded;
 }
@@ -134,7 +184,12 @@ LoadedFile readFolder(const Source& source) {
     collectFiles(source.path, studyDepth, source, files, seen);
     format = files.contains(dicom) ? dicom : nullptr;
   }
-  if (format == nullptr) fail("the folder holds no images in a known format");
+  if (format == nullptr) {
+    // A file of a format that we only name, or one that cannot be opened, tells more.
+    for (const fs::path& path : files[&formatNamed("Raw")])
+      namingErrors(path.filename(), [&] { identify(path); });
+    fail("the folder holds no images in a known format");
+  }
 
   if (format == dicom) adoptDamagedSlices(files, dicom);
   const std::vector<fs::path>& paths = files[format];

@@ -1,5 +1,6 @@
 #include "core/io/atomic_file.h"
 #include "core/io/base/bytes.h"
+#include "core/io/base/grid.h"
 #include "core/io/base/named_errors.h"
 #include "core/io/format_table.h"
 
@@ -56,7 +57,14 @@ std::vector<std::string> writeFile(const std::filesystem::path& path, const Arra
     checkShape(array.shape());
     return &formatToHold(path, array.shape(), array.type());
   });
-  return writeAtomically(format, path, array.rank() > format.maxRank ? array.squeezed() : array, progress);
+  io::Notices notices =
+      writeAtomically(format, path, array.rank() > format.maxRank ? array.squeezed() : array, progress);
+  if (format.valuesOnly && array.placement.fits(array.rank()) && io::saysWhereItLies(array.placement)) {
+    io::Losses losses;
+    losses.add("the origin and orientation");
+    notices.push_back(losses.notices(format.name).front());
+  }
+  return notices;
 }
 
 void writeColourPng(const std::filesystem::path& path, Index width, Index height,

@@ -49,6 +49,12 @@ class Fscope:
         assert info["units"] == units
         assert info["spacing"] == [step and pytest.approx(step, rel=1e-6) for step in spacing]
 
+    def describe(self, path, *dataset):
+        """What readFile gives beside the array: header, kinds, region, and the metadata by their keys."""
+        done = subprocess.run([Path(PROGRAM).with_name("fscope-describe"), path, *dataset],
+                              capture_output=True, text=True, timeout=60)
+        return dict(line.split("\t") for line in done.stdout.splitlines())
+
     def refusal(self, path, *options, **call_options):
         """The message, which starts no stray output of a library and names the file."""
         done = self.call("convert", path, *options, "-o", self.folder / "refused.npy", **call_options)

@@ -105,6 +105,30 @@ TEST_F(Files, SpectraOfVersionOneOpen) {
   }
 }
 
+/// That in version-1-placed.*, with the keys that came later.
+Array placedSpectrum() {
+  Array array = fixtureSpectrum();
+  array.calibration[0].kind = AxisKind::Time;
+  array.spectrum->originalCalibration[2].kind = AxisKind::Space;
+  array.spectrum->originalPlacement = {
+      .axes = {{.scale = {0.5, "s", AxisKind::Time}, .offset = 1, .fileAxis = 3},
+               {.step = {0, 0, 2}, .scale = {2, "nm"}, .fileAxis = 2, .squeezed = true},
+               {.step = {0.6, 0.8, 0}, .fileAxis = 1},
+               {.step = {-0.2, 0.15, 0}, .scale = {0.25, "nm"}, .offset = 7, .fileAxis = 0}},
+      .world = World::Patient,
+      .unit = "nm",
+      .origin = {{1.0 / 3, -20, 5}},
+      .valueUnit = "Jy/beam",
+      .header = std::make_shared<FileHeader>(FileHeader{"FITS", {{"a", {1, 0.1}}}, {"OBJECT  = 'M 13'"}})};
+  return array;
+}
+
+TEST_F(Files, APlacedSpectrumOfVersionOneOpens) {
+  for (const char* name : {"version-1-placed.h5", "version-1-placed.tif"}) {
+    expectSame(readFile(fs::path(FSCOPE_SPECTRA_DIR) / name).array, placedSpectrum());
+  }
+}
+
 TEST_F(Files, RecordsComeBackExactly) {
   Array blocks = countingArray({1, 3, 1, 7}, SampleType::Float64);
   blocks.calibration = {{}, {1e-300, "<b>=\"µ\""}, {3, ""}, {0.1 + 0.2, "1/A"}};
@@ -116,7 +140,8 @@ TEST_F(Files, RecordsComeBackExactly) {
                                    .originalShape = blocks.shape(),
                                    .originalCalibration = Calibration(4)};
   for (const char* extension : {".h5", ".tif"}) {
-    for (const Array& array : {fixtureSpectrum(), blocks, countingArray({5}, SampleType::Int16)}) {
+    for (const Array& array :
+         {fixtureSpectrum(), placedSpectrum(), blocks, countingArray({5}, SampleType::Int16)}) {
       writeFile(named(extension), array);
       expectSame(readFile(named(extension)).array, array);
     }

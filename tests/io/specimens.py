@@ -26,6 +26,15 @@ RECORD = {"version": 1, "shape": [4, 6], "calibration": [SCALE] * 2, "spectrum":
     "basis": "fft", "axes": [0, 1], "norm": "ortho", "part": "complex", "shifted": False, "half": True,
     "block": 0, "window": "hann", "real_source": True, "transform_shape": [4, 10], "original_shape": [4, 9],
     "original_calibration": [SCALE] * 2}}
+AXIS = {**SCALE, "kind": "space", "step": [0.3, 0.4, 0], "offset": 2, "file_axis": 1, "squeezed": False}
+PLACED = {"version": 1, "shape": [4, 6], "calibration": [SCALE] * 2, "placement": {
+    "world": "patient", "unit": "nm", "value_unit": "K", "origin": [1, 2, 3],
+    "axes": [{**AXIS, "step": [0, 0, 1], "file_axis": 2, "squeezed": True}, AXIS,
+             {**AXIS, "step": [0.4, -0.3, 0], "file_axis": 0}]}}
+MRC_FIELDS = {"n": [6, 4, 1], "nstart": [1, 2, 3], "map": [2, 1, 3], "m": [4, 6, 1], "cella": [20, 30, 5],
+              "cellb": [90, 90, 120], "origin": [0, 0, 0], "ispg": [4]}
+NIFTI_FIELDS = {"dim": [3, 6, 4, 1], "pixdim": [-1, 0.5, 0.5, 1], "qform_code": [1], "sform_code": [2],
+                "quatern": [0, 0.6, 0.8], "qoffset": [1, 2, 3], "xyzt_units": [3]}
 RECIPE = {
     "format": "fourierscope-recipe", "version": 1,
     "input": {"channel": "red", "dataset": "a", "spacing": [SCALE], "nan": "mean",
@@ -43,6 +52,7 @@ RECIPE = {
 FEI = "[Scan]\r\nPixelWidth=2e-009\r\nPixelHeight=3e-009\r\n[Image]\r\nResolutionX=6\r\n[IRBeam]\r\nHFW=1\r\n"
 ZEISS = "0\r\n0\r\n0\r\n1.2e-008\r\nAP_WIDTH\r\nWidth = 12.30 um\r\n"
 IMAGEJ = "ImageJ=1.5\nimages=24\nframes=2\nslices=3\nchannels=4\nunit=nm\nspacing=2\nfinterval=1\ntunit=ms\n"
+TESCAN = b"\xff\xd8\0\1ImageStripSize=1\r\nHV=5e3\r\n"
 
 
 def content(data):
@@ -64,6 +74,26 @@ def npy(data):
 
 def mrc(data):
     return lambda path: mrcfile.new(path, data).close()
+
+
+def crystal(path):
+    with mrcfile.new(path, STACK) as file:
+        file.set_extended_header(np.array([b"X,Y,Z".ljust(80), b"-X,Y+1/2,-Z".ljust(80)]))
+        file.voxel_size, file.nstart = 2, (1, -2, 3)
+        file.header.cellb, file.header.ispg, file.header.mapc, file.header.maps = (90, 104, 90), 4, 3, 1
+
+
+def placed_record(name, numbers):
+    placement = {**PLACED["placement"], "header": {"format": name, "numbers": numbers, "lines": ["X,Y,Z"]}}
+    return content(f"fourierscope={json.dumps({**PLACED, 'placement': placement})}")
+
+
+def oblique_nifti(path):
+    image = nibabel.Nifti1Image(STACK[:, :, None], None)
+    image.set_qform(nibabel.affines.from_matvec([[0, 2, 0], [1.2, 0, 0.8], [1.6, 0, -0.6]], [5, 6, 7]), 1)
+    image.set_sform(np.diag([2, -2, 3, 1]), 4)
+    image.header.set_xyzt_units("mm", "msec")
+    nibabel.save(image, path)
 
 
 def nifti(kind, data):
@@ -105,13 +135,18 @@ OURS = {
     "mrc/half.mrc": mrc(STACK.astype(">f2")),
     "mrc/volumes.mrc": mrc(STACK.reshape(3, 2, 2, 6).astype("c8")),
     "mrc/packed.mrc.gz": gzipped(mrc(STACK)),
+    "mrc/crystal.mrc": crystal,
     "dm3/stack.dm3": content(dm_file([dm_image(STACK, [(1, ""), (2, "µm"), (3, "1/nm")])])),
-    "dm3/complex.dm4": content(dm_file([dm_image(STACK[0].astype("c8"))], 4)),
+    "dm3/complex.dm4": content(dm_file([{**dm_image(STACK[0].astype("c8")), "ImageTags": {
+        "Microscope Info": {"Voltage": np.float64(2e5), "Name": "Titan"}}}], 4)),
     "dm3/big.dm3": content(dm_file([dm_image(STACK.astype("i4"), code=23)], order=">")),
     "nrrd/raw.nrrd": content(nrrd_file(STACK, "spacings: 1 2 nan", 'units: "mm" "cm" ""', "byte skip: 0")),
     "nrrd/packed.nrrd": content(nrrd_file(
         STACK.astype(">f4"), "space directions: (1,0) (0,2) none", 'space units: "um" "um"', "line skip: 0",
         "kinds: domain domain RGB-color", encoding="gzip")),
+    "nrrd/placed.nrrd": content(nrrd_file(
+        STACK, "space: LPS", "space directions: (0,1,0) (2,0,0) (0,1,3)", "space origin: (1,2,3)",
+        'space units: "mm" "cm" "mm"', 'sample units: "HU"')),
     "nrrd/words.nrrd": content(nrrd_file(STACK.reshape(-1, 2), "kinds: complex list", encoding="ascii")),
     "nrrd/detached.nhdr": content(nrrd_file(
         STACK[0, 0], "byte skip: -1", "data file: input.nrrd", "#data file: s%03d.raw 1 3 1 LIST",
@@ -128,20 +163,24 @@ OURS = {
     "tif/spectrum.tif": tiff(STACK[0].astype("c8"), metadata=None,
                              description=f"ImageJ=1.11a\nfourierscope={json.dumps(RECORD)}\n"),
     "tif/microscope.tif": tiff(STACK[0].astype("f2"), extratags=[
-        (34682, "s", 0, FEI), (34118, "s", 0, ZEISS), (65003, "s", 0, "nm"), (65009, "d", 1, 0.25)]),
+        (34682, "s", 0, FEI), (34118, "s", 0, ZEISS), (65003, "s", 0, "nm"), (65009, "d", 1, 0.25),
+        (50431, "B", len(TESCAN), TESCAN)]),
     "tif/confocal.lsm": tiff(STACK, extratags=[(34412, "B", 120, lsm_info(1, 3, [1e-7] * 3, 2), True)]),
     "tif/palette.tif": picture("P", compression="tiff_lzw"),
     "tif/bits.tif": picture("1", compression="group4"),
     "tif/cmyk.tif": picture("CMYK", compression="packbits"),
     "tif/jpeg.tif": picture("YCbCr", compression="jpeg"),
-    "description/imagej": content(IMAGEJ),
+    "description/imagej": content(IMAGEJ + "order=tzc\n"),
     "description/record": content(f"fourierscope={json.dumps(RECORD)}"),
+    "description/mrc": placed_record("MRC", MRC_FIELDS),
+    "description/nifti": placed_record("NIfTI", NIFTI_FIELDS),
     "description/ome": content(ome_description()),
     "description/tifffile": content('{"shape": [2, 3, 4, 6], "axes": "TCYX"}'),
     "description/fei": content(FEI),
     "description/zeiss": content(ZEISS),
     "nii/one.nii": nifti(nibabel.Nifti1Image, STACK),
     "nii/two.nii": nifti(nibabel.Nifti2Image, STACK.reshape(3, 2, 2, 6).astype("c8")),
+    "nii/oblique.nii": oblique_nifti,
     "nii/packed.nii.gz": nifti(nibabel.Nifti1Image, STACK),
     "pgm/wide.pgm": content(b"P5\n# a comment\n6 4\n65535\n" + STACK[0].tobytes()),
     "pgm/plain.ppm": content("P3 2 1 99\n1 2 3 4 5 6\n"),

@@ -57,6 +57,12 @@ struct Decoded {
   /// The JSON of base/record.h, in a file that we wrote.
   std::string record;
   Notices notices;
+  /// Its axes are the first of `shape`, or none. Their scales and which are squeezed are filled in later.
+  Placement placement;
+  /// See base/metadata.h.
+  Metadata metadata;
+  /// If not 0, the rows from this one on are an SEM's data bar.
+  Index dataBarRow = 0;
 };
 
 struct Codec {

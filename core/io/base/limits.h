@@ -16,6 +16,14 @@ inline constexpr int maxNesting = 64;
 /// Of TIFF pages, DigitalMicrograph tags and files in a folder.
 inline constexpr Index maxEntries = Index{1} << 22;
 
+/// Of LoadedFile::metadata: its entries, and the bytes of a key or a value. What is beyond is left out.
+inline constexpr Index maxMetadataEntries = 5000;
+inline constexpr Index maxMetadataBytes = 1000;
+
+/// Of the cards of a FITS header that an export carries on, and as many again for its coordinates. With them
+/// our record stays within its limit.
+inline constexpr Index maxFitsCards = 2000;
+
 /// Deflate cannot shrink anything further than this.
 inline constexpr Index maxDeflateRatio = 1032;
 

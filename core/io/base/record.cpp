@@ -1,21 +1,18 @@
 #include "core/io/base/record.h"
 
-#include <cmath>
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include "core/io/base/bytes.h"
 #include "core/io/base/limits.h"
+#include "core/io/base/record_placement.h"
 
 namespace fscope::io {
 namespace {
 
 using Json = nlohmann::json;
 
+/// Readers pass over keys that they do not know, so an optional one needs no new version.
 constexpr int recordVersion = 1;
-
-[[noreturn]] void failRecord(std::string_view reason) {
-  fail("its FourierScope record is damaged: {}", printable(reason, 200));
-}
 
 Json parseBounded(std::string_view text) {
   if (std::ssize(text) > maxHeaderBytes) failRecord("it is beyond the limit of 1 MiB");
@@ -25,47 +22,11 @@ Json parseBounded(std::string_view text) {
   });
 }
 
-Json toJson(const Calibration& calibration) {
-  Json list = Json::array();
-  for (const AxisScale& scale : calibration) {
-    list.push_back({{"spacing", scale.spacing ? Json(*scale.spacing) : Json()}, {"unit", scale.unit}});
-  }
-  return list;
-}
-
-Index integerFrom(const Json& value) {
-  if (!value.is_number_integer()) failRecord("a whole number was expected");
-  return value.get<Index>();
-}
-
 std::vector<Index> integersFrom(const Json& list) {
   if (!list.is_array() || list.empty() || list.size() > maxAxes) failRecord("1 to 4 numbers were expected");
   std::vector<Index> numbers;
   for (const Json& value : list) numbers.push_back(integerFrom(value));
   return numbers;
-}
-
-Calibration calibrationFrom(const Json& list, std::size_t rank) {
-  if (!list.is_array() || list.size() != rank) failRecord("a calibration does not have one entry per axis");
-  Calibration calibration;
-  for (const Json& entry : list) {
-    AxisScale scale{std::nullopt, printable(entry.at("unit").get<std::string>())};
-    if (!entry.at("spacing").is_null()) scale.spacing = entry.at("spacing").get<double>();
-    if (scale.spacing && !(std::isfinite(*scale.spacing) && *scale.spacing > 0)) {
-      failRecord("a spacing is not positive");
-    }
-    calibration.push_back(scale);
-  }
-  return calibration;
-}
-
-template <class Enum>
-Enum enumFrom(const Json& value) {
-  try {
-    return fromName<Enum>(value.get<std::string>());
-  } catch (const UsageError& error) {
-    failRecord(error.what());
-  }
 }
 
 /// The engine indexes by these numbers without a second look.
@@ -119,6 +80,8 @@ SpectrumRecord spectrumFrom(const Json& json, const Array& array) {
   record.transformShape = integersFrom(json.at("transform_shape"));
   record.originalShape = integersFrom(json.at("original_shape"));
   record.originalCalibration = calibrationFrom(json.at("original_calibration"), array.shape().size());
+  if (json.contains("original_placement"))
+    record.originalPlacement = placementFrom(json.at("original_placement"), array.rank());
   checkSpectrum(record, array);
   return record;
 }
@@ -145,8 +108,13 @@ std::string recordOf(const Array& array) {
                         {"transform_shape", record->transformShape},
                         {"original_shape", record->originalShape},
                         {"original_calibration", toJson(record->originalCalibration)}};
+    if (record->originalPlacement.fits(array.rank()))
+      json["spectrum"]["original_placement"] = toJson(record->originalPlacement);
   }
-  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+  if (array.placement.fits(array.rank())) json["placement"] = toJson(array.placement);
+  // FITS cards have equals signs, and readers of ImageJ's description allow one to a line.
+  const std::string text = json.dump(-1, ' ', true, Json::error_handler_t::replace);
+  return fmt::format("{}", fmt::join(split(text, '='), "\\u003d"));
 }
 
 bool applyRecord(std::string_view text, Array& array) try {
@@ -161,6 +129,7 @@ bool applyRecord(std::string_view text, Array& array) try {
   if (withoutOnes(shape) != withoutOnes(array.shape())) return false;
   Array result = array.reshaped(shape);
   result.calibration = calibrationFrom(json.at("calibration"), shape.size());
+  if (json.contains("placement")) result.placement = placementFrom(json.at("placement"), result.rank());
   if (json.contains("spectrum")) result.spectrum = spectrumFrom(json.at("spectrum"), result);
   array = result;
   return true;

@@ -160,7 +160,9 @@ std::vector<int> lastAxisFirst(std::size_t rank) {
 void reorderAxes(Decoded& decoded, const Progress& progress) {
   if (decoded.axisOrder.empty()) return;
   decoded.calibration.resize(decoded.shape.size());
+  if (!decoded.placement.axes.empty()) decoded.placement.axes.resize(decoded.shape.size());
   const Decoded stored = decoded;
+  decoded.placement = stored.placement.withAxes(stored.axisOrder);
   const std::vector<Index> strides = denseStrides(stored.shape);
   Shape lengths;
   std::vector<Index> steps;

@@ -54,11 +54,24 @@ void Wire::carry(std::filesystem::path& path) {
   path = text;
 }
 
+void Wire::carry(Placement& placement) {
+  bool hasHeader = placement.header != nullptr;
+  carryAll(placement.axes, placement.world, placement.unit, placement.origin, placement.valueUnit, hasHeader);
+  if (!hasHeader) return;
+  FileHeader header = sending_ ? *placement.header : FileHeader();
+  std::vector<std::pair<std::string, std::vector<double>>> numbers(header.numbers.begin(),
+                                                                   header.numbers.end());
+  carryAll(header.format, numbers, header.lines);
+  header.numbers.insert(numbers.begin(), numbers.end());
+  placement.header = std::make_shared<FileHeader>(std::move(header));
+}
+
 void Wire::carry(Decoded& decoded) {
   bool hasSamples = !decoded.samples.empty();
   carryAll(decoded.shape, decoded.type, decoded.calibration, decoded.location, decoded.axisOrder,
            decoded.channelAxis, decoded.channelKind, decoded.channelNames, decoded.keepUnitAxes,
-           decoded.record, decoded.notices, hasSamples);
+           decoded.record, decoded.notices, decoded.placement, decoded.metadata, decoded.dataBarRow,
+           hasSamples);
   if (!hasSamples) return;
   if (!sending_) allocate(decoded);
   for (Index begin = 0; begin < decoded.samples.bytes(); begin += pieceBytes) {

@@ -7,11 +7,11 @@ namespace fscope::io {
 
 enum class Message {
   Read,          ///< Path, channel, dataset and members follow.
-  Write,         ///< Path, shape, type, calibration and record follow.
+  Write,         ///< Path, shape, type, calibration, placement and record follow.
   Progress,      ///< A fraction follows.
   Member,        ///< The name follows of the folder's file that is read next.
   FetchSamples,  ///< A count follows, and is answered with the next so many bytes of the array.
-  Result,        ///< A Decoded follows, which is empty after writing.
+  Result,        ///< A Decoded follows, which holds only notices after writing.
   Error,         ///< This and the rest are followed by their text, ChoiceNeeded also by its options.
   UsageError,
   OutOfMemory,
@@ -68,7 +68,13 @@ class Wire {
 
   void carry(std::string& text);
   void carry(std::filesystem::path& path);
-  void carry(AxisScale& scale) { carryAll(scale.spacing, scale.unit); }
+  void carry(AxisScale& scale) { carryAll(scale.spacing, scale.unit, scale.kind); }
+  void carry(PlacedAxis& axis) { carryAll(axis.step, axis.scale, axis.offset, axis.fileAxis, axis.squeezed); }
+  template <class First, class Second>
+  void carry(std::pair<First, Second>& pair) {
+    carryAll(pair.first, pair.second);
+  }
+  void carry(Placement& placement);
   void carry(ChoiceNeeded::Option& option) { carryAll(option.name, option.description); }
   void carry(Decoded& decoded);
 

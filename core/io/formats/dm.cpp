@@ -1,3 +1,4 @@
+#include "core/io/base/metadata.h"
 #include "core/io/base/samples.h"
 #include "core/io/formats/dm_tags.h"
 #include "core/io/formats/formats.h"
@@ -21,7 +22,7 @@ std::string dmText(const InputFile& file, const DmTag& tag, bool bigEndian) {
     if (code >= 0x80) text += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 0x3F) : 0xC0 | code >> 6);
     text += static_cast<char>(code >= 0x80 ? 0x80 | (code & 0x3F) : code);
   }
-  return printable(text);
+  return printable(text, 400);
 }
 
 SampleType dmSampleType(Index code) {
@@ -74,6 +75,17 @@ const DmTag& chooseDmImage(const InputFile& file, const DmTree& tree, const std:
   return *images[chooseDataset(options, wanted)];
 }
 
+void addDmTags(Metadata& metadata, const InputFile& file, const DmTag& group, const std::string& path,
+               bool bigEndian) {
+  for (std::size_t index = 0; index < group.children.size() && !isFull(metadata); ++index) {
+    const DmTag& tag = group.children[index];
+    const std::string name = path + (tag.name.empty() ? std::to_string(index) : printable(tag.name));
+    if (tag.kind == DmTag::Kind::Number) addMetadata(metadata, name, fmt::format("{}", tag.number));
+    if (tag.kind == DmTag::Kind::Text) addMetadata(metadata, name, dmText(file, tag, bigEndian));
+    addDmTags(metadata, file, tag, name + ".", bigEndian);
+  }
+}
+
 }  // namespace
 
 bool isDm(std::string_view head) {
@@ -87,7 +99,8 @@ bool isDm(std::string_view head) {
 Decoded readDm(const Source& source) {
   const InputFile file(source.path);
   const DmTree tree = readDmTree(file, source.progress);
-  const DmTag& data = chooseDmImage(file, tree, source.options.dataset)["ImageData"];
+  const DmTag& image = chooseDmImage(file, tree, source.options.dataset);
+  const DmTag& data = image["ImageData"];
   const Index code = dmCount(data["DataType"]);
   Decoded decoded{.shape = dmShape(data),
                   .type = dmSampleType(code),
@@ -101,6 +114,13 @@ Decoded readDm(const Source& source) {
   }
   decoded.calibration.resize(decoded.shape.size());
   std::ranges::reverse(decoded.calibration);
+  const DmTag& tags = image["ImageTags"];
+  AxisScale& slowest = decoded.calibration.front();
+  if (tags["Meta Data"]["IsSequence"].number != 0 && decoded.shape.size() > 2 && slowest.unit.empty())
+    slowest.kind = AxisKind::Frames;
+  addDmTags(decoded.metadata, file, tags, "", tree.bigEndian);
+  addElectronOptics(decoded.metadata, tags["Microscope Info"]["Voltage"].number / 1000,
+                    tags["Microscope Info"]["Cs(mm)"].number);
 
   if (code == 8 || code == 23) {
     decoded.channelAxis = static_cast<int>(decoded.shape.size());

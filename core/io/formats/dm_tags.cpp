@@ -24,7 +24,7 @@ class DmParser {
   }
 
  private:
-  enum Code : Index { Struct = 15, String = 18, List = 20, Group = 20, Value = 21 };
+  enum Code : Index { Letter = 4, Struct = 15, String = 18, List = 20, Group = 20, Value = 21 };
 
   Index count() {
     const Index value = wide_ ? stream_.number<std::int64_t>(true) : stream_.number<std::uint32_t>(true);
@@ -73,7 +73,9 @@ class DmParser {
     std::size_t position = 0;
     tag.bytes = valueBytes(codes, position, 0);
     tag.offset = stream_.position();
+    if (codes[0] == List && codes[1] == Letter) tag.kind = DmTag::Kind::Text;
     if (position > 1) return stream_.skip(tag.bytes);
+    tag.kind = DmTag::Kind::Number;
     visitSampleType(typeOf(codes[0]), [&]<class T>(T) {
       if constexpr (std::is_same_v<T, float>) {
         tag.number = widenDecimal(stream_.number<T>(bigEndian_));

@@ -11,6 +11,8 @@ namespace fscope::io {
 struct DmTag {
   std::string name;
   std::vector<DmTag> children;
+  enum class Kind { Other, Number, Text };
+  Kind kind = Kind::Other;
   double number = 0;
   Index offset = 0;
   Index bytes = 0;

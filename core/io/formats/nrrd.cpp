@@ -2,6 +2,7 @@
 #include <map>
 
 #include "core/io/base/limits.h"
+#include "core/io/base/metadata.h"
 #include "core/io/base/named_errors.h"
 #include "core/io/base/samples.h"
 #include "core/io/formats/formats.h"
@@ -14,6 +15,7 @@ struct NrrdHeader {
   std::map<std::string, std::string> fields;
   /// The names that follow "data file: LIST".
   std::vector<std::string> listed;
+  Metadata metadata;
 
   std::string_view text(const std::string& name) const {
     const auto found = fields.find(name);
@@ -35,6 +37,9 @@ NrrdHeader readNrrdHeader(InputStream& stream) {
   for (auto line = stream.readLine(); line && !line->empty(); line = stream.readLine()) {
     if (stream.position() > maxHeaderBytes) fail("the header is beyond the limit of 1 MiB");
     const auto colon = line->find(':');
+    if (!line->starts_with('#') && colon != std::string::npos)
+      addMetadata(header.metadata, line->substr(0, colon),
+                  line->substr(colon + (hasAt(*line, colon, ":=") ? 2 : 1)));
     if (header.text("datafile").starts_with("LIST")) {
       header.listed.push_back(*line);
     } else if (!line->starts_with('#') && colon != std::string::npos && !hasAt(*line, colon, ":=")) {
@@ -101,6 +106,50 @@ Calibration nrrdCalibration(const NrrdHeader& header, std::size_t rank) {
     calibration.push_back(makeScale(spacing, unit));
   }
   return calibration;
+}
+
+/// Its first three components in the unit of the first. Zero for "none", and where the units do not convert.
+Vector3 nrrdVector(std::string_view entry, const std::vector<std::string_view>& units) {
+  const auto components = splitWords(entry, ", ");
+  Vector3 vector{};
+  for (std::size_t index = 0; index < std::min<std::size_t>(components.size(), 3); ++index) {
+    const AxisScale one = makeScale(1, units[index]);
+    const auto factor = unitFactor(one.unit, makeScale(1, units[0]).unit);
+    if (!factor) return {};
+    vector[index] = parseNumber(components[index]).value_or(0) * one.spacing.value_or(1) * *factor;
+  }
+  return vector;
+}
+
+/// Slowest axis first.
+Placement nrrdPlacement(const NrrdHeader& header, std::size_t rank) {
+  auto directions = nrrdEntries(header.text("spacedirections"));
+  auto units = nrrdEntries(header.text("spaceunits"));
+  const auto sampleUnits = nrrdEntries(header.text("sampleunits"));
+  if (directions.empty() && sampleUnits.empty()) return {};
+  directions.resize(rank);
+  units.resize(3, units.empty() ? "" : units[0]);
+  Placement placement{.unit = makeScale(1, units[0]).unit,
+                      .valueUnit = sampleUnits.empty() ? "" : printable(sampleUnits[0])};
+  const std::string space = lowerCase(header.text("space"));
+  const bool isLps = space.starts_with("lps") || space.starts_with("left-posterior-superior");
+  const bool isLas = space.starts_with("las") || space.starts_with("left-anterior-superior");
+  if (isLps || isLas || space.starts_with("ras") || space.starts_with("right-anterior-superior"))
+    placement.world = World::Patient;
+  const auto inWorld = [&](std::string_view entry) {
+    const Vector3 vector = nrrdVector(entry, units);
+    return Vector3{isLps || isLas ? -vector[0] : vector[0], isLps ? -vector[1] : vector[1], vector[2]};
+  };
+  for (std::size_t axis = rank; axis-- > 0;) placement.axes.push_back({inWorld(directions[axis])});
+  if (const auto origin = nrrdEntries(header.text("spaceorigin")); !origin.empty())
+    placement.origin = inWorld(origin[0]);
+  return placement;
+}
+
+AxisKind nrrdAxisKind(std::string_view kind, bool hasDirection) {
+  if (kind == "time") return AxisKind::Time;
+  if (kind == "list" || kind.ends_with("vector") || kind.ends_with("matrix")) return AxisKind::Frames;
+  return kind == "space" || hasDirection ? AxisKind::Space : AxisKind::Unknown;
 }
 
 /// The detached files: one name, a list, or a pattern such as "slice%03d.raw 1 40 1".
@@ -216,6 +265,8 @@ Decoded readNrrd(const Source& source) {
     fail("the header is damaged: its dimension and its {} sizes do not agree, or are more than 16", rank);
   }
   decoded.calibration = nrrdCalibration(header, rank);
+  decoded.placement = nrrdPlacement(header, rank);
+  decoded.metadata = header.metadata;
   std::ranges::reverse(decoded.shape);
   std::ranges::reverse(decoded.calibration);
 
@@ -226,6 +277,8 @@ Decoded readNrrd(const Source& source) {
   const bool isPairs = kinds.back() == "complex" && decoded.shape.back() == 2 && rank > 1;
   for (int axis = 0; axis < std::ssize(kinds); ++axis) {
     const std::string_view kind = kinds[axis];
+    const bool hasDirection = !decoded.placement.axes.empty() && decoded.placement.axes[axis].hasDirection();
+    decoded.calibration[axis].kind = nrrdAxisKind(kind, hasDirection);
     const bool isComponents = kind.ends_with("vector") || kind.ends_with("matrix") || kind == "complex";
     if (!kind.ends_with("color") && !(isComponents && axis > 0 && axis + 1 == std::ssize(kinds))) continue;
     decoded.channelAxis = axis;

@@ -1,5 +1,6 @@
 #include "core/data/text.h"
 
+#include "core/io/base/foreign.h"
 #include "core/io/base/input_stream.h"
 #include "core/io/base/tasks.h"
 #include "core/io/formats/formats.h"
@@ -119,6 +120,8 @@ Decoded readText(const Source& source) {
   InputStream stream(file, source.progress);
   stream.inflateIfGzip();
   const std::string text = plainText(stream.inflating() ? stream.readRest() : file.readAll(source.progress));
+  Notices notices;
+  if (isPhilipsPar(text)) nameDisguised(Disguised::PhilipsPar, source.options, notices);
   MatrixBuilder matrix(findSeparator(text));
   std::size_t nextReport = 0;
   Index number = 0;
@@ -132,7 +135,9 @@ Decoded readText(const Source& source) {
     ++number;
     if (isBlank || !trim(line).empty()) matrix.addLine(line, number);
   }
-  return matrix.finish();
+  Decoded decoded = matrix.finish();
+  decoded.notices.insert(decoded.notices.begin(), notices.begin(), notices.end());
+  return decoded;
 }
 
 }  // namespace fscope::io

@@ -1,81 +1,115 @@
 #include "core/io/isolated/dicom_file.h"
 
 #include <gdcmReader.h>
-#include <gdcmSequenceOfItems.h>
 
+#include <chrono>
 #include <cmath>
 #include <numeric>
 
-#include "core/io/base/bytes.h"
+#include "core/io/base/foreign.h"
+#include "core/io/base/input_file.h"
 #include "core/io/base/limits.h"
 #include "core/io/isolated/dicom_source.h"
+#include "core/io/isolated/dicom_spacing.h"
 
 namespace fscope::io {
 namespace {
 
-std::string dicomText(const gdcm::DataSet& data, DicomTag tag) {
-  return std::string(trim(printable(dicomBytes(data, tag), 100)));
+/// Reads "HHMMSS.FFFFFF", which may follow "YYYYMMDD" and be followed by a time zone.
+std::optional<double> dicomSeconds(std::string text, bool hasDate) {
+  std::erase(text, ':');
+  text = text.substr(0, text.find_first_of("+-"));
+  const std::size_t start = hasDate ? 8 : 0;
+  if (text.size() < start + 6) return std::nullopt;
+  const auto field = [&](std::size_t at, std::size_t length) {
+    return parseNumber(text.substr(at, length)).value_or(NAN);
+  };
+  const std::chrono::year_month_day date(
+      std::chrono::year(static_cast<int>(parseInteger(text.substr(0, 4)).value_or(0))),
+      std::chrono::month(parseInteger(text.substr(4, 2)).value_or(0)),
+      std::chrono::day(parseInteger(text.substr(6, 2)).value_or(0)));
+  const double days =
+      hasDate && date.ok() ? static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) : 0;
+  const double seconds =
+      ((days * 24 + field(start, 2)) * 60 + field(start + 2, 2)) * 60 + field(start + 4, 20);
+  return std::isfinite(seconds) ? std::optional(seconds) : std::nullopt;
 }
 
-/// Empty unless there are at least `least` decimal strings.
-std::vector<double> dicomNumbers(const gdcm::DataSet& data, DicomTag tag, std::size_t least = 1) {
-  std::vector<double> numbers;
-  for (const std::string_view word : splitWords(dicomBytes(data, tag), {"\\ \0", 3})) {
-    const auto number = parseNumber(word);
-    if (!number || !std::isfinite(*number)) return {};
-    numbers.push_back(*number);
+/// An enhanced file says of each frame when it was taken. Other files are numbered in that order.
+void readFrameTime(const FrameValues& values, DicomFrame& frame) {
+  const double instance = dicomNumber(values.top, InstanceNumber, 0);
+  if (values.groups.empty()) {
+    const std::vector<double> delay = dicomNumbers(values.top, TriggerTime);
+    frame.time =
+        delay.empty() ? dicomSeconds(dicomText(values.top, AcquisitionTime), false) : delay[0] / 1000;
+    frame.sequence = {instance, dicomNumber(values.top, TemporalPosition, 0), frame.time.value_or(0)};
+    return;
   }
-  return numbers.size() >= least ? numbers : std::vector<double>();
+  const gdcm::DataSet content = values.item(FrameContentGroup);
+  const auto delay = dicomBinary<double>(values.item(CardiacGroup), CardiacTriggerDelay);
+  frame.time = delay && std::isfinite(*delay)
+                   ? *delay / 1000
+                   : dicomSeconds(dicomText(content, FrameAcquisitionDateTime), true);
+  frame.sequence = {
+      static_cast<double>(dicomBinary<std::uint32_t>(content, TemporalPositionIndex).value_or(0)),
+      frame.time.value_or(0), instance};
+  constexpr std::size_t mostDimensions = 8;
+  for (std::size_t dimension = 0; dimension < mostDimensions; ++dimension)
+    frame.sequence.push_back(dicomBinary<std::uint32_t>(content, DimensionIndices, dimension).value_or(0));
 }
 
-double dicomNumber(const gdcm::DataSet& data, DicomTag tag, double otherwise) {
-  const std::vector<double> numbers = dicomNumbers(data, tag);
-  return numbers.empty() ? otherwise : numbers[0];
+/// A film gives one interval, or that before each frame.
+AxisScale filmScale(const gdcm::DataSet& data) {
+  const std::vector<double> gaps = dicomNumbers(data, FrameTimeVector, 2);
+  if (gaps.empty()) return makeScale(dicomNumber(data, FrameTime, 0), "ms");
+  const double mean =
+      std::accumulate(gaps.begin() + 1, gaps.end(), 0.0) / static_cast<double>(gaps.size() - 1);
+  const bool isEven = std::all_of(gaps.begin() + 1, gaps.end(),
+                                  [&](double gap) { return std::abs(gap - mean) <= 0.05 * mean; });
+  return withKind(makeScale(isEven ? mean : 0, "ms"), AxisKind::Time);
 }
 
-std::vector<gdcm::DataSet> dicomItems(const gdcm::DataSet& data, DicomTag tag) {
-  std::vector<gdcm::DataSet> items;
-  if (!data.FindDataElement(gdcm::Tag(tag))) return items;
-  const gdcm::SmartPointer<gdcm::SequenceOfItems> sequence =
-      data.GetDataElement(gdcm::Tag(tag)).GetValueAsSQ();
-  for (std::size_t number = 1; sequence != nullptr && number <= sequence->GetNumberOfItems(); ++number) {
-    items.push_back(sequence->GetItem(number).GetNestedDataSet());
-  }
-  return items;
+/// Along a row, down a column and the normal, of length 1. Nothing unless they make a plane.
+std::optional<std::array<Vector3, 3>> orientationOf(const FrameValues& values) {
+  const std::vector<double> cosines = values.numbers(PlaneOrientationGroup, ImageOrientation, 6);
+  if (cosines.empty()) return std::nullopt;
+  std::array<Vector3, 3> axes{{{cosines[0], cosines[1], cosines[2]}, {cosines[3], cosines[4], cosines[5]}}};
+  axes[2] = cross(axes[0], axes[1]);
+  if (!(norm(axes[2]) > 0.5 && norm(axes[2]) < 2)) return std::nullopt;
+  for (Vector3& axis : axes) axis = scaled(axis, 1 / norm(axis));
+  return axes;
 }
 
-/// Enhanced files keep a value in a functional group of the frame, or in a shared one; others at the top.
-struct FrameValues {
-  const gdcm::DataSet& top;
-  std::vector<const gdcm::DataSet*> groups;
-
-  std::vector<double> numbers(DicomTag group, DicomTag tag, std::size_t least = 1) const {
-    for (const gdcm::DataSet* holder : groups) {
-      for (const gdcm::DataSet& item : dicomItems(*holder, group)) {
-        if (auto found = dicomNumbers(item, tag, least); !found.empty()) return found;
-      }
-    }
-    return dicomNumbers(top, tag, least);
-  }
-
-  double number(DicomTag group, DicomTag tag, double otherwise) const {
-    const std::vector<double> found = numbers(group, tag);
-    return found.empty() ? otherwise : found[0];
-  }
-};
+/// Siemens tiles the slices of a volume into one picture, whose position is that of no slice.
+void nameMosaic(const gdcm::DataSet& data, DicomHeader& header) {
+  if (!contains(dicomBytes(data, ImageType), "MOSAIC")) return;
+  header.alongRow = header.downColumn = {};
+  const int count = dicomBinary<std::uint16_t>(data, SiemensMosaicCount).value_or(0);
+  const auto side = static_cast<Index>(std::ceil(std::sqrt(count)));
+  const bool isKnown = side > 0 && header.rows % side == 0 && header.columns % side == 0;
+  header.notices.push_back(
+      fmt::format("This is a mosaic: slices side by side in one picture, whose seams are no data. Convert it "
+                  "to a volume with "
+                  "dcm2niix, or take one slice with --roi{}.",
+                  isKnown ? fmt::format(" 0:{},0:{}", header.rows / side, header.columns / side) : ""));
+}
 
 void readGeometry(const FrameValues& values, DicomHeader& header) {
-  std::vector<double> spacing = values.numbers(PixelMeasuresGroup, PixelSpacing, 2);
-  if (spacing.empty()) spacing = dicomNumbers(values.top, ImagerPixelSpacing, 2);
-  if (!spacing.empty()) {
-    header.rowScale = makeScale(spacing[0], "mm");
-    header.columnScale = makeScale(spacing[1], "mm");
+  readPixelSpacing(values, header);
+  header.sliceScale = makeScale(std::abs(values.number(PixelMeasuresGroup, SpacingBetweenSlices, 0)), "mm");
+  header.thickness = values.number(PixelMeasuresGroup, SliceThickness, 0);
+  header.timeScale = filmScale(values.top);
+  if (const auto axes = orientationOf(values)) {
+    header.alongRow = (*axes)[0];
+    header.downColumn = (*axes)[1];
+    header.normal = (*axes)[2];
   }
-  header.frameScale = makeScale(std::abs(values.number(PixelMeasuresGroup, SpacingBetweenSlices, 0)), "mm");
-  if (!header.frameScale.spacing) header.frameScale = makeScale(dicomNumber(values.top, FrameTime, 0), "ms");
-  if (const auto axes = values.numbers(PlaneOrientationGroup, ImageOrientation, 6); !axes.empty()) {
-    header.normal = {axes[1] * axes[5] - axes[2] * axes[4], axes[2] * axes[3] - axes[0] * axes[5],
-                     axes[0] * axes[4] - axes[1] * axes[3]};
+  nameMosaic(values.top, header);
+  for (const std::string& unit :
+       {dicomText(values.top, RescaleType), dicomText(values.item(RescaleGroup), RescaleType),
+        dicomText(values.top, DoseUnits)}) {
+    const bool isUnspecified = unit.empty() || unit == "US" || unit == "normalized" || unit == "RELATIVE";
+    if (!isUnspecified) header.valueUnit = unit == "GY" ? "Gy" : unit;
   }
 }
 
@@ -83,6 +117,9 @@ void readFrames(const gdcm::DataSet& data, std::size_t count, DicomHeader& heade
   const std::vector<gdcm::DataSet> shared = dicomItems(data, SharedGroups);
   const std::vector<gdcm::DataSet> perFrame = dicomItems(data, PerFrameGroups);
   const std::vector<double> offsets = dicomNumbers(data, GridFrameOffsets, count);
+  const bool hasTable = !dicomItems(data, ModalityTables).empty();
+  bool turns = false;
+  header.placesFrames = true;
   for (std::size_t index = 0; index < count; ++index) {
     FrameValues values{data};
     if (index < perFrame.size()) values.groups.push_back(&perFrame[index]);
@@ -90,19 +127,45 @@ void readFrames(const gdcm::DataSet& data, std::size_t count, DicomHeader& heade
     if (index == 0) readGeometry(values, header);
     DicomFrame frame{values.number(RescaleGroup, RescaleSlope, dicomNumber(data, DoseGridScaling, 1)),
                      values.number(RescaleGroup, RescaleIntercept, 0)};
+    if (hasTable) frame = {};
     if (frame.slope == 0) frame.slope = 1;
+    readFrameTime(values, frame);
     const std::vector<double> corner = values.numbers(PlanePositionGroup, ImagePosition, 3);
-    if (!corner.empty() && (count == 1 || index < perFrame.size())) {
-      frame.position = std::inner_product(header.normal.begin(), header.normal.end(), corner.begin(), 0.0);
+    const bool isOwn = !corner.empty() && (count == 1 || index < perFrame.size());
+    const bool isDose = count > 1 && !offsets.empty();
+    if (isOwn || (isDose && !corner.empty())) {
+      frame.corner =
+          advanced({corner[0], corner[1], corner[2]}, header.normal, isOwn ? 0 : offsets[index] - offsets[0]);
+      frame.position = dot(header.normal, *frame.corner);
     }
-    if (count > 1 && !offsets.empty()) frame.position = offsets[index];
+    if (isDose) frame.position = offsets[index];
+    header.placesFrames = header.placesFrames && isOwn;
+    if (const auto axes = orientationOf(values)) turns = turns || dot((*axes)[2], header.normal) < 0.999;
     header.frames.push_back(frame);
+  }
+  if (!turns) return;
+  for (DicomFrame& frame : header.frames) frame = {frame.slope, frame.intercept};
+  header.placesFrames = false;
+  header.sliceScale = {};
+  header.timeScale = {.kind = AxisKind::Frames};
+  header.notices.emplace_back(
+      "Its frames lie in different directions, so they are no volume and keep their order.");
+}
+
+/// GDCM does not know these transfer syntaxes, and would call the file damaged.
+void refuseHighThroughput(const std::filesystem::path& path) {
+  const std::string head = InputFile(path).peek(0, 1024);
+  Notices none;
+  for (const char* last : {"201", "202", "203"}) {
+    if (contains(head, std::string("1.2.840.10008.1.2.4.") + last))
+      nameDisguised(Disguised::HighThroughputJpeg2000, {}, none);
   }
 }
 
 }  // namespace
 
 DicomHeader readDicomHeader(const std::filesystem::path& path) {
+  refuseHighThroughput(path);
   WatchedFile file(path);
   gdcm::Reader reader;
   reader.SetStream(file.stream());
@@ -115,8 +178,7 @@ DicomHeader readDicomHeader(const std::filesystem::path& path) {
                      !dicomBytes(data, FloatPixelData).empty() || !dicomBytes(data, DoublePixelData).empty(),
                      dicomText(data, SeriesId),
                      dicomText(data, SeriesNumber),
-                     dicomText(data, SeriesDescription),
-                     dicomNumber(data, InstanceNumber, 0)};
+                     dicomText(data, SeriesDescription)};
   if (!header.isImage) {
     // An image that has lost its end must not pass for a report, or its series would lack a slice.
     const auto kind = gdcm::MediaStorage::GetMSType(dicomText(meta, StorageClassId).c_str());

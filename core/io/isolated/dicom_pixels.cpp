@@ -4,6 +4,7 @@
 #include "core/io/base/limits.h"
 #include "core/io/base/samples.h"
 #include "core/io/isolated/dicom_file.h"
+#include "core/io/isolated/dicom_padding.h"
 #include "core/io/isolated/dicom_source.h"
 
 namespace fscope::io {
@@ -83,7 +84,33 @@ void restoreSigns(const gdcm::DataSet& data, Decoded& decoded) {
                          [=](int value) { return value >> (bits - 1) == 1 ? value - (1 << bits) : value; });
 }
 
-Decoded readDicomFloats(const DicomHeader& header, WatchedFile& file) {
+/// Values beyond the ends of the table take its first or its last entry.
+void applyModalityTable(const gdcm::DataSet& data, Decoded& decoded) {
+  const std::vector<gdcm::DataSet> tables = dicomItems(data, ModalityTables);
+  if (tables.empty() || decoded.shape.back() != 1) return;
+  const std::string_view descriptor = dicomBytes(tables[0], TableDescriptor);
+  const std::string_view bytes = dicomBytes(tables[0], TableData);
+  const auto declared = numberAt<std::uint16_t>(descriptor, 0);
+  const Index count = declared == 0 ? 0x10000 : declared;
+  const bool isSigned = dicomBytes(data, PixelRepresentation).starts_with('\1');
+  const Index first =
+      isSigned ? Index{numberAt<std::int16_t>(descriptor, 2)} : numberAt<std::uint16_t>(descriptor, 2);
+  // Entries of 8 bits take one byte or two, as the writer pleases.
+  const bool isNarrow = numberAt<std::uint16_t>(descriptor, 4) <= 8 && std::ssize(bytes) < 2 * count;
+  if (std::ssize(bytes) < (isNarrow ? count : 2 * count))
+    fail("the file is damaged: its modality lookup table has fewer than its {} entries", count);
+  std::vector<std::uint16_t> table(count);
+  for (Index entry = 0; entry < count; ++entry)
+    table[entry] =
+        isNarrow ? numberAt<std::uint8_t>(bytes, entry) : numberAt<std::uint16_t>(bytes, 2 * entry);
+  const Array stored = decoded.samples.converted(SampleType::Int32);
+  decoded.type = SampleType::UInt16;
+  allocate(decoded);
+  std::ranges::transform(stored.values<std::int32_t>(), decoded.samples.values<std::uint16_t>().begin(),
+                         [&](Index value) { return table[std::clamp<Index>(value - first, 0, count - 1)]; });
+}
+
+Decoded readDicomFloats(const DicomHeader& header, WatchedFile& file, bool withMetadata) {
   gdcm::Reader reader;
   reader.SetStream(file.stream());
   const bool worked = reader.Read();
@@ -96,15 +123,16 @@ Decoded readDicomFloats(const DicomHeader& header, WatchedFile& file) {
   file.check(checkedCount(decoded) * sampleBytes(decoded.type) == std::ssize(bytes));
   allocate(decoded);
   std::memcpy(decoded.samples.data(), bytes.data(), bytes.size());
+  if (withMetadata) decoded.metadata = dicomMetadata(reader.GetFile().GetDataSet());
   return decoded;
 }
 
 }  // namespace
 
-Decoded readDicomPixels(const DicomHeader& header) {
+Decoded readDicomPixels(const DicomHeader& header, DicomPadding& padding, bool withMetadata) {
   WatchedFile file(header.path);
   requireHostMemory(2 * file.size(), "reading the file");
-  if (header.hasFloats) return readDicomFloats(header, file);
+  if (header.hasFloats) return readDicomFloats(header, file, withMetadata);
   // An ImageReader would work out the geometry too, and abort where it dislikes it.
   gdcm::PixmapReader reader;
   reader.SetStream(file.stream());
@@ -121,7 +149,11 @@ Decoded readDicomPixels(const DicomHeader& header) {
                   .channelKind = ChannelKind::Rgb};
   refuseWhatGdcmMisreads(image);
   decodeDicomImage(image, file, decoded);
-  restoreSigns(reader.GetFile().GetDataSet(), decoded);
+  const gdcm::DataSet& data = reader.GetFile().GetDataSet();
+  restoreSigns(data, decoded);
+  padding.add(data, decoded);
+  applyModalityTable(data, decoded);
+  if (withMetadata) decoded.metadata = dicomMetadata(data);
 
   using Meaning = gdcm::PhotometricInterpretation;
   const Meaning::PIType meaning = image.GetPhotometricInterpretation();

@@ -4,13 +4,6 @@
 
 namespace fscope::io {
 
-std::string_view dicomBytes(const gdcm::DataSet& data, DicomTag tag) {
-  const gdcm::ByteValue* value =
-      data.FindDataElement(gdcm::Tag(tag)) ? data.GetDataElement(gdcm::Tag(tag)).GetByteValue() : nullptr;
-  if (value == nullptr || value->GetLength() == 0U) return {};
-  return {value->GetPointer(), value->GetLength()};
-}
-
 WatchedFile::WatchedFile(const std::filesystem::path& path) : path_(path), size_(InputFile(path).size()) {
   open(path, std::ios::in | std::ios::binary);
 }

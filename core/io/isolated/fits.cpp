@@ -8,7 +8,8 @@
 #include "core/io/base/output_file.h"
 #include "core/io/base/samples.h"
 #include "core/io/base/tasks.h"
-#include "core/io/isolated/program.h"
+#include "core/io/isolated/fits_coordinates.h"
+#include "core/io/isolated/fits_header.h"
 
 // FITS, through cfitsio. Only its calls that take a name literally are used: the others read URLs, filters
 // and commands out of it.
@@ -67,6 +68,19 @@ struct FitsFile {
     return missing == 0 ? printable(value) : "";
   }
 
+  std::vector<std::string> cards() {
+    int count = 0;
+    fits_get_hdrspace(handle, &count, nullptr, &status);
+    std::vector<std::string> lines;
+    for (int number = 1; number <= count && status == 0; ++number) {
+      char card[FLEN_CARD] = "";
+      fits_read_record(handle, number, card, &status);
+      lines.emplace_back(card);
+    }
+    check();
+    return lines;
+  }
+
   /// Empty unless the current unit is an image with data.
   Shape shape() {
     int kind = 0;
@@ -114,20 +128,6 @@ void moveToFitsImage(FitsFile& fits, Index size, const std::function<std::string
   }
 }
 
-/// Angles on the sky and wavelengths along a spectral axis are no distances between samples.
-AxisScale fitsScale(const FitsFile& fits, std::size_t axis) {
-  const std::string meaning = lowerCase(fits.text(fmt::format("CTYPE{}", axis)));
-  if (contains(meaning, "wav") || meaning.starts_with("lambda") || meaning.starts_with("freq")) return {};
-  std::string unit = fits.text(fmt::format("CUNIT{}", axis));
-  if (unit.ends_with("-1")) unit = "1/" + unit.substr(0, unit.size() - 2);
-  const auto step = fits.number(fmt::format("CDELT{}", axis));
-  const double matrix =
-      fits.number(fmt::format("{0}{1}_{1}", step ? "PC" : "CD", axis)).value_or(step ? 1 : 0);
-  const AxisScale scale = makeScale(std::abs(step.value_or(1) * matrix), unit);
-  const std::string base = scale.unit.starts_with("1/") ? reciprocalUnit(scale.unit) : scale.unit;
-  return isLengthUnit(base) || base == "s" || base == "px" ? scale : AxisScale{};
-}
-
 Decoded readFits(const Source& source) {
   const InputFile file(source.path);
   InputStream stream(file, source.progress);
@@ -150,8 +150,10 @@ Decoded readFits(const Source& source) {
   moveToFitsImage(fits, stream.inflating() ? std::ssize(content) : file.size(), bytesAt,
                   source.options.dataset, decoded.notices);
   decoded.shape = fits.shape();
-  for (std::size_t axis = decoded.shape.size(); axis >= 1; --axis)
-    decoded.calibration.push_back(fitsScale(fits, axis));
+  const std::vector<std::string> cards = fits.cards();
+  readFitsCoordinates(FitsCards(cards), decoded);
+  decoded.placement.header = std::make_shared<FileHeader>(carriedFitsHeader(cards));
+  decoded.metadata = fitsMetadata(cards);
 
   int stored = 0;
   int physical = 0;
@@ -165,10 +167,12 @@ Decoded readFits(const Source& source) {
       stored > 0 && !hasSlope && zero == (stored == 8 ? -128 : std::ldexp(1, stored - 1));
   // cfitsio knows the offset that stands for "unsigned" at every width but this.
   if (changesSign && stored == LONGLONG_IMG) physical = ULONGLONG_IMG;
+  const bool scaled = hasSlope || (zero != 0 && !changesSign);
+  // Nor does it scale that width into anything but integers.
+  if (scaled && stored == LONGLONG_IMG) physical = DOUBLE_IMG;
   const auto* known = std::ranges::find(fitsTypes, physical, &FitsType::image);
   if (known == std::end(fitsTypes)) fail("its BITPIX of {} is unknown", physical);
   const bool hasBlanks = stored > 0 && fits.number("BLANK");
-  const bool scaled = hasSlope || (zero != 0 && !changesSign);
   decoded.type = hasBlanks ? floatTypeFor(known->type) : known->type;
   const Index count = checkedCount(decoded);
   if (!compressed && !hasBlanks && !scaled && !stream.inflating()) {
@@ -192,28 +196,18 @@ Decoded readFits(const Source& source) {
   return decoded;
 }
 
-void writeFits(const std::filesystem::path& path, const OutgoingArray& array) {
+Notices writeFits(const std::filesystem::path& path, const OutgoingArray& array) {
   // cfitsio insists on making the file itself.
   std::filesystem::remove(path);
   errno = 0;
   FitsFile fits;
-  const int rank = static_cast<int>(array.shape.size());
-  std::vector<LONGLONG> lengths(array.shape.rbegin(), array.shape.rend());
+  const FitsHeader header = fitsHeaderFor(array);
+  std::vector<LONGLONG> lengths(header.lengths.begin(), header.lengths.end());
   fits_create_diskfile(&fits.handle, path.c_str(), &fits.status);
   if (fits.status != 0) failWriting();
-  fits_create_imgll(fits.handle, fitsTypeOf(array.type).image, rank, lengths.data(), &fits.status);
-  for (int axis = 1; axis <= rank; ++axis) {
-    const AxisScale& scale = array.calibration[rank - axis];
-    if (!scale.spacing) continue;
-    const bool isReciprocal = scale.unit.starts_with("1/");
-    std::string unit = isReciprocal ? scale.unit.substr(2) : scale.unit;
-    unit = unit == "A" ? "Angstrom" : unit == "px" ? "pixel" : unit;
-    constexpr int allDigits = -17;
-    fits_write_key_dbl(fits.handle, fmt::format("CDELT{}", axis).c_str(), *scale.spacing, allDigits, nullptr,
-                       &fits.status);
-    fits_write_key_str(fits.handle, fmt::format("CUNIT{}", axis).c_str(),
-                       (isReciprocal ? unit + "-1" : unit).c_str(), nullptr, &fits.status);
-  }
+  fits_create_imgll(fits.handle, fitsTypeOf(array.type).image, static_cast<int>(lengths.size()),
+                    lengths.data(), &fits.status);
+  for (const std::string& card : header.cards) fits_write_record(fits.handle, card.c_str(), &fits.status);
   Index first = 1;
   array.forEachPiece([&](std::span<std::byte> piece) {
     const Index count = std::ssize(piece) / sampleBytes(array.type);
@@ -224,6 +218,7 @@ void writeFits(const std::filesystem::path& path, const OutgoingArray& array) {
   fits_close_file(std::exchange(fits.handle, nullptr), &fits.status);
   if (fits.status != 0) failWriting();
   failIfStorageFailed();
+  return header.losses.notices("FITS");
 }
 
 }  // namespace

@@ -27,14 +27,17 @@ Index declareHdf5Dataset(hid_t file, const OutgoingArray& array) {
       written(H5Dcreate2(file, "data", element.memoryType(), space, H5P_DEFAULT, creation, H5P_DEFAULT)));
 
   const Hdf5Handle text(H5Tcopy(H5T_C_S1));
-  H5Tset_size(text, array.record.size() + 1);
+  // An attribute holds 64 kB. A text of variable length lies outside it.
+  const bool isLong = array.record.size() > 60'000;
+  const char* letters = array.record.c_str();
+  H5Tset_size(text, isLong ? H5T_VARIABLE : array.record.size() + 1);
   const Hdf5Handle attribute(written(
       H5Acreate2(dataset, recordKey, text, Hdf5Handle(H5Screate(H5S_SCALAR)), H5P_DEFAULT, H5P_DEFAULT)));
-  written(H5Awrite(attribute, text, array.record.c_str()));
+  written(H5Awrite(attribute, text, isLong ? static_cast<const void*>(&letters) : letters));
   return written(static_cast<Index>(H5Dget_offset(dataset)));
 }
 
-void writeHdf5(const std::filesystem::path& path, const OutgoingArray& array) {
+Notices writeHdf5(const std::filesystem::path& path, const OutgoingArray& array) {
   prepareHdf5();
   // The library would truncate the file, after which ext4 makes closing it wait for the disk.
   std::filesystem::remove(path);
@@ -49,6 +52,7 @@ void writeHdf5(const std::filesystem::path& path, const OutgoingArray& array) {
     output.write({reinterpret_cast<const char*>(piece.data()), piece.size()});
   });
   output.close();
+  return {};
 }
 
 }  // namespace

@@ -7,7 +7,4 @@ namespace fscope::io {
 /// The scales that HyperSpy, Velox, Berkeley EMD or Fiji give a dataset, in its stored order.
 Calibration hdf5Calibration(const Hdf5Handle& file, const std::string& path);
 
-/// Whether the path is where Velox keeps an image, with its frames along the last axis.
-bool isVeloxImage(const std::string& path);
-
 }  // namespace fscope::io

@@ -4,6 +4,16 @@
 #include "core/io/base/limits.h"
 
 namespace fscope::io {
+namespace {
+
+template <class Info>
+herr_t collectName(hid_t, const char* name, const Info*, void* list) {
+  auto& names = *static_cast<std::vector<std::string>*>(list);
+  names.emplace_back(name);
+  return std::ssize(names) < maxMetadataEntries ? 0 : 1;
+}
+
+}  // namespace
 
 Hdf5Handle Hdf5Handle::open(const std::string& path) const {
   const Hdf5Handle access(H5Pcreate(H5P_LINK_ACCESS));
@@ -47,6 +57,42 @@ Shape Hdf5Handle::shape() const {
   std::array<hsize_t, H5S_MAX_RANK> lengths{};
   const int rank = H5Sget_simple_extent_dims(Hdf5Handle(H5Dget_space(id_)), lengths.data(), nullptr);
   return {lengths.begin(), lengths.begin() + std::max(rank, 0)};
+}
+
+bool Hdf5Handle::readFirstColumn(hid_t type, void* into, hsize_t count) const {
+  const Hdf5Handle creation(H5Dget_create_plist(id_));
+  if (count == 0 || H5Pget_external_count(creation) != 0 || H5Pget_layout(creation) == H5D_VIRTUAL)
+    return false;
+  const std::vector<hsize_t> start(shape().size(), 0);
+  std::vector<hsize_t> lengths(start.size(), 1);
+  lengths[0] = count;
+  const Hdf5Handle stored(H5Dget_space(id_));
+  H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, lengths.data(), nullptr);
+  const Hdf5Handle wanted(H5Screate_simple(1, lengths.data(), nullptr));
+  return H5Dread(id_, type, wanted, stored, H5P_DEFAULT, into) >= 0;
+}
+
+std::string Hdf5Handle::storedText() const {
+  const Hdf5Handle type(H5Dget_type(id_));
+  if (H5Tis_variable_str(type) <= 0) return {};
+  const std::vector<char*> texts = firstColumn<char*>(type, 1);
+  if (texts.empty() || texts[0] == nullptr) return {};
+  std::string result = texts[0];
+  H5free_memory(texts[0]);
+  return result;
+}
+
+std::vector<std::string> Hdf5Handle::attributes() const {
+  std::vector<std::string> names;
+  H5Aiterate2(id_, H5_INDEX_NAME, H5_ITER_INC, nullptr, collectName<H5A_info_t>, &names);
+  return names;
+}
+
+std::vector<std::string> Hdf5Handle::members() const {
+  std::vector<std::string> names;
+  if (H5Iget_type(id_) == H5I_GROUP)
+    H5Literate(id_, H5_INDEX_NAME, H5_ITER_INC, nullptr, collectName<H5L_info_t>, &names);
+  return names;
 }
 
 hid_t checkHdf5(hid_t result) {

@@ -2,6 +2,7 @@
 
 #include <hdf5.h>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -35,7 +36,24 @@ class Hdf5Handle {
   /// Of a dataset. Empty for a scalar.
   Shape shape() const;
 
+  /// The first `count` values along the first axis of a dataset, or fewer if it is shorter.
+  template <class T>
+  std::vector<T> firstColumn(hid_t type, Index count) const {
+    const Shape lengths = shape();
+    std::vector<T> values(lengths.empty() ? 0 : std::clamp<Index>(lengths[0], 0, count));
+    return readFirstColumn(type, values.data(), values.size()) ? values : std::vector<T>();
+  }
+
+  /// Of a dataset that holds one string of variable length, or an empty text.
+  std::string storedText() const;
+
+  /// The names of an object's attributes, and of what a group holds, as far as metadata can take them.
+  std::vector<std::string> attributes() const;
+  std::vector<std::string> members() const;
+
  private:
+  bool readFirstColumn(hid_t type, void* into, hsize_t count) const;
+
   hid_t id_;
 };
 

@@ -1,5 +1,6 @@
 #include "core/io/isolated/hdf5_reader.h"
 
+#include "core/io/base/foreign.h"
 #include "core/io/base/limits.h"
 #include "core/io/base/record.h"
 #include "core/io/base/samples.h"
@@ -7,6 +8,8 @@
 #include "core/io/isolated/hdf5_calibration.h"
 #include "core/io/isolated/hdf5_element.h"
 #include "core/io/isolated/hdf5_lzf.h"
+#include "core/io/isolated/hdf5_metadata.h"
+#include "core/io/isolated/hdf5_velox.h"
 
 namespace fscope::io {
 namespace {
@@ -63,10 +66,12 @@ std::string chooseHdf5Path(const Hdf5Handle& file, const std::string& wanted, bo
     if (H5Iget_type(named) == H5I_DATASET && elementOf(named)) return rooted(wanted);
   }
   bool hasExternalLinks = false;
-  const auto arrays = listHdf5Arrays(file, isMatlab, hasExternalLinks);
+  auto arrays = listHdf5Arrays(file, isMatlab, hasExternalLinks);
   if (arrays.empty() && hasExternalLinks)
     fail("it only links to other files; open the one that holds the data");
-  return rooted(arrays[chooseDataset(arrays, wanted)].name);
+  const std::map<std::string, std::string> paths = nameVeloxImages(file, arrays);
+  const std::string& name = arrays[chooseDataset(arrays, wanted)].name;
+  return paths.contains(name) ? paths.at(name) : rooted(name);
 }
 
 void checkHdf5Storage(const Hdf5Handle& dataset, const Hdf5Handle& creation) {
@@ -116,6 +121,8 @@ Decoded readHdf5File(const Source& source, bool isMatlab) {
   prepareHdf5();
   registerLzfFilter();
   const Hdf5Handle file(checkHdf5(H5Fopen(source.path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT)));
+  Notices notices;
+  if (file.open("minc-2.0").valid()) nameDisguised(Disguised::Minc, source.options, notices);
   const std::string path = chooseHdf5Path(file, source.options.dataset, isMatlab);
   const Hdf5Handle dataset = file.open(path);
   const Hdf5Handle creation(checkHdf5(H5Dget_create_plist(dataset)));
@@ -124,7 +131,9 @@ Decoded readHdf5File(const Source& source, bool isMatlab) {
   Decoded decoded{.shape = dataset.shape(),
                   .type = element.type,
                   .calibration = hdf5Calibration(file, path),
-                  .record = dataset.text(recordKey)};
+                  .record = dataset.text(recordKey),
+                  .notices = notices,
+                  .metadata = hdf5Metadata(file, path)};
   if (element.members.size() == 3) {
     decoded.channelAxis = static_cast<int>(decoded.shape.size());
     decoded.channelKind = ChannelKind::Rgb;

@@ -139,7 +139,7 @@ Decoded readMatlab(const Source& source) {
   return decoded;
 }
 
-void writeMatlab(const std::filesystem::path& path, const OutgoingArray& outgoing) {
+Notices writeMatlab(const std::filesystem::path& path, const OutgoingArray& outgoing) {
   Array array = outgoing.fetchAll();
   Decoded columns{.shape = array.shape(),
                   .type = array.type(),
@@ -175,6 +175,7 @@ void writeMatlab(const std::filesystem::path& path, const OutgoingArray& outgoin
   failIfStorageFailed();
   if (fitsVersion5)
     checkMatVariable(InputFile(path), matHeaderBytes, false, array.size(), isComplex(array.type()));
+  return {};
 }
 
 }  // namespace

@@ -101,7 +101,7 @@ Decoded readPicture(const Source& source) {
 }
 
 /// A third axis holds blue, green and red.
-void writePng(const std::filesystem::path& path, const OutgoingArray& outgoing) {
+Notices writePng(const std::filesystem::path& path, const OutgoingArray& outgoing) {
   Array array = outgoing.fetchAll();
   const Shape shape = array.rank() == 1 ? Shape{1, array.size()} : array.shape();
   constexpr Index longestSide = 1000000;
@@ -115,6 +115,7 @@ void writePng(const std::filesystem::path& path, const OutgoingArray& outgoing) 
   OutputFile output(path);
   output.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   output.close();
+  return {};
 }
 
 }  // namespace

@@ -26,13 +26,12 @@ Decoded serveRead(Wire& wire) {
 Decoded serveWrite(Wire& wire) {
   std::filesystem::path path;
   OutgoingArray array;
-  wire.receive(path, array.shape, array.type, array.calibration, array.record);
+  wire.receive(path, array.shape, array.type, array.calibration, array.placement, array.record);
   array.fetch = [&](std::byte* into, Index bytes) {
     wire.send(Message::FetchSamples, bytes);
     wire.receiveBytes(into, bytes);
   };
-  programCodec.write(path, array);
-  return {};
+  return {.notices = programCodec.write(path, array)};
 }
 
 /// Returns false after an error, which may have left a library in any state.

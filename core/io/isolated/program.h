@@ -12,6 +12,7 @@ struct OutgoingArray {
   Shape shape;
   SampleType type = SampleType::UInt8;
   Calibration calibration;
+  Placement placement;
   /// The JSON of base/record.h.
   std::string record;
   /// Gets the next bytes of the samples.
@@ -27,7 +28,7 @@ struct IsolatedCodec {
   /// Of Source::options, only `channel` and `dataset` are set.
   Decoded (*read)(const Source&) = nullptr;
   /// The path is that of an empty temporary file.
-  void (*write)(const std::filesystem::path&, const OutgoingArray&) = nullptr;
+  Notices (*write)(const std::filesystem::path&, const OutgoingArray&) = nullptr;
 };
 
 /// Each codec program defines this.

@@ -5,6 +5,7 @@
 
 #include "core/io/base/bytes.h"
 #include "core/io/base/limits.h"
+#include "core/io/base/metadata.h"
 #include "core/io/tiff/tiff_description.h"
 
 namespace fscope::io {
@@ -33,6 +34,7 @@ struct OmeImage {
   std::string name;
   OmeElement pixels;
   std::vector<OmeElement> blocks;
+  Metadata metadata;
 };
 
 /// Expat reads no external entity unless it is asked to, and bounds the growth of internal ones.
@@ -59,6 +61,10 @@ struct OmeDocument {
     OmeImage& image = document.images.back();
     if (name == "Pixels" && document.depth == 3) image.pixels = element;
     if (name == "TiffData") image.blocks.push_back(element);
+    const bool isDescriptive = name == "Image" || name == "Pixels" || name == "Channel";
+    for (const auto& [key, value] : element.attributes) {
+      if (isDescriptive) addMetadata(image.metadata, fmt::format("{}.{}", name, key), value);
+    }
     document.inUuid = name == "UUID" && !image.blocks.empty();
   }
 
@@ -138,7 +144,9 @@ std::vector<TiffStack> omeStacks(std::string_view xml, Index pageCount, Index sa
     mapped += std::ssize(stack.pages);
     stack.calibration = {pixels.scale("TimeIncrement", "s"), pixels.scale("PhysicalSizeZ", "um"),
                          pixels.scale("PhysicalSizeY", "um"), pixels.scale("PhysicalSizeX", "um")};
+    markStackAxes(stack);
     stack.name = printable(image.name);
+    stack.metadata = image.metadata;
     stacks.push_back(stack);
   }
   return stacks;

@@ -27,7 +27,8 @@ void unpackBits(const std::byte* from, std::byte* to, Index count, const TiffLay
     for (; held < bits; held += 8) reservoir = reservoir << 8 | std::to_integer<unsigned>(*from++);
     held -= bits;
     std::uint64_t value = reservoir >> held & ((std::uint64_t{1} << bits) - 1);
-    if (bits == 24) value = __builtin_bswap32(static_cast<std::uint32_t>(value)) >> 8;
+    if (bits == 24 && !layout.reversedBytes)
+      value = __builtin_bswap32(static_cast<std::uint32_t>(value)) >> 8;
     if (layout.sampleFormat == SAMPLEFORMAT_INT && value >> (bits - 1) != 0)
       value -= std::uint64_t{1} << bits;
     std::memcpy(to + index * width, &value, width);

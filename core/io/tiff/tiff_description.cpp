@@ -1,6 +1,7 @@
 #include "core/io/tiff/tiff_description.h"
 
 #include <cmath>
+#include <map>
 
 #include "core/io/base/limits.h"
 #include "core/io/base/samples.h"
@@ -53,11 +54,51 @@ TiffStack imageJStack(std::string_view description, TiffResolution resolution) {
     return valueOfKey(description, key).empty() ? otherwise : valueOfKey(description, key);
   };
   stack.calibration[0] = makeScale(numberOfKey(description, "finterval"), unitOr("tunit", "s"));
-  if (unit.empty() || isPrintResolution(resolution.x, unit)) return stack;
-  stack.calibration[1] = makeScale(numberOfKey(description, "spacing"), unitOr("zunit", unit));
-  stack.calibration[2] = makeScale(stepOf(resolution.y), unitOr("yunit", unit));
-  stack.calibration[3] = makeScale(stepOf(resolution.x), unit);
+  if (!unit.empty() && !isPrintResolution(resolution.x, unit)) {
+    stack.calibration[1] = makeScale(numberOfKey(description, "spacing"), unitOr("zunit", unit));
+    stack.calibration[2] = makeScale(stepOf(resolution.y), unitOr("yunit", unit));
+    stack.calibration[3] = makeScale(stepOf(resolution.x), unit);
+  }
+  markStackAxes(stack);
+  std::string order = lowerCase(valueOfKey(description, "order"));
+  if (order.starts_with("xy")) order = order.substr(2, 3);
+  if (std::ranges::is_permutation(order, stack.order)) stack.order = order;
   return stack;
+}
+
+void markStackAxes(TiffStack& stack) {
+  stack.calibration[0].kind = stack.calibration[0].spacing ? AxisKind::Time : AxisKind::Frames;
+  if (isLengthUnit(stack.calibration[1].unit)) stack.calibration[1].kind = AxisKind::Space;
+}
+
+std::vector<Index> inPlaneOrder(const std::vector<Index>& pages, const TiffStack& stack) {
+  std::map<char, Index> lengths{{'t', stack.frames}, {'z', stack.slices}, {'c', stack.channels}};
+  std::map<char, Index> steps;
+  Index step = 1;
+  for (const char axis : stack.order) steps[axis] = std::exchange(step, step * lengths[axis]);
+  std::vector<Index> planes;
+  for (Index plane = 0; plane < std::ssize(pages); ++plane) {
+    const Index picture = plane / stack.channels;
+    planes.push_back(pages[plane % stack.channels * steps['c'] + picture % stack.slices * steps['z'] +
+                           picture / stack.slices * steps['t']]);
+  }
+  return planes;
+}
+
+Calibration tifffileMarks(std::string_view description, const Shape& shape) {
+  constexpr std::string_view key = "\"axes\": \"";
+  const auto at = description.find(key);
+  if (at == std::string_view::npos) return {};
+  const std::string_view letters = split(description.substr(at + key.size(), 64), '"').front();
+  if (letters.size() != shape.size()) return {};
+  Calibration marks;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == 1) continue;
+    marks.emplace_back();
+    if (letters[axis] == 'Z') marks.back().kind = AxisKind::Space;
+    if (letters[axis] == 'T' || letters[axis] == 'C') marks.back().kind = AxisKind::Frames;
+  }
+  return marks;
 }
 
 Shape tifffileShape(std::string_view description) {
@@ -113,6 +154,7 @@ std::optional<TiffStack> lsmStack(std::string_view info) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     stack.calibration[3 - axis] = makeScale(1e6 * numberAt<double>(info, VoxelSizes + 8 * axis), "um");
   }
+  markStackAxes(stack);
   return stack;
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/data/calibration.h"
+#include "core/io/io.h"
 
 // What programs say of a TIFF's pages in its description and in their own tags.
 namespace fscope::io {
@@ -20,6 +20,9 @@ struct TiffStack {
   /// Of t, z, y and x.
   Calibration calibration = Calibration(4);
   std::string name;
+  /// The axes of an ImageJ stack as its pages run through them, fastest first.
+  std::string order = "czt";
+  Metadata metadata;
 };
 
 /// The value after "key=" or "key =" at the start of a line, or an empty text.
@@ -31,14 +34,25 @@ struct TiffResolution {
   double y = 0;
 };
 
-/// An ImageJ stack, with `pages` left empty: its planes are the pages in their order.
+/// An ImageJ stack, with `pages` left empty.
 TiffStack imageJStack(std::string_view description, TiffResolution resolution);
+
+/// The pages of a stack, which has as many planes, from its own order into that of TiffStack::pages.
+std::vector<Index> inPlaneOrder(const std::vector<Index>& pages, const TiffStack& stack);
 
 /// The shape that Python's tifffile records. Empty if there is none.
 Shape tifffileShape(std::string_view description);
 
+/// The marks that tifffile records for those axes of that shape that are longer than 1. Empty if there are
+/// none.
+Calibration tifffileMarks(std::string_view description, const Shape& shape);
+
 /// The images of an OME-TIFF. `pages` is empty for one whose planes are not all among this file's pages.
 std::vector<TiffStack> omeStacks(std::string_view xml, Index pageCount, Index samplesPerPixel);
+
+/// Marks the scales of t and z. Programs call the pages of any stack slices, so only a spacing makes them
+/// space.
+void markStackAxes(TiffStack& stack);
 
 /// The scales of y and x from a microscope's own tag. Empty where it gives none.
 Calibration feiScales(std::string_view text);

@@ -34,6 +34,12 @@ class TiffHandle {
     return value;
   }
 
+  /// A standard tag of text. Empty if it is absent.
+  std::string text(std::uint32_t tag) const {
+    const char* letters = field<const char*>(tag);
+    return letters != nullptr ? letters : "";
+  }
+
   /// The bytes of a tag that libtiff does not know. Empty if it is absent.
   std::string privateBytes(std::uint32_t tag) const;
   std::optional<double> privateNumber(std::uint32_t tag) const;

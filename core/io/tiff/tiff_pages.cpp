@@ -6,6 +6,16 @@
 namespace fscope::io {
 namespace {
 
+/// It packs 24-bit samples highest byte first, and then lets libtiff take them for the host's numbers. Most
+/// of its versions do not sign their files, but write two tags that other programs seldom do.
+bool isImageMagicks(const TiffHandle& handle) {
+  const std::string software = handle.text(TIFFTAG_SOFTWARE);
+  std::array<std::uint16_t, 2> values{};
+  if (!software.empty()) return contains(software, "ImageMagick");
+  return TIFFGetField(handle.get(), TIFFTAG_FILLORDER, values.data()) == 1 &&
+         TIFFGetField(handle.get(), TIFFTAG_PAGENUMBER, values.data(), &values[1]) == 1;
+}
+
 TiffLayout currentLayout(TiffHandle& handle, int photometric, int compression) {
   TiffLayout layout{
       handle.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), handle.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
@@ -17,6 +27,7 @@ TiffLayout currentLayout(TiffHandle& handle, int photometric, int compression) {
   }
   layout.separatePlanes =
       layout.samples > 1 && handle.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+  layout.reversedBytes = layout.bits == 24 && isImageMagicks(handle);
   const bool jpegConverts = compression == COMPRESSION_JPEG && !layout.separatePlanes;
   const bool isOtherColour = (photometric == PHOTOMETRIC_YCBCR && !jpegConverts) ||
                              photometric == PHOTOMETRIC_SEPARATED || photometric == PHOTOMETRIC_CIELAB ||

@@ -17,6 +17,8 @@ struct TiffLayout {
   bool separatePlanes = false;
   /// Colour that libtiff must convert, which it hands over as 8-bit RGB.
   bool converted = false;
+  /// The bytes of 24-bit integers are in the order that the file does not name.
+  bool reversedBytes = false;
 
   auto operator<=>(const TiffLayout&) const = default;
 

@@ -3,10 +3,12 @@
 
 #include "core/io/base/channels.h"
 #include "core/io/base/limits.h"
+#include "core/io/base/metadata.h"
 #include "core/io/base/record.h"
 #include "core/io/base/samples.h"
 #include "core/io/formats/formats.h"
 #include "core/io/tiff/tiff_description.h"
+#include "core/io/tiff/tiff_microscopes.h"
 #include "core/io/tiff/tiff_pages.h"
 
 namespace fscope::io {
@@ -22,33 +24,12 @@ struct TiffNotes {
   std::optional<TiffStack> lsm;
 };
 
-Calibration microscopeScales(const TiffHandle& handle) {
-  constexpr std::uint32_t zeissTag = 34118;
-  constexpr std::uint32_t feiTags[] = {34682, 34680};
-  constexpr std::uint32_t gatanUnitTag = 65003;
-  constexpr std::uint32_t gatanScaleTag = 65009;
-  for (const std::uint32_t tag : feiTags) {
-    if (Calibration scales = feiScales(handle.privateBytes(tag)); !scales.empty()) return scales;
-  }
-  const Index columns = std::max<Index>(handle.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), 1);
-  if (Calibration scales = zeissScales(handle.privateBytes(zeissTag), columns); !scales.empty())
-    return scales;
-  Calibration scales;
-  for (const std::uint32_t axis : {2, 1, 0}) {
-    const std::string unit = handle.privateBytes(gatanUnitTag + axis).c_str();
-    scales.push_back(unit.empty() ? AxisScale{}
-                                  : makeScale(handle.privateNumber(gatanScaleTag + axis).value_or(0), unit));
-  }
-  return scales.back().spacing ? scales : Calibration{};
-}
-
 TiffNotes readTiffNotes(const TiffHandle& handle) {
   constexpr std::uint32_t lsmTag = 34412;
-  const char* description = handle.field<const char*>(TIFFTAG_IMAGEDESCRIPTION);
   const TiffResolution resolution{handle.field<float>(TIFFTAG_XRESOLUTION),
                                   handle.field<float>(TIFFTAG_YRESOLUTION)};
   const int unit = handle.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
-  return {description != nullptr ? description : "", resolution, microscopeScales(handle),
+  return {handle.text(TIFFTAG_IMAGEDESCRIPTION), resolution, microscopeScales(handle),
           resolutionScales(resolution, unit == RESUNIT_CENTIMETER ? "cm"
                                        : unit == RESUNIT_INCH     ? "inch"
                                                                   : ""),
@@ -101,6 +82,7 @@ std::optional<TiffStack> describedStack(const TiffNotes& notes, const TiffLayout
   if (notes.lsm) return notes.lsm;
   if (notes.description.starts_with("ImageJ=")) return imageJStack(notes.description, notes.resolution);
   Shape shape = tifffileShape(notes.description);
+  Calibration marks = tifffileMarks(notes.description, shape);
   std::erase(shape, 1);
   const Index pageSamples = layout.width * layout.height * layout.samples;
   Index trailing = 1;
@@ -108,7 +90,10 @@ std::optional<TiffStack> describedStack(const TiffNotes& notes, const TiffLayout
   if (trailing != pageSamples || shape.empty() || shape.size() > 2) return std::nullopt;
   if (elementCount(shape) != found && !contains(notes.description, "\"truncated\": true"))
     return std::nullopt;
-  return TiffStack{.frames = shape.size() == 2 ? shape[0] : 1, .slices = shape.back()};
+  TiffStack stack{.frames = shape.size() == 2 ? shape[0] : 1, .slices = shape.back()};
+  marks.resize(shape.size());
+  std::ranges::copy_backward(marks, stack.calibration.begin() + 2);
+  return stack;
 }
 
 /// Past 4 GB ImageJ writes one directory, and the other planes follow the first with none of their own.
@@ -126,6 +111,7 @@ TiffStack findStack(const Source& source, const InputFile& file, const TiffNotes
   const std::string& wanted = source.options.dataset;
   std::vector<TiffStack> ome = omeStacks(notes.description, std::ssize(pages), pages[0].layout.samples);
   const Calibration omeCalibration = ome.empty() ? Calibration() : ome[0].calibration;
+  const bool isTimeSeries = !ome.empty() && ome[0].frames > 1 && ome[0].slices == 1;
   std::erase_if(ome, [](const TiffStack& stack) { return stack.pages.empty(); });
   if (!ome.empty()) return chooseStack(ome, pages, wanted);
 
@@ -135,6 +121,7 @@ TiffStack findStack(const Source& source, const InputFile& file, const TiffNotes
         "Its OME description covers planes that are not in this file; the pages that are "
         "here were read in their order.");
     std::copy_n(omeCalibration.begin() + 2, 2, stack.calibration.begin() + 2);
+    if (isTimeSeries) stack.calibration[1].kind = AxisKind::Frames;
     return stack;
   }
   auto described = describedStack(notes, pages[0].layout, stack.slices);
@@ -149,7 +136,7 @@ TiffStack findStack(const Source& source, const InputFile& file, const TiffNotes
     std::iota(stack.pages.begin(), stack.pages.end(), 0);
   }
   if (planes == std::ssize(stack.pages)) {
-    described->pages = stack.pages;
+    described->pages = inPlaneOrder(stack.pages, *described);
     return *described;
   }
   if (planes > 1) {
@@ -158,7 +145,17 @@ TiffStack findStack(const Source& source, const InputFile& file, const TiffNotes
                     stack.slices));
   }
   std::copy_n(described->calibration.begin() + 1, 3, stack.calibration.begin() + 1);
+  if (described->frames > 1 && described->slices == 1) stack.calibration[1] = described->calibration[0];
   return stack;
+}
+
+void addDescription(Metadata& metadata, const std::string& description, const TiffStack& stack) {
+  if (description.starts_with("ImageJ=")) {
+    addMetadataLines(metadata, description.substr(0, description.find(fmt::format("\n{}=", recordKey))));
+  } else if (stack.metadata.empty()) {
+    addMetadata(metadata, "ImageDescription", description);
+  }
+  for (const auto& [key, value] : stack.metadata) addMetadata(metadata, key, value);
 }
 
 ChannelKind channelKindOf(const TiffHandle& handle, const TiffPage& page) {
@@ -185,11 +182,17 @@ Decoded readTiff(const Source& source) {
   if (!isTiff(file.peek(0, 4))) fail("it is not a TIFF file: its first bytes are wrong");
   TiffHandle handle(file);
   const TiffNotes notes = readTiffNotes(handle);
+  Decoded decoded{.metadata = tiffMetadata(handle)};
+  nameDisguisedTiff(handle, source.options, decoded.notices);
   std::vector<TiffPage> pages = listTiffPages(handle, file, source.progress);
-  Decoded decoded;
   TiffStack stack = findStack(source, file, notes, pages, decoded.notices);
+  addDescription(decoded.metadata, notes.description, stack);
   const TiffPage first = pages[stack.pages[0]];
   const TiffLayout& layout = first.layout;
+  if (layout.reversedBytes)
+    decoded.notices.emplace_back(
+        "Its tags are those that ImageMagick writes, so its 24-bit samples were read in that program's byte "
+        "order.");
 
   // Of channels on pages of their own only one is read. Colour pages keep theirs, as an axis.
   const bool picksPages = stack.channels > 1 && layout.samples == 1;
@@ -204,7 +207,12 @@ Decoded readTiff(const Source& source) {
 
   Calibration& scales = stack.calibration;
   const Calibration& other = notes.microscopeScales.empty() ? notes.resolutionScales : notes.microscopeScales;
-  if (!scales.back().spacing && stack.pages[0] == 0) std::ranges::copy_backward(other, scales.end());
+  if (!scales.back().spacing && stack.pages[0] == 0) {
+    const auto last = std::span(scales).last(other.size());
+    std::ranges::transform(other, last, last.begin(), [](const AxisScale& scale, const AxisScale& marked) {
+      return withKind(scale, marked.kind);
+    });
+  }
   decoded.type = layout.type();
   decoded.shape = {stack.frames, stack.slices, picksPages ? 1 : stack.channels, layout.height, layout.width};
   decoded.calibration = {scales[0], scales[1], {}, scales[2], scales[3]};
@@ -217,6 +225,7 @@ Decoded readTiff(const Source& source) {
   decoded.channelKind = notes.lsm ? ChannelKind::Plain : channelKindOf(handle, first);
   allocate(decoded);
   readTiffPages(file, chosen, TIFFIsByteSwapped(handle.get()) != 0, decoded, source.progress);
+  decoded.dataBarRow = findDataBar(handle, decoded, layout.height, layout.width);
 
   // To ImageJ, LSM and OME a palette is a way to show measured values, and not their meaning.
   const bool isImageJ = notes.description.starts_with("ImageJ=");

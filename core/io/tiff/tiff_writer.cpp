@@ -62,7 +62,7 @@ struct ImageJNotes {
 ImageJNotes imageJNotes(const Shape& shape, Calibration scales) {
   Index frames = shape[0];
   Index slices = shape[1];
-  if (frames == 1 && scales[1].unit == "s") {
+  if (frames == 1 && isFrameAxis(scales[1])) {
     std::swap(frames, slices);
     scales[0] = std::exchange(scales[1], {});
   }

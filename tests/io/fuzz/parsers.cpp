@@ -4,6 +4,7 @@
 #include <fstream>
 #include <functional>
 
+#include "core/data/orientation.h"
 #include "core/data/statistics.h"
 #include "core/io/base/lzf.h"
 #include "core/io/base/packed_bmp.h"
@@ -34,10 +35,20 @@ void parseRecipe(std::string_view text) {
          "a saved recipe is refused");
 }
 
-void parseDescription(std::string_view text) {
+/// The writers compute with whatever a header or a record said of the place.
+void exportPlaced(const Array& array, const std::filesystem::path& scratch) {
+  const Index columns = array.shape().back();
+  const Array part = array.cropped({{columns / 2, columns}}).converted(SampleType::Float32);
+  obliqueCellNotice(part, frameAxes(part.shape(), part.calibration));
+  for (const char* name : {"output.nii", "output.mrc"}) writeFile(scratch / name, inAxisOrderOf(part, array));
+}
+
+void parseDescription(std::string_view text, const std::filesystem::path& scratch) {
   constexpr Index pageCount = 24;
-  io::imageJStack(text, {4, 2});
-  io::tifffileShape(text);
+  if (const io::TiffStack stack = io::imageJStack(text, {4, 2});
+      stack.frames * stack.slices * stack.channels == pageCount)
+    io::inPlaneOrder(std::vector<Index>(pageCount), stack);
+  io::tifffileMarks(text, io::tifffileShape(text));
   io::feiScales(text);
   io::lsmStack(text);
   io::zeissScales(text, 6);
@@ -48,6 +59,7 @@ void parseDescription(std::string_view text) {
   Array array({4, 6}, SampleType::Complex64);
   if (const auto record = io::valueOfKey(text, io::recordKey); !record.empty())
     io::applyRecord(record, array);
+  if (!array.placement.axes.empty()) exportPlaced(array, scratch);
 }
 
 void unpack(std::string_view bytes) {
@@ -74,6 +86,9 @@ void parseFile(const std::filesystem::path& path, std::string bytes) {
   insist(array.calibration.size() == array.shape().size(), "the calibration does not fit the shape");
   countNonFinite(array);
   array.at(array.size() - 1);
+  if (array.placement.axes.empty()) return;
+  insist(array.placement.fits(array.rank()), "the placement does not fit the shape");
+  exportPlaced(array, path.parent_path());
 }
 
 }  // namespace
@@ -81,7 +96,7 @@ void parseFile(const std::filesystem::path& path, std::string bytes) {
 bool feedParser(std::string_view parser, std::string_view bytes, const std::filesystem::path& scratch) {
   return succeeds([&] {
     if (parser == "recipe") return parseRecipe(bytes);
-    if (parser == "description") return parseDescription(bytes);
+    if (parser == "description") return parseDescription(bytes, scratch);
     if (parser == "unpacking") return unpack(bytes);
     parseFile(scratch / fmt::format("input.{}", parser), std::string(bytes));
   });

@@ -1,39 +1,15 @@
-#include <nifti2_io.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
 #include "core/data/text.h"
-#include "core/io/base/output_file.h"
+#include "core/io/base/metadata.h"
 #include "core/io/base/samples.h"
 #include "core/io/formats/formats.h"
+#include "core/io/formats/nifti_header.h"
 
-// NIfTI-1, NIfTI-2 and Analyze 7.5. The library supplies the headers; its own reader is not used, since it
-// fills a cut file with zeros and replaces NaN in silence.
 namespace fscope::io {
 namespace {
-
-using NiftiType = std::pair<int, SampleType>;
-constexpr NiftiType niftiTypes[] = {
-    {DT_UINT8, SampleType::UInt8},         {DT_INT8, SampleType::Int8},
-    {DT_UINT16, SampleType::UInt16},       {DT_INT16, SampleType::Int16},
-    {DT_UINT32, SampleType::UInt32},       {DT_INT32, SampleType::Int32},
-    {DT_UINT64, SampleType::UInt64},       {DT_INT64, SampleType::Int64},
-    {DT_FLOAT32, SampleType::Float32},     {DT_FLOAT64, SampleType::Float64},
-    {DT_COMPLEX64, SampleType::Complex64}, {DT_COMPLEX128, SampleType::Complex128},
-    {DT_RGB24, SampleType::UInt8},         {DT_RGBA32, SampleType::UInt8}};
-
-std::string_view niftiUnit(int code) {
-  switch (code) {
-    case NIFTI_UNITS_METER: return "m";
-    case NIFTI_UNITS_MM: return "mm";
-    case NIFTI_UNITS_MICRON: return "um";
-    case NIFTI_UNITS_SEC: return "s";
-    case NIFTI_UNITS_MSEC: return "ms";
-    case NIFTI_UNITS_USEC: return "us";
-    case NIFTI_UNITS_HZ: return "1/s";
-    default: return "";
-  }
-}
 
 /// The header's length and whether it is big-endian, from its first field.
 std::optional<std::pair<int, bool>> niftiHeaderKind(std::string_view head) {
@@ -56,26 +32,91 @@ std::filesystem::path pairedFile(std::filesystem::path path, std::string_view lo
   return {};
 }
 
+/// The fields that an export carries on.
+template <class Header>
+FileHeader keptNiftiFields(const Header& header) {
+  FileHeader kept{"NIfTI"};
+  const auto keep = [&](const char* name, auto... values) {
+    (kept.numbers[name].push_back(std::isfinite(values) ? static_cast<double>(values) : 0), ...);
+  };
+  for (int index = 0; index < 8; ++index) {
+    keep("dim", header.dim[index]);
+    keep("pixdim", header.pixdim[index]);
+  }
+  keep("version", std::is_same_v<Header, nifti_1_header> ? 1 : 2);
+  keep("xyzt_units", header.xyzt_units);
+  keep("toffset", header.toffset);
+  keep("sform_code", header.sform_code);
+  keep("qform_code", header.qform_code);
+  keep("quatern", header.quatern_b, header.quatern_c, header.quatern_d);
+  keep("qoffset", header.qoffset_x, header.qoffset_y, header.qoffset_z);
+  keep("dim_info", header.dim_info);
+  keep("slice_code", header.slice_code);
+  keep("slice_start", header.slice_start);
+  keep("slice_end", header.slice_end);
+  keep("slice_duration", header.slice_duration);
+  keep("intent_code", header.intent_code);
+  kept.lines = {
+      printable({header.descrip, strnlen(header.descrip, sizeof(header.descrip))}, sizeof(header.descrip))};
+  return kept;
+}
+
+/// By the sform if there is one, as most programs do, and else by the qform.
+template <class Header>
+void placeNifti(const Header& header, Decoded& decoded) {
+  const FileHeader kept = keptNiftiFields(header);
+  Placement& placement = decoded.placement;
+  placement = {.world = World::Patient,
+               .unit = std::string(niftiUnit(XYZT_TO_SPACE(header.xyzt_units))),
+               .header = std::make_shared<FileHeader>(kept)};
+  for (int axis = std::max(static_cast<int>(header.dim[0]), 3); axis-- > 0;)
+    placement.axes.push_back({.fileAxis = axis});
+  nifti_dmat44 sform{};
+  for (int column = 0; column < 4; ++column) {
+    sform.m[0][column] = header.srow_x[column];
+    sform.m[1][column] = header.srow_y[column];
+    sform.m[2][column] = header.srow_z[column];
+  }
+  if (header.qform_code > 0) placeByAffine(placement, qformOf(kept));
+  if (header.sform_code > 0) placeByAffine(placement, sform);
+
+  addMetadata(decoded.metadata, "descrip", kept.lines[0]);
+  for (const auto& [name, values] : kept.numbers)
+    addMetadata(decoded.metadata, name, fmt::format("{:.7g}", fmt::join(values, " ")));
+  for (int row = 0; row < 3; ++row)
+    addMetadata(decoded.metadata, fmt::format("srow_{}", "xyz"[row]),
+                fmt::format("{:.7g}", fmt::join(sform.m[row], " ")));
+}
+
+AxisKind niftiAxisKind(int axis, const AxisScale& scale) {
+  if (axis <= 3) return AxisKind::Space;
+  return scale.spacing ? kindOf(scale) : AxisKind::Frames;
+}
+
 template <class Header>
 Decoded describeNifti(const Header& header, bool isAnalyze) {
   if (header.dim[0] < 1 || header.dim[0] > 7) fail("the header is damaged: it gives {} axes", +header.dim[0]);
+  const auto rank = static_cast<int>(header.dim[0]);
   Decoded decoded;
-  for (auto axis = header.dim[0]; axis >= 1; --axis) {
+  for (int axis = std::max(rank, 3); axis >= 1; --axis) {
     // Some programs write 0 for an axis that they do not use.
-    decoded.shape.push_back(axis > 3 && header.dim[axis] == 0 ? 1 : header.dim[axis]);
+    decoded.shape.push_back(axis > rank || (axis > 3 && header.dim[axis] == 0) ? 1 : header.dim[axis]);
     double spacing = std::abs(header.pixdim[axis]);
     if constexpr (std::is_same_v<Header, nifti_1_header>) spacing = widenDecimal(static_cast<float>(spacing));
     std::string_view unit =
         niftiUnit(axis <= 3 ? XYZT_TO_SPACE(header.xyzt_units) : XYZT_TO_TIME(header.xyzt_units));
     if (isAnalyze) unit = axis <= 3 ? "mm" : "";
-    const bool isPlaceholder = axis > 4 || (unit.empty() && axis == 4);
+    const bool isPlaceholder = axis > std::min(rank, 4) || (unit.empty() && axis == 4);
     decoded.calibration.push_back(isPlaceholder ? AxisScale{} : makeScale(spacing, unit));
   }
-  if (std::ranges::all_of(decoded.calibration, [](const AxisScale& scale) {
-        return scale.unit.empty() && scale.spacing.value_or(1) == 1;
-      })) {
-    decoded.calibration.clear();
-  }
+  const auto space = std::span(decoded.calibration).last(3);
+  if (std::ranges::all_of(
+          space, [](const AxisScale& scale) { return scale.unit.empty() && scale.spacing.value_or(1) == 1; }))
+    std::ranges::fill(space, AxisScale{});
+  int number = std::max(rank, 3);
+  for (AxisScale& scale : decoded.calibration) scale.kind = niftiAxisKind(number--, scale);
+  if (!isAnalyze) placeNifti(header, decoded);
+
   const auto* known = std::ranges::find(niftiTypes, +header.datatype, &NiftiType::first);
   if (known == std::end(niftiTypes)) fail("its data type {} is not supported", +header.datatype);
   decoded.type = known->second;
@@ -121,43 +162,6 @@ Decoded readNiftiWith(const Source& source, const std::filesystem::path& headerP
   return decoded;
 }
 
-template <class Header>
-std::string niftiHeaderFor(const Array& array, std::string_view mark, Notices& notices) {
-  Header header{};
-  using Length = std::remove_extent_t<decltype(header.dim)>;
-  using Real = std::remove_extent_t<decltype(header.pixdim)>;
-  header.sizeof_hdr = sizeof(Header);
-  mark.copy(header.magic, mark.size());
-  header.datatype =
-      static_cast<short>(std::ranges::find(niftiTypes, array.type(), &NiftiType::second)->first);
-  header.bitpix = static_cast<short>(8 * sampleBytes(array.type()));
-  header.vox_offset = sizeof(Header) + sizeof(nifti1_extender);
-  header.scl_slope = 1;
-  header.dim[0] = static_cast<Length>(array.rank());
-  header.pixdim[0] = 1;
-
-  const std::string& unit = array.calibration.back().unit;
-  int space = unit == "m" ? NIFTI_UNITS_METER : unit == "mm" ? NIFTI_UNITS_MM : NIFTI_UNITS_MICRON;
-  if (!isLengthUnit(unit)) space = NIFTI_UNITS_UNKNOWN;
-  int time = NIFTI_UNITS_UNKNOWN;
-  bool losesScale = false;
-  for (int axis = 1; axis <= 7; ++axis) {
-    const bool exists = axis <= array.rank();
-    const AxisScale scale = exists ? array.calibration[array.rank() - axis] : AxisScale{};
-    const auto spacing = spacingIn(scale, axis == 4 ? "s" : niftiUnit(space));
-    header.dim[axis] = static_cast<Length>(exists ? array.shape()[array.rank() - axis] : 1);
-    // Beside lengths, a 1 would be read as a length too.
-    header.pixdim[axis] = static_cast<Real>(spacing.value_or(exists && axis <= 3 && space != 0 ? 0 : 1));
-    if (axis == 4 && spacing) time = NIFTI_UNITS_SEC;
-    losesScale |= scale.spacing && !spacing;
-  }
-  header.xyzt_units = static_cast<decltype(header.xyzt_units)>(space | time);
-  if (losesScale)
-    notices.emplace_back("NIfTI has no unit for a spacing, which was left out; .tif and .h5 keep it.");
-  return std::string(reinterpret_cast<const char*>(&header), sizeof(Header)) +
-         std::string(sizeof(nifti1_extender), '\0');
-}
-
 }  // namespace
 
 bool isNifti(std::string_view head) {
@@ -186,18 +190,6 @@ Decoded readNifti(const Source& source) {
   return length == sizeof(nifti_1_header)
              ? readNiftiWith<nifti_1_header>(source, headerPath, stream, start, bigEndian)
              : readNiftiWith<nifti_2_header>(source, headerPath, stream, start, bigEndian);
-}
-
-Notices writeNifti(const Target& target, const Array& array) {
-  using namespace std::string_view_literals;
-  Notices notices;
-  OutputFile output(target.path, target.extension.ends_with(".gz"));
-  output.write(std::ranges::max(array.shape()) <= INT16_MAX
-                   ? niftiHeaderFor<nifti_1_header>(array, "n+1", notices)
-                   : niftiHeaderFor<nifti_2_header>(array, "n+2\0\r\n\x1a\n"sv, notices));
-  output.write(array, target.progress);
-  output.close();
-  return notices;
 }
 
 }  // namespace fscope::io

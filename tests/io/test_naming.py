@@ -1,0 +1,168 @@
+"""What is named and not read, what is no data, and the metadata."""
+import bz2
+import json
+import struct
+from pathlib import Path
+
+import h5py
+import mrcfile
+import nibabel
+import numpy as np
+import pytest
+import tifffile
+from astropy.io import fits
+from pydicom import uid
+
+from writers import dicom_image, dm_file, dm_image, nrrd_file
+
+
+def igor_wave():
+    words = np.zeros(192, "<u2")
+    words[[0, 2, 40]] = 5, 400, 2
+    words[1] = -int(words.sum()) % 65536
+    return words.tobytes() + bytes(80)
+
+
+@pytest.mark.parametrize("name", ["unnamed", "a.txt", "a.mrc"])
+@pytest.mark.parametrize("start, words", [
+    (b"\\*File list\r\n\\Version: 0x09\r\n", "Nanoscope.*Gwyddion"), (b"\\*Force file list\r\n", "Nanoscope"),
+    (igor_wave(), "Igor.*Gwyddion"), (b"ZISRAWFILE\0\0", "CZI.*Bio-Formats"), (b"\xda\xce\xbe\x0a ", "ND2"),
+    (struct.pack("<IIBI", 0x70, 99, 0x2A, 47) + "<LMSDataContainerHeader".encode("utf-16-le"), "LIF"),
+    (bz2.compress(b"1 2\n"), "bzip2.*bunzip2"), (b"CDF\1\0\0\0\0xspace", "MINC.*mnc2nii")])
+def test_foreign_files_are_named(fscope, name, start, words):
+    Path(name).write_bytes(start + bytes(2000))
+    message = fscope.refusal(name)
+    assert all(word in message for word in words.split(".*"))
+
+
+def minc(name, data):
+    with h5py.File(name, "w") as file:
+        file["minc-2.0/image/0/image"] = data
+        file["minc-2.0/image/0/image-max"] = np.ones(3)
+
+
+def jpk(name, data):
+    with tifffile.TiffWriter(name) as file:
+        file.write(np.zeros((8, 8), "u1"), metadata=None, extratags=[(32768, "s", 0, "8.0"), (32769, "s", 0, "2.0")])
+        file.write(data, metadata=None)
+
+
+@pytest.mark.parametrize("write, word", [
+    (minc, "MINC"), (jpk, "JPK"),
+    (lambda name, data: tifffile.imwrite(name, data, extratags=[(50434, "B", 9, bytes(9))]), "Park"),
+    (lambda name, data: np.savetxt(name, data, header="=== DATA DESCRIPTION FILE ==="), "Philips")])
+def test_a_disguised_file_opens_only_on_request(fscope, ramp, write, word):
+    write("unnamed", ramp[0])
+    message = fscope.refusal("unnamed")
+    assert word in message
+    assert np.array_equal(fscope.read("unnamed", *message.split()[-2:]), ramp[0])
+    assert word in fscope.notices
+
+
+def test_compressions_that_are_named(fscope, ramp):
+    tifffile.imwrite("a.eer", ramp[0], bigtiff=True)
+    with tifffile.TiffFile("a.eer", mode="r+") as file:
+        file.pages[0].tags["Compression"].overwrite(65001)
+    assert "EER" in fscope.refusal("a.eer", "--dataset", "0")
+    dicom_image(ramp[0], uid.UID("1.2.840.10008.1.2.1")).save_as("a.dcm", write_like_original=False)
+    Path("a.dcm").write_bytes(Path("a.dcm").read_bytes().replace(
+        b"UI\x14\x001.2.840.10008.1.2.1\0", b"UI\x18\x001.2.840.10008.1.2.4.201\0"))
+    assert "high-throughput JPEG 2000" in fscope.refusal("a.dcm")
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_24_bits_as_imagemagick_writes_them(fscope, noise, order):
+    data = noise((3, 5), "u4") >> 8
+    stored = data.astype(">u4").view("u1").reshape(3, 5, 4)[..., 1:]
+    tifffile.imwrite("a.tif", stored[..., ::1 if order == "<" else -1].reshape(3, 15), byteorder=order,
+                     metadata=None, software=False, extratags=[(265, "H", 1, 1), (297, "H", 2, (0, 1))])
+    with tifffile.TiffFile("a.tif", mode="r+") as file:
+        file.pages[0].tags["ImageWidth"].overwrite(5)
+        file.pages[0].tags["BitsPerSample"].overwrite(24)
+        # tifffile does not write FillOrder, so a neighbouring tag stands in for it until here.
+        file.filehandle.seek(file.pages[0].tags[265].offset)
+        file.filehandle.write(struct.pack(order + "H", 266))
+    fscope.check("a.tif", data)
+    assert "ImageMagick" in fscope.notices
+
+
+def bytes_tag(code, text):
+    return [(code, "B", len(text), text)]
+
+
+@pytest.mark.parametrize("tags, last_row", [
+    (bytes_tag(34682, b"[Beam]\r\nHV=5000\r\n[Image]\r\nResolutionX=120\r\nResolutionY=81\r\n"), 81),
+    (bytes_tag(50431, b"\xff\xd8\x07\0HV=5.0e3\r\nImageStripSize=19\r\n"), 81),
+    (bytes_tag(34118, b"AP_ACTUALKV\r\nEHT =  5.00 kV\r\n"), 84)])
+def test_the_data_bar_of_an_sem(fscope, noise, tags, last_row):
+    picture = noise((100, 120), "u1")
+    picture[70:73] = 255
+    picture[84:99] = 255
+    picture[[84, 98]] = 0
+    picture[88:94, 10:100:4] = 0
+    tifffile.imwrite("a.tif", picture, extratags=tags)
+    fscope.check("a.tif", picture)
+    assert "data bar" in fscope.notices and f"--roi 0:{last_row},0:120" in fscope.notices
+    facts = fscope.describe("a.tif")
+    assert (facts["region"], facts["voltage (kV)"]) == (f"0:{last_row},0:120", "5")
+
+
+def test_an_sem_picture_without_a_bar(fscope, noise):
+    picture = noise((81, 120), "u1")
+    picture[65:] = 0
+    for tags in bytes_tag(34118, b"EHT = 5 kV\r\n"), bytes_tag(
+            34682, b"ResolutionX=120\r\nResolutionY=81\r\nDatabarHeight=19\r\n"):
+        tifffile.imwrite("a.tif", picture, extratags=tags)
+        fscope.read("a.tif")
+        assert fscope.notices == "" and fscope.describe("a.tif")["region"] == ""
+
+
+def test_velox_images_go_by_their_names(fscope, ramp):
+    with h5py.File("a.emd", "w") as file:
+        for index, detector in enumerate(["HAADF", "BF", "BF", "Ceta"]):
+            text = json.dumps({"BinaryResult": {"Detector": detector}, "Optics": {"AccelerationVoltage": "3e5"}})
+            file[f"Data/Image/0f{index}/Data"] = ramp[index][..., None]
+            file[f"Data/Image/0f{index}/Metadata"] = np.frombuffer(text.encode() + bytes(9), "u1")[:, None]
+        file["Presentation/Displays/ImageDisplay/ab"] = [
+            json.dumps({"dataPath": "/Data/Image/0f3", "display": {"label": "DCFI%28Ceta%29"}})]
+    assert "0f" not in fscope.refusal("a.emd")
+    for index, name in enumerate(["HAADF", "BF", "BF.2", "DCFI(Ceta)", "/Data/Image/0f0/Data"]):
+        fscope.check("a.emd", ramp[index % 4], "--dataset", name)
+    facts = fscope.describe("a.emd", "BF")
+    assert (facts["voltage (kV)"], facts["BinaryResult.Detector"]) == ("300", "BF")
+
+
+def test_metadata(fscope, ramp):
+    optics = {"Voltage": np.float64(2e5), "Cs(mm)": np.float32(1.4), "Name": "Tïtan\nKrios"}
+    Path("a.dm4").write_bytes(dm_file([{**dm_image(ramp), "ImageTags": {"Microscope Info": optics}}], 4))
+    fits.writeto("a.fits", ramp, fits.Header({"OBJECT": "M 13", "EXPTIME": 2.5}.items()))
+    with mrcfile.new("a.mrc", ramp) as file:
+        file.header.label[0] = b"tilt series"
+        file.set_extended_header(np.frombuffer(struct.pack("<84xd8x", 3e5), "V1"))
+        file.header.exttyp = b"FEI1"
+    image = nibabel.Nifti1Image(ramp, np.eye(4))
+    image.header["descrip"] = b"TE=30"
+    nibabel.save(image, "a.nii")
+    Path("a.nrrd").write_bytes(nrrd_file(ramp))
+    dicom_image(ramp, uid.ImplicitVRLittleEndian, Modality="CT").save_as("a.dcm", write_like_original=False)
+    tifffile.imwrite("a.tif", ramp, imagej=True, metadata={"loop": True})
+    tifffile.imwrite("a.ome.tif", ramp, metadata={"axes": "ZYX", "Name": "left"})
+    with h5py.File("a.hspy", "w") as file:
+        file["Experiments/a/data"] = ramp
+        file.create_group("Experiments/a/metadata/Acquisition_instrument/TEM").attrs["beam_energy"] = 80.0
+    for name, expected in {
+            "a.dm4": {"voltage (kV)": "200", "Cs (mm)": "1.4", "Microscope Info.Name": "Tïtan Krios"},
+            "a.fits": {"OBJECT": "M 13", "EXPTIME": "2.5"},
+            "a.mrc": {"voltage (kV)": "300", "label 1": "tilt series"},
+            "a.nii": {"descrip": "TE=30"}, "a.nrrd": {"note": "a: b"},
+            "a.dcm": {"Modality (0008,0060)": "CT", "Rows (0028,0010)": "4"},
+            "a.tif": {"loop": "true"}, "a.ome.tif": {"Image.Name": "left"},
+            "a.hspy": {"voltage (kV)": "80", "metadata.Acquisition_instrument.TEM.beam_energy": "80"}}.items():
+        facts = fscope.describe(name)
+        assert {key: facts.get(key) for key in expected} == expected, name
+
+
+def test_metadata_are_bounded(fscope, ramp):
+    Path("a.nrrd").write_bytes(nrrd_file(ramp, "long:=" + "x" * 9000, *(f"k{n}:=v" for n in range(9000))))
+    facts = fscope.describe("a.nrrd")
+    assert 5000 <= len(facts) < 5010 and len(facts["long"]) < 1010
