@@ -12,6 +12,12 @@ namespace {
 
 bool isTimeLike(const AxisScale& scale) { return isFrameAxis(scale) || scale.unit == "1/s"; }
 
+/// A few thick slices are mostly measured one by one, even though they lie in space.
+bool isFineDepth(const AxisScale& z, const AxisScale& x) {
+  return z.kind == AxisKind::Space &&
+         z.spacing.value_or(1) * unitFactor(z.unit, x.unit).value_or(1) <= 1.5 * x.spacing.value_or(1);
+}
+
 AxisKind kindAfter(const AxisScale& before, const AxisScale& given) {
   if (given.kind != AxisKind::Unknown) return given.kind;
   if (given.unit.empty() || unitFactor(before.unit, given.unit)) return before.kind;
@@ -119,7 +125,7 @@ std::vector<int> frameAxes(const Shape& shape, const Calibration& calibration) {
   else
     leaveOut([&](int axis) { return calibration[axis].spacing.has_value(); });
   leaveOut([&](int axis) {
-    return axis == rank - 3 && calibration[axis].kind != AxisKind::Space &&
+    return axis == rank - 3 && !isFineDepth(calibration[axis], calibration.back()) &&
            8 * shape[axis] < std::min(shape[rank - 2], shape[rank - 1]);
   });
   return axes;

@@ -28,6 +28,7 @@ TEST(Marks, OutweighTheLengths) {
   const AxisScale plain{1, "mm"};
   EXPECT_EQ(frameAxes({40, 384, 384}, {plain, plain, plain}), (std::vector{1, 2}));
   EXPECT_EQ(frameAxes({40, 384, 384}, {{1, "mm", Space}, plain, plain}), (std::vector{0, 1, 2}));
+  EXPECT_EQ(frameAxes({40, 384, 384}, {{5000, "um", Space}, plain, plain}), (std::vector{1, 2}));
   EXPECT_EQ(frameAxes({32, 32, 32}, {{1, "mm", Frames}, plain, plain}), (std::vector{1, 2}));
   EXPECT_EQ(frameAxes({32, 32, 32}, {plain, plain, {.kind = Time}}), (std::vector{0, 1}));
   EXPECT_EQ(frameAxes({32}, {{1, "s", Time}}), std::vector{0});

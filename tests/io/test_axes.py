@@ -79,6 +79,7 @@ def test_an_export_keeps_the_mark(fscope, name, target):
     FILMS[name](name)
     fscope.run("filter", name, "--low-pass", "3px", "-o", target)
     assert stay_apart(fscope, target)
+    assert fscope.describe(target)["kinds"].split()[0] in ("frames", "time")
     if target == "b.tif":
         assert tifffile.TiffFile(target).series[0].axes == "TYX"
     if target == "b.nii":

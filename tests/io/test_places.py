@@ -270,6 +270,7 @@ def test_a_long_fits_header_passes_through_hdf5(fscope, noise):
     save_fits(noise((9, 11), "f4"), {**{f"K{index}": "x" * 60 for index in range(2100)}, **SKIES[0]})
     header = fits.getheader(send(fscope, "copy.h5", "a.fits", "b.fits"))
     assert header["K1999"] == "x" * 60 and header["CRVAL1"] == 83.6
+    assert "cards after the first 2000" in fscope.notices
 
 
 def test_the_sky_is_not_lost_in_silence(fscope, noise):

@@ -79,7 +79,7 @@ Notices Losses::notices(std::string_view format) const {
   std::string list;
   for (std::size_t index = 0; index < phrases_.size(); ++index)
     list += (index == 0 ? "" : index + 1 < phrases_.size() ? ", " : " and ") + phrases_[index];
-  return {fmt::format("Lost in this {} file: {}. A .h5 or .tif export keeps all.", format, list)};
+  return {fmt::format("Lost in this {} file: {}. A .h5 or .tif export keeps what was read.", format, list)};
 }
 
 }  // namespace fscope::io

@@ -79,10 +79,7 @@ AxisScale sliceScale(std::span<const NumberedFrame> frames, const DicomHeader& f
                     std::abs(positions[uneven] - positions[uneven - 1]), uneven, std::abs(step)));
     return {};
   }
-  AxisScale scale = makeScale(widenDecimal(static_cast<float>(std::abs(step))), "mm");
-  // A few thick slices are as often measured one by one, so only near-cubic voxels settle it.
-  if (std::abs(step) <= 1.5 * first.columnScale.spacing.value_or(0)) scale.kind = AxisKind::Space;
-  return scale;
+  return withKind(makeScale(widenDecimal(static_cast<float>(std::abs(step))), "mm"), AxisKind::Space);
 }
 
 /// Volumes that repeat may also be echoes or gradients, so without even times they are only frames.

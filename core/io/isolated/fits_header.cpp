@@ -117,11 +117,14 @@ bool keepsItsCoordinates(const Grid& grid) {
 FileHeader carriedFitsHeader(const std::vector<std::string>& cards) {
   FileHeader header{"FITS"};
   bool keeps = false;
-  Index others = 0;
+  std::array<Index, 2> counts{};
   for (const std::string& card : cards) {
     if (!card.starts_with("CONTINUE")) keeps = !fitsKeyword(card).empty() && !isAmong(storageKeywords, card);
-    if (!keeps || (!isAmong(coordinateKeywords, card) && ++others > maxFitsCards)) continue;
-    if (std::ssize(header.lines) == 2 * maxFitsCards) break;
+    if (!keeps) continue;
+    if (++counts[isAmong(coordinateKeywords, card) ? 0 : 1] > maxFitsCards) {
+      header.numbers["cut"] = {1};
+      continue;
+    }
     // cfitsio refuses to write a keyword with other letters.
     if (card.substr(0, 8).find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_ ") != std::string::npos)
       continue;
@@ -140,6 +143,8 @@ FitsHeader fitsHeaderFor(const OutgoingArray& array) {
   FitsHeader header;
   const FileHeader* own = headerOf(placement, rank, "FITS");
   if (own != nullptr) header.cards = carriedFitsHeader(own->lines).lines;
+  if (own != nullptr && headerInteger(*own, "cut") != 0)
+    header.losses.add(fmt::format("the cards after the first {}", maxFitsCards));
   const auto drop = [&](std::string_view keywords) {
     return std::erase_if(header.cards, [&](const std::string& card) { return isAmong(keywords, card); }) > 0;
   };
