@@ -108,9 +108,11 @@ def test_a_thin_tomogram_is_a_volume(fscope, noise, name):
     assert json.loads(fscope.run("filter", name, "--low-pass", "3px", "--json"))["axes"] == ["z", "y", "x"]
 
 
-@pytest.mark.parametrize("unit, seconds", [("h", 3600), ("d", 86400), ("ns", 1e-9), ("µs", 1e-6), ("ks", 1e3)])
+@pytest.mark.parametrize("unit, seconds", [
+    ("h", 3600), ("d", 86400), ("ns", 1e-9), ("µs", 1e-6), ("ks", 1e3)])
 def test_any_unit_of_time(fscope, unit, seconds):
-    tifffile.imwrite("a.ome.tif", FILM, metadata={"axes": "TYX", "TimeIncrement": 2, "TimeIncrementUnit": unit})
+    tifffile.imwrite("a.ome.tif", FILM,
+                     metadata={"axes": "TYX", "TimeIncrement": 2, "TimeIncrementUnit": unit})
     fscope.check_scales("a.ome.tif", [2 * seconds, None, None], ["s", None, None])
 
 

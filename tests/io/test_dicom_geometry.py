@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from writers import dicom_image as image, dicom_item as item
 
+MIDNIGHT = ["20240229235958.5", "20240301000001", "20240301000003.5"]
 TURN = Rotation.from_rotvec([0.3, -0.5, 0.2]).as_matrix()
 ORIENTATION = [round(cosine, 7) for cosine in TURN[:, :2].T.ravel()]
 
@@ -51,8 +52,7 @@ def check_place(fscope, path, affine):
 @pytest.mark.parametrize("content, interval", [
     (lambda time: item(TemporalPositionIndex=time + 1), None),
     (lambda time: item(DimensionIndexValues=[1, time + 1]), None),
-    (lambda time: item(FrameAcquisitionDateTime=["20240229235958.5", "20240301000001", "20240301000003.5"][time]),
-     2.5)])
+    (lambda time: item(FrameAcquisitionDateTime=MIDNIGHT[time]), 2.5)])
 def test_enhanced_frames_are_sorted(fscope, noise, files, content, interval):
     data = noise((3, 5, 4, 6), "i1").astype("f4")
     frames = np.random.default_rng(5).permutation(list(np.ndindex(3, 5))).tolist()
@@ -83,7 +83,8 @@ def test_frames_in_several_directions_are_no_volume(fscope, noise):
 def test_a_series_keeps_its_place(fscope, noise, tilt):
     for z in range(8):
         save(f"ct/{7 * z % 8}", image(noise((9, 11), "i2"), PixelSpacing=[0.3, 0.4], SliceThickness=1.5,
-                                      ImagePositionPatient=corner(z, tilt), ImageOrientationPatient=ORIENTATION))
+                                      ImagePositionPatient=corner(z, tilt),
+                                      ImageOrientationPatient=ORIENTATION))
     check_place(fscope, "ct", patient_affine(tilt))
     assert nibabel.load("b.nii").header["qform_code"] == (0 if tilt else 1)
     fscope.run("profile", "ct")
@@ -113,10 +114,11 @@ def test_where_a_spacing_was_measured(fscope, ramp, values, words):
 @pytest.mark.parametrize("syntax", [uid.ExplicitVRLittleEndian, uid.ImplicitVRLittleEndian])
 def test_ultrasound_regions(fscope, noise, syntax):
     def region(unit, step):
-        return item(RegionLocationMinX0=2, RegionLocationMinY0=3, RegionLocationMaxX1=30, RegionLocationMaxY1=9,
-                    PhysicalUnitsXDirection=unit, PhysicalUnitsYDirection=3, PhysicalDeltaX=step,
-                    PhysicalDeltaY=0.03)
-    save("a.dcm", image(noise((20, 30), "u1"), syntax, SequenceOfUltrasoundRegions=[region(4, 9), region(3, 0.04)]))
+        return item(RegionLocationMinX0=2, RegionLocationMinY0=3, RegionLocationMaxX1=30,
+                    RegionLocationMaxY1=9, PhysicalUnitsXDirection=unit, PhysicalUnitsYDirection=3,
+                    PhysicalDeltaX=step, PhysicalDeltaY=0.03)
+    save("a.dcm", image(noise((20, 30), "u1"), syntax,
+                        SequenceOfUltrasoundRegions=[region(4, 9), region(3, 0.04)]))
     fscope.check_scales("a.dcm", [0.3, 0.4], ["mm"] * 2)
     fscope.read("a.dcm")
     assert "--roi 3:10,2:30" in fscope.notices

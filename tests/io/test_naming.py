@@ -43,7 +43,8 @@ def minc(name, data):
 
 def jpk(name, data):
     with tifffile.TiffWriter(name) as file:
-        file.write(np.zeros((8, 8), "u1"), metadata=None, extratags=[(32768, "s", 0, "8.0"), (32769, "s", 0, "2.0")])
+        file.write(np.zeros((8, 8), "u1"), metadata=None,
+                   extratags=[(32768, "s", 0, "8.0"), (32769, "s", 0, "2.0")])
         file.write(data, metadata=None)
 
 
@@ -120,7 +121,8 @@ def test_an_sem_picture_without_a_bar(fscope, noise):
 def test_velox_images_go_by_their_names(fscope, ramp):
     with h5py.File("a.emd", "w") as file:
         for index, detector in enumerate(["HAADF", "BF", "BF", "Ceta"]):
-            text = json.dumps({"BinaryResult": {"Detector": detector}, "Optics": {"AccelerationVoltage": "3e5"}})
+            text = json.dumps({"BinaryResult": {"Detector": detector},
+                               "Optics": {"AccelerationVoltage": "3e5"}})
             file[f"Data/Image/0f{index}/Data"] = ramp[index][..., None]
             file[f"Data/Image/0f{index}/Metadata"] = np.frombuffer(text.encode() + bytes(9), "u1")[:, None]
         file["Presentation/Displays/ImageDisplay/ab"] = [
@@ -157,7 +159,8 @@ def test_metadata(fscope, ramp):
             "a.nii": {"descrip": "TE=30"}, "a.nrrd": {"note": "a: b"},
             "a.dcm": {"Modality (0008,0060)": "CT", "Rows (0028,0010)": "4"},
             "a.tif": {"loop": "true"}, "a.ome.tif": {"Image.Name": "left"},
-            "a.hspy": {"voltage (kV)": "80", "metadata.Acquisition_instrument.TEM.beam_energy": "80"}}.items():
+            "a.hspy": {"voltage (kV)": "80",
+                       "metadata.Acquisition_instrument.TEM.beam_energy": "80"}}.items():
         facts = fscope.describe(name)
         assert {key: facts.get(key) for key in expected} == expected, name
 

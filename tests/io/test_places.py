@@ -110,7 +110,8 @@ def mrc_affine(path):
     return from_matvec(steps, header.origin.tolist() if any(header.origin.tolist()) else start)
 
 
-CRYSTAL = dict(mapc=3, mapr=1, maps=2, nxstart=4, nystart=-21, mx=40, my=12, mz=72, cellb=(81, 94.3, 120), ispg=4)
+CRYSTAL = dict(mapc=3, mapr=1, maps=2, nxstart=4, nystart=-21, mx=40, my=12, mz=72,
+               cellb=(81, 94.3, 120), ispg=4)
 MAPS = [CRYSTAL, dict(origin=(10.5, -3, 7)), dict(ispg=0), {}]
 
 
@@ -180,7 +181,8 @@ def test_from_mrc_to_nifti_and_back(fscope, noise, fields):
 def test_from_nifti_to_fits_and_back(fscope, noise):
     save_nifti(noise((7, 9, 11), "f4"))
     world = WCS(fits.getheader(send(fscope, "convert", "a.nii", "b.fits", *REGION)))
-    np.testing.assert_allclose(world.all_pix2world([[1, 2, 3]], 0)[0], (OBLIQUE @ [4, 4, 4, 1])[:3], atol=1e-5)
+    np.testing.assert_allclose(world.all_pix2world([[1, 2, 3]], 0)[0], (OBLIQUE @ [4, 4, 4, 1])[:3],
+                               atol=1e-5)
     np.testing.assert_allclose(nibabel.load(send(fscope, "convert", "b.fits", "c.nii")).affine,
                                OBLIQUE @ CORNER, atol=1e-5)
 
