@@ -9,8 +9,10 @@ int main(int count, char** words) try {
   fmt::print("header\t{}\n", hasHeader(words[1]));
   const LoadedFile file = readFile(words[1], {.dataset = count == 3 ? words[2] : ""});
   std::vector<std::string> kinds;
+  kinds.reserve(file.array.calibration.size());
   for (const AxisScale& scale : file.array.calibration) kinds.push_back(nameOf(kindOf(scale)));
   std::vector<std::string> ranges;
+  ranges.reserve(file.dataRegion.size());
   for (const Range& range : file.dataRegion) ranges.push_back(fmt::format("{}:{}", range.begin, range.end));
   fmt::print("kinds\t{}\nregion\t{}\n", fmt::join(kinds, " "), fmt::join(ranges, ","));
   for (const auto& [key, value] : file.metadata) fmt::print("{}\t{}\n", key, value);

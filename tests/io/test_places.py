@@ -301,3 +301,23 @@ def test_fits_is_scaled_at_every_width(fscope, dtype, slope, zero):
     with fits.open("a.fits", "update", do_not_scale_image_data=True) as file:
         file[0].header.update(BSCALE=slope, BZERO=zero)
     assert np.array_equal(fscope.read("a.fits"), data.astype(float) * slope + zero)
+
+
+def test_a_folder_of_micrographs_is_a_stack_of_images(fscope, noise):
+    Path("f").mkdir()
+    data = noise((3, 9, 11), "f4")
+    for index, picture in enumerate(data):
+        save_mrc(picture, f"f/{index}.mrc", size=1.5)
+    with mrcfile.open(send(fscope, "convert", "f", "b.mrc")) as file:
+        assert file.is_image_stack() and np.array_equal(file.data, data) and file.voxel_size.x == 1.5
+    with mrcfile.open(send(fscope, "convert", "f", "b.mrc", "--spacing", "4,1.5,1.5A")) as file:
+        assert file.is_volume() and file.voxel_size.tolist() == (1.5, 1.5, 4)
+
+
+def test_a_folder_of_exposures_keeps_their_sky(fscope, noise):
+    Path("f").mkdir()
+    for index in range(3):
+        before = save_fits(noise((9, 11), "f4"), dict(SKIES[2], EXPTIME=index))
+        Path("a.fits").rename(f"f/{index}.fits")
+    after = WCS(fits.getheader(send(fscope, "convert", "f", "b.fits"))).celestial
+    assert np.array_equal(after.all_pix2world([[1, 2]], 0), before.all_pix2world([[1, 2]], 0))

@@ -41,7 +41,8 @@ class Hdf5Handle {
   std::vector<T> firstColumn(hid_t type, Index count) const {
     const Shape lengths = shape();
     std::vector<T> values(lengths.empty() ? 0 : std::clamp<Index>(lengths[0], 0, count));
-    return readFirstColumn(type, values.data(), values.size()) ? values : std::vector<T>();
+    return readFirstColumn(type, static_cast<void*>(values.data()), values.size()) ? values
+                                                                                   : std::vector<T>();
   }
 
   /// Of a dataset that holds one string of variable length, or an empty text.
