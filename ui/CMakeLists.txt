@@ -12,8 +12,9 @@ function(fscope_ui_folder folder)
 endfunction()
 
 fscope_ui_folder(model
-  document file_loader mailbox mask_units recovery session settings stored_json tasks wording workspace)
-fscope_ui_folder(widgets controls histogram icons memory_gauge table_view theme value_field)
+  archive document file_loader mailbox mask_units paths recovery session settings stored_json tasks wording
+  workspace)
+fscope_ui_folder(widgets controls histogram icons memory_gauge screen_fit table_view theme value_field)
 fscope_ui_folder(plots canvas curve_plot figure picture_plot plane scene_painting)
 fscope_ui_folder(views
   automatic_range gestures marks order pane pane_input picture_feed planes readout slice_bar spectrum_map
@@ -23,8 +24,8 @@ fscope_ui_folder(panels
   analysis_panel compare_panel display_panel files_panel memory_panel peaks_panel profile_panel sizes_panel
   step_editor step_fields steps_panel)
 fscope_ui_folder(window
-  analyse_menu commands edit_menu file_menu help_menu intake main_window notice_board panels status_line
-  tool_bar view_menu welcome_page)
+  analyse_menu application commands edit_menu file_menu help_menu intake main_window notice_board panels
+  reopen_menus status_line tool_bar view_menu welcome_page)
 
 target_include_directories(fscope_ui SYSTEM PRIVATE ${FSCOPE_QCUSTOMPLOT_INCLUDE})
 target_compile_definitions(fscope_ui PRIVATE QCUSTOMPLOT_USE_LIBRARY)

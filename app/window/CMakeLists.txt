@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-add_executable(fourierscope main.cpp)
+add_executable(fourierscope main.cpp platform.cpp)
+set_target_properties(fourierscope PROPERTIES UNITY_BUILD ON)
 target_link_libraries(fourierscope PRIVATE fscope_ui CLI11::CLI11)
 target_compile_options(fourierscope PRIVATE -O0)  # Flags only, and CLI11 is slow to optimise.
 add_dependencies(fourierscope fscope_modules)

@@ -7,14 +7,15 @@
 #include <QSize>
 #include <QStandardPaths>
 #include <QString>
-#include <QStringList>
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <new>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "app/window/platform.h"
 #include "core/data/text.h"
 #include "core/recipe/recipe_json.h"
 #include "core/view/examples.h"
@@ -82,20 +83,9 @@ WindowOptions windowOptions(const Flags& flags) {
     return options;
   }
   options.settingsFile =
-      QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation) + "/settings.json";
+      toPath(QStandardPaths::writableLocation(QStandardPaths::AppConfigLocation)) / "settings.json";
   options.stateFolder = QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation);
   return options;
-}
-
-/// Qt would abort without a display.
-void choosePlatform(const Flags& flags) {
-  if (!qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) return;
-  if (!flags.screenshot.empty()) {
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    qputenv("QT_LOGGING_RULES", "default.warning=false");  // It remarks on each thing that it leaves out.
-  } else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
-    fail("there is no display; use --screenshot OUT.png, or fscope on the command line");
-  }
 }
 
 void complain(const std::string& message) { fmt::print(stderr, "fourierscope: {}\n", message); }
@@ -104,7 +94,7 @@ int takeScreenshot(MainWindow& window, const std::string& path, const bool& hasF
   window.settle();
   window.session().sampleMemory();
   window.settle();
-  savePicture(window.grab().toImage(), text(path));
+  savePicture(window.grab().toImage(), path);
   return hasFailed ? 1 : 0;
 }
 
@@ -115,10 +105,7 @@ int run(const Flags& flags, char** arguments) {
                              .memoryLimit = flags.memoryLimit.empty() ? 0 : parseBytes(flags.memoryLimit)};
   QCoreApplication::setApplicationName("fourierscope");
   const WindowOptions options = windowOptions(flags);
-  choosePlatform(flags);
-  int count = 1;
-  const QApplication application(count, arguments);
-  useNeutralNumbers();
+  const auto application = startOnPlatform(arguments, !flags.screenshot.empty());
   QApplication::setDesktopFileName("fourierscope");
   QApplication::setWindowIcon(QIcon(":/fourierscope.png"));
 
@@ -138,10 +125,8 @@ int run(const Flags& flags, char** arguments) {
     QObject::connect(&session, &Session::entryFailed,
                      [report](const Entry&, const QString& reason) { report(reason.toStdString()); });
   }
-  QStringList paths;
-  for (const std::string& file : flags.files) paths << text(file);
   if (recipe) session.setStandingRecipe(*recipe);
-  openPaths(session, paths);
+  openPaths(session, {flags.files.begin(), flags.files.end()});
   for (const std::string& example : flags.examples) session.openExample(example);
   window.show();
   if (!flags.panel.empty()) window.panels().raise(text(flags.panel));
@@ -162,6 +147,9 @@ int main(int count, char** arguments) try {
     return app.exit(error) == 0 ? 0 : 2;
   }
   return run(flags, arguments);
+} catch (const std::bad_alloc&) {
+  std::fprintf(stderr, "fourierscope: %s\n", outOfMemoryText);
+  return 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "fourierscope: %s\n", error.what());
   return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;

@@ -26,7 +26,7 @@ double percentile(std::vector<double>& values, double share) {
 std::optional<Interval> spanOf(const Picture& picture, Part part, bool logarithmic, std::size_t step) {
   Interval span{HUGE_VAL, -HUGE_VAL};
   for (std::size_t cell = 0; cell < picture.cells.size(); cell += step) {
-    const double value = partOf(picture.cells[cell], part);
+    const double value = partOf(picture.cells[cell], part, picture.scale);
     if (canShow(value, logarithmic)) span = {std::min(span.low, value), std::max(span.high, value)};
   }
   return span.high > span.low ? std::optional(span) : std::nullopt;
@@ -55,7 +55,7 @@ Interval imageRange(const Picture& picture, Part part, bool logarithmic) {
   std::vector<double> values;
   const std::size_t step = samplingStep(picture);
   for (std::size_t cell = 0; cell < picture.cells.size(); cell += step) {
-    const double value = partOf(picture.cells[cell], part);
+    const double value = partOf(picture.cells[cell], part, picture.scale);
     if (canShow(value, logarithmic)) values.push_back(value);
   }
   if (values.empty()) values.push_back(1);
@@ -81,7 +81,7 @@ Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, cons
       if (isSampled) nextSample += step;
       if (!isSampled && size <= largestSize) continue;
       if (zeroRow && touches(column, picture.width, picture.request.columns, zero.column)) continue;
-      const double value = std::abs(partOf(picture.cells[cell], part));
+      const double value = std::abs(partOf(picture.cells[cell], part, picture.scale));
       if (!canShow(value, logarithmic)) continue;
       if (isSampled || values.empty()) values.push_back(value);
       largestSize = std::max(largestSize, size);
@@ -114,7 +114,8 @@ std::vector<int> histogram(const Picture& picture, Part part, const Scale& scale
   std::vector<int> counts(bins);
   const std::size_t step = samplingStep(picture);
   for (std::size_t cell = 0; cell < picture.cells.size(); cell += step) {
-    ++counts[std::min(bins - 1, static_cast<int>(scale.shareOf(partOf(picture.cells[cell], part)) * bins))];
+    ++counts[std::min(
+        bins - 1, static_cast<int>(scale.shareOf(partOf(picture.cells[cell], part, picture.scale)) * bins))];
   }
   return counts;
 }

@@ -51,7 +51,8 @@ void placeCells(std::span<const PictureCell> cells, double low, double high, std
   }
 }
 
-/// As Scale::shareOf(partOf(cell)), but fast enough for every pixel of every frame.
+/// As Scale::shareOf(partOf(cell)), but fast enough for every pixel of every frame. The range is in the
+/// units of the cells.
 void placeCells(std::span<const PictureCell> cells, Part part, Interval range, bool logarithmic,
                 std::uint32_t* levels) {
   const bool isSigned = part != Part::Magnitude && part != Part::Power;
@@ -60,7 +61,7 @@ void placeCells(std::span<const PictureCell> cells, Part part, Interval range, b
   if (part == Part::Real || part == Part::Imag || (part == Part::Power && !logarithmic)) {
     const Scale scale(range, logarithmic);
     std::ranges::transform(cells, levels, [&](PictureCell cell) {
-      return static_cast<int>(scale.shareOf(partOf(cell, part)) * 255.999);
+      return static_cast<int>(scale.shareOf(partOf(cell, part, 1)) * 255.999);
     });
   } else if (logarithmic) {
     const double power = part == Part::Power ? 2 : 1;
@@ -76,7 +77,7 @@ void placeCells(std::span<const PictureCell> cells, Part part, Interval range, b
 
 Picture shrunk(const Picture& picture, int width, int height) {
   Picture small{picture.request, std::min(width, picture.width), std::min(height, picture.height),
-                picture.complex};
+                picture.complex, picture.scale};
   small.cells.resize(static_cast<std::size_t>(small.width) * small.height);
   // Magnitudes order as their bits do, so an integer maximum, which needs no branch, carries the phase along.
   const auto keyOf = [](PictureCell cell) {
@@ -110,15 +111,19 @@ Picture shrunk(const Picture& picture, int width, int height) {
 
 void shade(const Picture& picture, const Shading& shading, std::uint32_t* pixels) {
   const Colours& colours = coloursOf(shading.map);
+  const auto inCells = [&](Interval range, Part part) {
+    return Interval{range.low / unitOf(picture, part), range.high / unitOf(picture, part)};
+  };
   forBands(picture, [&](std::size_t top, std::size_t bottom) {
     std::array<std::uint32_t, 1024> levels{};
     const std::size_t end = bottom * picture.width;
     for (std::size_t first = top * picture.width; first < end; first += levels.size()) {
       const auto cells = std::span(picture.cells).subspan(first, std::min(levels.size(), end - first));
-      placeCells(cells, shading.part, shading.range, shading.logarithmic, levels.data());
+      placeCells(cells, shading.part, inCells(shading.range, shading.part), shading.logarithmic,
+                 levels.data());
       for (std::size_t at = 0; at < cells.size(); ++at) pixels[first + at] = colours[levels[at]];
       if (!shading.weight) continue;
-      placeCells(cells, Part::Magnitude, *shading.weight, true, levels.data());
+      placeCells(cells, Part::Magnitude, inCells(*shading.weight, Part::Magnitude), true, levels.data());
       for (std::size_t at = 0; at < cells.size(); ++at)
         pixels[first + at] = faded(pixels[first + at], levels[at] + 1) | 0xff000000U;
     }

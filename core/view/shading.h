@@ -30,15 +30,22 @@ struct Shading {
   bool operator==(const Shading&) const = default;
 };
 
-inline double partOf(PictureCell cell, Part part) {
+/// `scale` is that of the cell's picture.
+inline double partOf(PictureCell cell, Part part, double scale) {
+  const double value = cell.value * scale;
   switch (part) {
-    case Part::Magnitude: return std::abs(cell.value);
-    case Part::Power: return static_cast<double>(cell.value) * cell.value;
+    case Part::Magnitude: return std::abs(value);
+    case Part::Power: return value * value;
     case Part::Phase: return cell.phase;
-    case Part::Real: return cell.value * std::cos(cell.phase);
-    case Part::Imag: return cell.value * std::sin(cell.phase);
-    default: return cell.value;
+    case Part::Real: return value * std::cos(cell.phase);
+    case Part::Imag: return value * std::sin(cell.phase);
+    default: return value;
   }
+}
+
+/// The true value of a part that its cells alone give as 1.
+inline double unitOf(const Picture& picture, Part part) {
+  return part == Part::Phase ? 1 : part == Part::Power ? picture.scale * picture.scale : picture.scale;
 }
 
 /// Places values along an interval: 0 at its low end and 1 at its high end.

@@ -100,7 +100,7 @@ TEST_F(Analysis, TheNoisePowerPresetGivesTheLevelOfWhiteNoise) {
   const Array map = shown(Role::Spectrum);
   double sum = 0;
   for (const float value : map.values<float>())
-    sum += partOf({value, 0}, user->pane(Role::Spectrum).scene().shading.part);
+    sum += partOf({value, 0}, user->pane(Role::Spectrum).scene().shading.part, 1);
   EXPECT_NEAR(sum / static_cast<double>(map.size()), 1.0, 0.03);
   const QString readout = readoutAt(Role::Spectrum, user->pixelOfBin(10, 20)).section("psd ", 1);
   EXPECT_NEAR(readout.toDouble(), std::norm(map.at((64 + 10) * 128 + 64 + 20)), 1e-4);

@@ -1,6 +1,7 @@
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QEventLoop>
+#include <QPointer>
 #include <QProgressBar>
 #include <QTreeWidget>
 #include <QTreeWidgetItem>
@@ -122,6 +123,56 @@ TEST_F(Devices, LongWorkShowsProgressAndCanBeCancelled) {
   EXPECT_THAT(user->pane(Role::Spectrum).scene().message, Says("Cancelled"));
   user->keys("F5");
   EXPECT_NEAR(shown(Role::Spectrum).at(48 * 125 + 62).real(), 10 * 96 * 125 / 4.0, 1);
+}
+
+TEST_F(Devices, EscapeCancelsFromAnyFocus) {
+  open(wavesOf({9, 12, 15}, {{{2, 3, 4}}}, 0, 1));
+  int tried = 0;
+  for (const char* panel : {"profile", "peaks", "sizes"}) {
+    user->trigger(panel);
+    for (const QPointer<QWidget> control : user->window.findChildren<QWidget*>()) {
+      if (!control || !control->isVisible() || !control->isEnabled() || control->focusPolicy() == Qt::NoFocus)
+        continue;
+      control->setFocus();
+      occupyWorker();
+      user->keys("Esc");
+      user->waits = true;
+      ASSERT_TRUE(user->window.settle(std::chrono::seconds(60))) << control->objectName().toStdString();
+      ++tried;
+    }
+  }
+  EXPECT_GT(tried, 60);
+}
+
+TEST_F(Devices, EscapeAlsoStopsPlaybackAndWorkThatWaits) {
+  open(wavesOf({9, 12, 15}, {{{2, 3, 4}}}, 0, 1));
+  user->waits = false;
+  user->keys("Space");
+  user->keys("Esc");
+  EXPECT_FALSE(user->window.slices().isPlaying());
+  user->settle();
+  occupyWorker();
+  for (const char* change : {"window", "detrend"}) {
+    user->trigger(change);
+    user->window.grid().activePane();  // The second request replaces the first, and waits for it to end.
+  }
+  user->session.cancel();
+  user->settle();
+  EXPECT_THAT(user->pane(Role::Spectrum).scene().message, Says("Cancelled"));
+}
+
+TEST_F(Devices, ALackOfMemoryIsAPlainMessageOnEitherThread) {
+  open(twoWaves());
+  user->session.tasks().enqueue(
+      "Working", [](Engine&, const Progress&) { throw std::bad_alloc(); },
+      [this](const Outcome& outcome) { user->session.check(outcome); });
+  user->settle();
+  QObject::connect(&user->session, &Session::toolChanged, [] { throw std::bad_alloc(); });
+  user->keys("R");
+  EXPECT_THAT(user->window.notices().texts(),
+              ::testing::ElementsAre(Says("ran out of memory"), Says("ran out of memory")));
+  user->keys("H");
+  EXPECT_EQ(staleness(*user), "");
 }
 
 TEST_F(Devices, QuittingDuringAnExportAsksFirstAndLeavesNoFile) {

@@ -18,6 +18,8 @@
 #include <QWheelEvent>
 #include <QWindow>
 
+#include "ui/window/application.h"
+
 namespace fscope::ui {
 namespace {
 
@@ -41,10 +43,7 @@ std::unique_ptr<QApplication> startApplication(char** arguments) {
     if (!message.startsWith("This plugin does not") && !message.startsWith("QStandardPaths"))
       fmt::print(stderr, "{}\n", message);
   });
-  static int count = 1;
-  auto application = std::make_unique<QApplication>(count, arguments);
-  useNeutralNumbers();
-  return application;
+  return std::make_unique<Application>(arguments);
 }
 
 Driver::Driver(const EngineOptions& engine, WindowOptions options)
@@ -169,7 +168,8 @@ void Driver::trigger(const QString& action) {
 
 void Driver::drop(const QStringList& paths) {
   QList<QUrl> urls;
-  for (const QString& path : paths) urls << QUrl::fromLocalFile(path);
+  for (const QString& path : paths)
+    urls << (path.startsWith("file://") ? QUrl::fromEncoded(path.toUtf8()) : QUrl::fromLocalFile(path));
   QMimeData offer;
   offer.setUrls(urls);
   const QPoint middle = window.rect().center();

@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QTextDocumentFragment>
 
+#include "core/data/orientation.h"
 #include "tests/ui/window_test.h"
 
 namespace fscope::ui {
@@ -27,7 +28,7 @@ TEST_F(Files, OpenAndCloseInAnyOrder) {
   user->keys("Ctrl+W");
   EXPECT_TRUE(user->find<QPushButton>("welcomeOpen").isEnabled());
   EXPECT_EQ(user->session.tasks().memory().ours.current, 0);
-  EXPECT_EQ(user->window.settings().recentFiles.back(), first);
+  EXPECT_EQ(user->window.settings().recentFiles.back(), toPath(first));
 }
 
 TEST_F(Files, ABadFileNamesItsCauseAndLeavesTheOthers) {
@@ -98,6 +99,52 @@ TEST_F(Files, TheChannelAndTheCalibrationCanBeCorrected) {
             (Input{{"blue", "", parseSpacing("3,3um")}, NanPolicy::Mean}));
   user->click("resetSpacing");
   EXPECT_EQ(user->pane(Role::Image).scene().plane.row.unit, "px");
+}
+
+TEST_F(Files, FramesCanBeChosenAndOutlastASpacingAndAWorkspace) {
+  const Array volume = wavesOf({9, 10, 11}, {}, 0, 1);
+  open(volume);
+  user->keys("H");
+  user->choose("frames", "Along z");
+  EXPECT_EQ(step<WindowStep>().window, WindowKind::Hann);
+  user->type("spacing-x", "2 nm");
+  user->type("spacing-z", "2 nm");
+  EXPECT_EQ(user->document().job().transform().axes, (std::vector{1, 2}));
+  user->choose("frames", "Along x");
+  user->keys("Ctrl+S");
+  user->answerFileDialog(path("work.fsw"));
+  EXPECT_EQ(user->session.documents().size(), 1);
+  restart();
+  user->drop({path("work.fsw")});
+  EXPECT_EQ(user->find<QComboBox>("frames").currentText(), "Along x");
+  EXPECT_EQ(user->document().job().transform().axes, (std::vector{1, 2}));
+  EXPECT_EQ(shown(Role::Image).at(3 * 10 + 4), volume.at((3 * 10 + 4) * 11));
+}
+
+TEST_F(Files, ATimeAxisIsCalledTAndKeepsItsMark) {
+  Array series = wavesOf({9, 10, 11}, {}, 0, 1);
+  series.calibration = {{.kind = AxisKind::Time}, {.kind = AxisKind::Space}, {.kind = AxisKind::Space}};
+  user->session.adopt(series, "Series");
+  user->settle();
+  user->type("spacing-x", "2 nm");
+  EXPECT_THAT(user->document().job().calibration(),
+              ::testing::ElementsAre(series.calibration[0], AxisScale{2, "nm", AxisKind::Space},
+                                     AxisScale{2, "nm", AxisKind::Space}));
+  user->choose("axes", "Axes t,y,x");
+  EXPECT_EQ(user->document().job().transform().axes, (std::vector{0, 1, 2}));
+  EXPECT_THAT(readoutAt(Role::Image, user->pixelOf(Role::Image, 2, 3)), Says("t 0"));
+}
+
+TEST_F(Files, TheFirstRegionLeavesOutADataBar) {
+  const Document document({}, {.array = twoWaves(), .dataRegion = {{0, 80}, {0, 125}}}, {}, 1);
+  EXPECT_EQ(document.job().shapeOf(Layer::Spectrum), Shape({80, 125}));
+}
+
+TEST_F(Files, ObliqueAxesAreReported) {
+  Array cell = twoWaves();
+  cell.placement.axes = {{.step = {0.5, 1, 0}}, {.step = {1, 0, 0}}};
+  user->session.adopt(cell, "Cell");
+  EXPECT_THAT(user->notices(), Says(text(obliqueCellNotice(cell, {0, 1}).value())));
 }
 
 TEST_F(Files, APictureCanBePastedAndCopied) {

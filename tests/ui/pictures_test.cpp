@@ -3,7 +3,9 @@
 #include <QLineF>
 #include <QRegion>
 
+#include <QPushButton>
 #include "core/view/examples.h"
+
 #include "tests/ui/window_test.h"
 #include "ui/widgets/histogram.h"
 
@@ -180,8 +182,29 @@ TEST_F(Pictures, ComplexDataShowEachPart) {
        {std::pair("Magnitude", 5.0), {"Real", 3.0}, {"Imag", 4.0}, {"Phase", std::atan2(4, 3)}}) {
     user->choose("displayPart", caption);
     const Pane& pane = user->pane(Role::Image);
-    EXPECT_NEAR(partOf(pane.delivery()->picture.cells.front(), pane.scene().shading.part), first, 1e-5);
+    EXPECT_NEAR(partOf(pane.delivery()->picture.cells.front(), pane.scene().shading.part, 1), first, 1e-5);
   }
+}
+
+TEST_F(Pictures, AnOverflowReplacesThePictureAndTheCurveWithItsReason) {
+  Array data = twoWaves();
+  std::ranges::fill(data.values<float>().last(48 * 125UL), 3e38F);
+  std::ranges::fill(data.values<float>().last(40 * 125UL), 1e35F);
+  user->session.openFile(
+      toPath(write("data.npy", data)),
+      Recipe().add(TransformStep{.precision = Precision::Single}).add(RegionStep{{{0, 48}, {0, 125}}}));
+  user->trigger("profile");
+  const Scene& scene = user->pane(Role::Spectrum).scene();
+  EXPECT_FALSE(scene.picture.image.isNull());
+  EXPECT_TRUE(user->find<QPushButton>("profileCsv").isEnabled());
+  user->session.changeRecipe([](Recipe& recipe) { recipe.add(RegionStep{{{56, 96}, {0, 125}}}); });
+  user->settle();
+  EXPECT_TRUE(scene.picture.image.isNull());
+  EXPECT_NE(scene.message, "");
+  EXPECT_THAT(user->notices(), Says(scene.message));
+  user->session.changeRecipe([](Recipe& recipe) { recipe.remove<RegionStep>(); });
+  user->settle();
+  EXPECT_FALSE(user->find<QPushButton>("profileCsv").isEnabled());
 }
 
 TEST_F(Pictures, EveryExampleOpensAndNoControlIsClipped) {

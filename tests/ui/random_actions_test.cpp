@@ -95,7 +95,7 @@ class RandomActions : public WindowTest {
   void save() {
     if (user->session.current() == nullptr) return;
     if (below(4) == 0) {
-      user->session.attempt([&] { saveWorkspace(path("work.fsw"), user->session); });
+      user->session.attempt([&] { saveWorkspace(toPath(path("work.fsw")), user->session); });
       return;
     }
     user->trigger("export");

@@ -31,9 +31,32 @@ TEST(Shading, AgreesWithTheColourBarToOneLevel) {
       std::vector<std::uint32_t> pixels(picture.cells.size());
       shade(picture, shading, pixels.data());
       for (std::size_t at = 0; at < pixels.size(); ++at) {
-        const double share = Scale(shading.range, logarithmic).shareOf(partOf(picture.cells[at], part));
+        const double share =
+            Scale(shading.range, logarithmic).shareOf(partOf(picture.cells[at], part, picture.scale));
         ASSERT_NEAR(pixels[at] & 255, std::min(255.0, 256 * share), 1.01)
             << nameOf(part) << logarithmic << at;
+      }
+    }
+  }
+}
+
+TEST(Shading, AScaleChangesTheRangeButNotThePixels) {
+  const auto drawn = [](double scale, Part part, bool logarithmic) {
+    Picture picture = noisePicture(47);
+    picture.scale = scale;
+    const Interval range = spectrumRange(picture, part, logarithmic, {});
+    std::vector<std::uint32_t> pixels(400);
+    shade(shrunk(picture, 20, 20), {part, logarithmic, ColourMap::Grey, range}, pixels.data());
+    return std::pair(range.high, pixels);
+  };
+  for (const auto& [part, power] : {std::pair(Part::Magnitude, 1), {Part::Power, 2}, {Part::Real, 1}}) {
+    for (const bool logarithmic : {false, part != Part::Real}) {
+      const auto [high, pixels] = drawn(1, part, logarithmic);
+      for (const double scale : {1e40, 1e-50}) {
+        const auto [scaledHigh, scaledPixels] = drawn(scale, part, logarithmic);
+        EXPECT_NEAR(scaledHigh / high / std::pow(scale, power), 1, 1e-9);
+        for (std::size_t at = 0; at < pixels.size(); ++at)
+          ASSERT_NEAR(scaledPixels[at] & 255, pixels[at] & 255, 1);
       }
     }
   }

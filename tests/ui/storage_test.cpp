@@ -4,6 +4,7 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QFileInfoList>
+#include <QMenu>
 
 #include "core/recipe/recipe_json.h"
 #include "tests/ui/window_test.h"
@@ -19,7 +20,7 @@ QString inSources(const QString& path) {
 
 class Storage : public WindowTest {
  protected:
-  WindowOptions remembering() const { return {path("config/settings.json"), path("state")}; }
+  WindowOptions remembering() const { return {toPath(path("config/settings.json")), path("state")}; }
 
   void doSomeWork() {
     open(twoWaves());
@@ -40,6 +41,12 @@ class Storage : public WindowTest {
   void saveWorkspaceAs(const QString& name) {
     user->keys("Ctrl+S");
     user->answerFileDialog(path(name));
+  }
+
+  void choose(const QString& name, int entry) {
+    QMenu& menu = *user->window.findChild<QMenu*>(name);
+    menu.popup({});
+    user->click(menu, menu.actionGeometry(menu.actions().at(entry)).center());
   }
 
   std::vector<Step> steps;
@@ -66,8 +73,8 @@ TEST_F(Storage, AFileThatHasMovedLosesNoStep) {
   restart();
   user->drop({path("work.fsw")});
   EXPECT_THAT(user->notices(), Says("data.npy"));
-  saveWorkspace(path("again.fsw"), user->session);
-  EXPECT_EQ(loadWorkspace(path("again.fsw")).entries.at(0).recipe.steps, steps);
+  saveWorkspace(toPath(path("again.fsw")), user->session);
+  EXPECT_EQ(loadWorkspace(toPath(path("again.fsw"))).entries.at(0).recipe.steps, steps);
   user->click("remedy-Locate…");
   user->answerFileDialog(path("moved.npy"));
   expectThatWork();
@@ -106,8 +113,83 @@ TEST_F(Storage, WorkIsOfferedAfterACrashButNotAfterQuitting) {
   user->keys("Ctrl+Q");
   restart(remembering());
   EXPECT_EQ(user->notices(), "");
-  user->drop({user->window.lastSessionPath()});
+  choose("sessions", 0);
   expectThatWork();
+}
+
+TEST_F(Storage, ClosedFilesComeBackInTurnWithTheirStepsAndData) {
+  restart(remembering());
+  user->session.adopt(wavesOf({5, 6}, {}, 8), "In memory");
+  doSomeWork();
+  user->keys("Ctrl+W");
+  user->keys("Ctrl+W");
+  restart(remembering());
+  user->keys("Ctrl+Shift+T");
+  EXPECT_EQ(shown(Role::Image).at(0).real(), 8);
+  user->keys("Ctrl+Shift+T");
+  expectThatWork();
+  user->keys("Ctrl+Shift+T");
+  EXPECT_EQ(user->session.documents().size(), 2);
+  user->keys("Ctrl+W");
+  choose("recent", 0);
+  expectThatWork();
+}
+
+TEST_F(Storage, AClosedFileThatCannotBeKeptIsOfferedAtOnce) {
+  restart({.stateFolder = writeText("occupied", "")});
+  doSomeWork();
+  user->keys("Ctrl+W");
+  user->click("remedy-Reopen");
+  expectThatWork();
+}
+
+TEST_F(Storage, TheLatestTwentySessionsAreKeptWithTheirData) {
+  for (int run = 0; run < 22; ++run) {
+    Session session({.device = "cpu"});
+    Recovery recovery(session, path("state"));
+    session.adopt(wavesOf({5, 6}, {}, run), "In memory");
+    recovery.finish();
+  }
+  EXPECT_EQ(QDir(path("state")).entryList(QDir::AllEntries | QDir::NoDotAndDotDot).size(), 2 * 20);
+  restart(remembering());
+  for (const int age : {0, 19}) {
+    choose("sessions", age);
+    EXPECT_EQ(shown(Role::Image).at(0).real(), 21 - age);
+  }
+}
+
+TEST_F(Storage, TheSessionsOfTheFirstReleaseAreOffered) {
+  ASSERT_TRUE(QDir().mkpath(path("state")));
+  for (const char* name : {"last-session.fsw", "unsaved-0123abcd.fsw"})
+    writeText(say("state/{}", name), contentOfFile(inSources("tests/fixtures/workspaces/version-1.fsw")));
+  writeText("state/matrix.txt", contentOfFile(inSources("tests/fixtures/workspaces/matrix.txt")));
+  restart(remembering());
+  user->click("remedy-Restore");
+  choose("sessions", 1);
+  EXPECT_EQ(user->session.documents().size(), 4);
+  EXPECT_EQ(step<SpotStep>().radius, 4);
+}
+
+TEST_F(Storage, TwoWindowsShareTheRecentFiles) {
+  restart(remembering());
+  Driver(testEngine(gpu), remembering()).drop({write("other.npy", twoWaves())});
+  open(twoWaves());
+  EXPECT_THAT(loadSettings(remembering().settingsFile).recentFiles,
+              ::testing::ElementsAre(toPath(path("data.npy")), toPath(path("other.npy"))));
+}
+
+TEST_F(Storage, AWorkspaceMovesWithAFileWhoseNameIsNotUtf8) {
+  const Path base = toPath(folder.path());
+  std::filesystem::create_directory(base / "\xe9t\xe9");
+  writeFile(base / "\xe9t\xe9/5\xb5m 100%41.npy", twoWaves());
+  user->drop({"file://" + path("%E9t%E9/5%B5m%20100%2541.npy")});
+  user->keys("Ctrl+S");
+  user->type("savePath", "work");
+  std::filesystem::rename(base / "\xe9t\xe9", base / "moved");
+  restart();
+  user->drop({path("moved/work.fsw")});
+  EXPECT_EQ(user->document().source().path, base / "moved/5\xb5m 100%41.npy");
+  std::filesystem::remove_all(base / "moved");  // Qt's temporary folder does not see such names.
 }
 
 TEST_F(Storage, PanelsThemeAndRecentFilesAreRemembered) {
@@ -123,22 +205,22 @@ TEST_F(Storage, PanelsThemeAndRecentFilesAreRemembered) {
   EXPECT_LT(user->window.palette().window().color().lightness(), 60);
   EXPECT_TRUE(user->window.findChild<QAction*>("peaks")->isChecked());
   EXPECT_FALSE(user->window.findChild<QDockWidget*>("memoryDock")->isVisible());
-  EXPECT_EQ(user->window.settings().recentFiles, QStringList{path("data.npy")});
+  EXPECT_EQ(user->window.settings().recentFiles, std::vector{toPath(path("data.npy"))});
   user->trigger("resetPanels");
   EXPECT_TRUE(user->window.findChild<QDockWidget*>("memoryDock")->isVisible());
 }
 
 TEST_F(Storage, DamagedSettingsAreReportedAndLeftAlone) {
-  restart({.settingsFile = writeText("settings.json", "{\"format\"")});
+  restart({.settingsFile = toPath(writeText("settings.json", "{\"format\""))});
   open(twoWaves());
   EXPECT_THAT(user->notices(), Says("settings.json"));
   EXPECT_EQ(contentOfFile(path("settings.json")), "{\"format\"");
 }
 
 TEST_F(Storage, TheFixturesOfVersionOneOpen) {
-  const Settings settings = loadSettings(inSources("tests/fixtures/settings/version-1.json"));
+  const Settings settings = loadSettings(toPath(inSources("tests/fixtures/settings/version-1.json")));
   EXPECT_EQ(settings.theme, Theme::Dark);
-  EXPECT_EQ(settings.recentFiles, QStringList{"/data/lattice.dm4"});
+  EXPECT_EQ(settings.recentFiles, std::vector<Path>{"/data/lattice.dm4"});
   user->drop({inSources("tests/fixtures/workspaces/version-1.fsw")});
   EXPECT_EQ(user->notices(), "");
   ASSERT_EQ(user->session.documents().size(), 2);

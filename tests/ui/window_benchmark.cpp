@@ -223,7 +223,7 @@ class Benchmark {
     user_.session.sampleMemory();
     user_.settle();
     QDir().mkpath(screenshots_);
-    savePicture(user_.window.grab().toImage(), screenshots_ + "/" + name);
+    savePicture(user_.window.grab().toImage(), toPath(screenshots_ + "/" + name));
   }
 
   QTemporaryDir folder_;

@@ -3,7 +3,6 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
-#include <QFileInfo>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -70,11 +69,13 @@ class ExportPrompt : public Prompt {
     centred_->setChecked(output.shift || layer() != Layer::Spectrum);
     half_->setChecked(output.half);
     QFormLayout* form = compactForm();
-    form->addRow("Array", layer_);
-    form->addRow("Part", part_);
+    form->addRow("&Array", layer_);
+    form->addRow("&Part", part_);
     form->addRow({}, rowOf({centred_, half_, nullptr}));
-    form->addRow("Format", format_);
-    form->addRow("File", rowOf({path_, pushButton("Browse…", "browse", {}, [this] { browse(); })}));
+    form->addRow("F&ormat", format_);
+    auto* fileLabel = new QLabel("&File");
+    fileLabel->setBuddy(path_);
+    form->addRow(fileLabel, rowOf({path_, pushButton("&Browse…", "browse", {}, [this] { browse(); })}));
     content().addLayout(form);
     content().addWidget(verdict_, 1);
     verdict_->setMinimumHeight(3 * fontMetrics().height());
@@ -87,12 +88,14 @@ class ExportPrompt : public Prompt {
     connect(this, &QDialog::accepted, this,
             [this, &session] { session.exportTo(*document_, chosen(), path()); });
     followChoices();
+    path_->selectAll();
     path_->setFocus();
   }
 
  private:
   Layer layer() const { return static_cast<Layer>(layer_->currentData().toInt()); }
-  QString path() const { return QFileInfo(path_->text()).absoluteFilePath(); }
+  /// A bare name goes where the suggestion would have.
+  Path path() const { return absolutePath(folder_ / toPath(path_->text())); }
 
   Output chosen() const {
     return {layer(), static_cast<Part>(part_->currentData().toInt()),
@@ -101,12 +104,13 @@ class ExportPrompt : public Prompt {
   }
 
   void browse() {
-    askWhereToSave(this, "Export", path(),
-                   {say("{} (*{})", format_->currentText().section(" (", 0, 0), chosen().extension)},
-                   [this](const QString& path) {
-                     path_->setText(path);
-                     followPath();
-                   });
+    browseWhereToSave(this, "Export", path(),
+                      {say("{} (*{})", format_->currentText().section(" (", 0, 0), chosen().extension)},
+                      [this](const Path& path) {
+                        path_->setText(pathText(path));
+                        path_->setFocus();
+                        followPath();
+                      });
   }
 
   void followChoices() {
@@ -115,18 +119,17 @@ class ExportPrompt : public Prompt {
         layer() == Layer::Spectrum && job_.transform().basis == Basis::Fourier && !job_.transform().stored;
     half_->setEnabled(isFourier && job_.transform().real);
     centred_->setEnabled(isFourier);
-    const QFileInfo typed(path_->text());
     if (!hasOwnName_) {
-      path_->setText(suggestedOutputPath(*document_, chosen()));
+      path_->setText(pathText(suggestedOutputPath(*document_, chosen())));
     } else if (sender() == format_) {
-      path_->setText(typed.dir().filePath(typed.completeBaseName() + text(chosen().extension)));
+      path_->setText(pathText(toPath(path_->text()).replace_extension(chosen().extension)));
     }
     check();
   }
 
   void followPath() {
     hasOwnName_ = true;
-    const std::string suffix = lowerCase("." + QFileInfo(path()).suffix().toStdString());
+    const std::string suffix = lowerCase(path().extension().native());
     for (const FormatInfo& format : knownFormats()) {
       if (format.writable && std::ranges::count(format.extensions, suffix) > 0)
         format_->setCurrentIndex(format_->findData(text(format.extensions.front())));
@@ -135,16 +138,18 @@ class ExportPrompt : public Prompt {
   }
 
   void check() {
-    const bool exists = QFileInfo(path()).isFile();
+    const bool exists = isPresent(path()) && !isFolder(path());
     const Outcome outcome = outcomeOf([&] {
+      // Found only after the dialog has closed, it would cost the user the choices.
+      if (!isFolder(path().parent_path())) fail("There is no folder {}.", path().parent_path().native());
       Recipe recipe = job_.recipe();
       recipe.output = chosen();
       const auto [shape, type] = outputLayout(Job(job_.data(), recipe));
-      const bool isPicture = path().endsWith(".png", Qt::CaseInsensitive);
+      const bool isPicture = lowerCase(path().extension().native()) == ".png";
       if (isPicture)
-        checkWritable(toPath(path()), {1, 1}, SampleType::UInt8);
+        checkWritable(path(), {1, 1}, SampleType::UInt8);
       else
-        checkWritable(toPath(path()), shape, type);
+        checkWritable(path(), shape, type);
       const QString content = isPicture
                                   ? "A grey picture of one slice. For axes and colours, export a figure."
                                   : say("{} {}, {}.", formatShape(shape, "×"), nameOf(type),
@@ -158,12 +163,13 @@ class ExportPrompt : public Prompt {
 
   Document* document_;
   Job job_;
+  Path folder_ = pathBeside(document_->source(), {}).parent_path();
   bool hasOwnName_ = false;
   QComboBox* layer_ = choiceBox("exportLayer", {});
   QComboBox* part_ = choiceBox("exportPart", "Only complex values can be transformed back");
   QCheckBox* centred_ =
-      named(new QCheckBox("Centred"), "exportCentred", "Zero frequency in the middle, as on the screen");
-  QCheckBox* half_ = named(new QCheckBox("Half spectrum"), "exportHalf",
+      named(new QCheckBox("&Centred"), "exportCentred", "Zero frequency in the middle, as on the screen");
+  QCheckBox* half_ = named(new QCheckBox("&Half spectrum"), "exportHalf",
                            "Without the mirror image, as numpy.fft.rfftn gives it");
   QComboBox* format_ =
       choiceBox("exportFormat", "TIFF and HDF5 record that the array is a spectrum, and how to invert it");
@@ -175,7 +181,7 @@ class ExportPrompt : public Prompt {
 
 void askToExport(QWidget* parent, Session& session) { (new ExportPrompt(parent, session))->open(); }
 
-QString suggestedOutputPath(const Document& document, const Output& output) {
+Path suggestedOutputPath(const Document& document, const Output& output) {
   const Layer layer = output.layer.value_or(document.job().outputLayer());
   return pathBeside(
       document.source(),

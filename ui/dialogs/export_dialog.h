@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QString>
 #include <QWidget>
 
 #include "ui/model/session.h"
@@ -11,6 +10,6 @@ namespace fscope::ui {
 void askToExport(QWidget* parent, Session& session);
 
 /// A path beside the document's own file for what an output describes.
-QString suggestedOutputPath(const Document& document, const Output& output);
+Path suggestedOutputPath(const Document& document, const Output& output);
 
 }  // namespace fscope::ui

@@ -6,12 +6,14 @@
 
 namespace fscope::ui {
 
-Prompt::Prompt(QWidget* parent, const QString& title, const QString& acceptCaption)
+Prompt::Prompt(QWidget* parent, const QString& title, const QString& acceptCaption, bool canCancel)
     : QDialog(parent), content_(new QVBoxLayout) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(title);
   setMinimumWidth(460);
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  // A button becomes the default only of a dialog that it is in already.
+  auto* buttons =
+      new QDialogButtonBox(canCancel ? QDialogButtonBox::Cancel : QDialogButtonBox::NoButton, this);
   accept_ = named(buttons->addButton(acceptCaption, QDialogButtonBox::AcceptRole), "accept");
   accept_->setDefault(true);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);

@@ -8,10 +8,11 @@
 
 namespace fscope::ui {
 
-/// A dialog with one button to accept and one to cancel, which deletes itself when it closes.
+/// A dialog that Enter accepts and Esc cancels, and which deletes itself when it closes. Tab follows the
+/// order in which controls are added to its content.
 class Prompt : public QDialog {
  public:
-  Prompt(QWidget* parent, const QString& title, const QString& acceptCaption);
+  Prompt(QWidget* parent, const QString& title, const QString& acceptCaption, bool canCancel = true);
 
   QVBoxLayout& content() { return *content_; }
   QPushButton& acceptButton() { return *accept_; }

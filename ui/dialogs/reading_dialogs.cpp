@@ -2,7 +2,6 @@
 
 #include <QComboBox>
 #include <QDialog>
-#include <QFileInfo>
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -16,21 +15,27 @@
 namespace fscope::ui {
 namespace {
 
+Index sizeOfFile(const Path& path) {
+  std::error_code failure;
+  const auto bytes = std::filesystem::file_size(path, failure);
+  return failure ? 0 : static_cast<Index>(bytes);
+}
+
 class RawPrompt : public Prompt {
  public:
   RawPrompt(QWidget* parent, const Source& source)
-      : Prompt(parent, "Open raw samples", "Open"), fileBytes_(QFileInfo(source.path).size()) {
+      : Prompt(parent, "Open raw samples", "Open"), fileBytes_(sizeOfFile(source.path)) {
     QLabel* reason = noteLabel("reason");
     reason->setText(say("{} has no header that FourierScope knows. If it holds raw samples, describe them.",
                         source.name));
     showChoices(*type_, choicesOf<SampleType>(), static_cast<int>(SampleType::UInt16));
     shape_->setPlaceholderText("such as 64x512x512, the fastest axis last");
     QFormLayout* form = compactForm();
-    form->addRow("Shape", shape_);
-    form->addRow("Type", type_);
-    form->addRow("Bytes to skip", offset_);
-    form->addRow("Byte order", byteOrder_);
-    form->addRow("Axis order", axisOrder_);
+    form->addRow("&Shape", shape_);
+    form->addRow("&Type", type_);
+    form->addRow("Bytes to s&kip", offset_);
+    form->addRow("&Byte order", byteOrder_);
+    form->addRow("&Axis order", axisOrder_);
     content().addWidget(reason);
     content().addLayout(form);
     content().addWidget(verdict_);
@@ -80,7 +85,7 @@ void askForDatasets(QWidget* parent, const Source& source, const std::vector<Cho
   auto* prompt = new Prompt(parent, "Choose what to open", "Open");
   QLabel* reason = noteLabel("reason");
   reason->setText(say("{} holds {} {}. Choose one or more.", source.name, options.size(),
-                      QFileInfo(source.path).isDir() ? "series" : "arrays"));
+                      source.isFolder ? "series" : "arrays"));
   Table table{{"Name", "Content"}};
   for (const ChoiceNeeded::Option& option : options) table.rows.push_back({option.name, option.description});
   auto* list = new TableView("datasets");
@@ -92,6 +97,8 @@ void askForDatasets(QWidget* parent, const Source& source, const std::vector<Cho
   QObject::connect(prompt, &QDialog::accepted, prompt, [list, options, answer] {
     for (const int row : list->chosenRows()) answer({.dataset = options[row].name});
   });
+  QObject::connect(list, &TableView::itemSelectionChanged, prompt,
+                   [list, prompt] { prompt->acceptButton().setEnabled(!list->chosenRows().empty()); });
   list->setFocus();
   prompt->open();
 }

@@ -1,7 +1,5 @@
 #include "ui/model/document.h"
 
-#include <QDir>
-#include <QFileInfo>
 #include <QRegularExpression>
 
 #include "ui/model/mask_units.h"
@@ -12,9 +10,11 @@ namespace {
 
 constexpr std::size_t historyLimit = 1000;
 
-Recipe firstRecipe(const Array& data, Input input) {
+Recipe firstRecipe(const LoadedFile& file, Input input) {
   Recipe recipe{.input = std::move(input)};
-  if (!data.spectrum) recipe.add(TransformStep{});
+  if (file.array.spectrum) return recipe;
+  recipe.add(TransformStep{});
+  if (!file.dataRegion.empty()) recipe.add(RegionStep{file.dataRegion});
   return recipe;
 }
 
@@ -31,16 +31,17 @@ Job jobForViews(const Array& data, Recipe recipe) {
 
 }  // namespace
 
-Source sourceAt(const QString& path) {
-  const QFileInfo file(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));
-  return {.path = file.filePath(), .name = file.fileName(), .isFolder = file.isDir()};
+Source sourceAt(const Path& path) {
+  const Path file = absolutePath(path);
+  return {.path = file, .name = text(file.filename().native()), .isFolder = isFolder(file)};
 }
 
-QString pathBeside(const Source& source, const QString& ending) {
-  if (source.path.isEmpty())
-    return QDir::current().filePath(source.name.toLower().replace(QRegularExpression("\\W+"), "-") + ending);
-  const QFileInfo file(source.path.endsWith(".gz") ? source.path.chopped(3) : source.path);
-  return file.dir().filePath(file.completeBaseName() + ending);
+Path pathBeside(const Source& source, const QString& ending) {
+  if (source.path.empty())
+    return absolutePath(toPath(source.name.toLower().replace(QRegularExpression("\\W+"), "-") + ending));
+  Path file = source.path;
+  if (file.extension() == ".gz") file.replace_extension();
+  return file.replace_extension() += ending.toStdString();
 }
 
 bool isDensity(const Job& job) {
@@ -49,6 +50,9 @@ bool isDensity(const Job& job) {
 
 Job makeJob(Array data, const Recipe& recipe) {
   if (!recipe.input.read.spacing.empty()) correctSpacing(data, recipe.input.read.spacing);
+  // As in readFile, a length that is given for the frames does not make them a volume again.
+  if (recipe.input.read.frames && !isFrameAxis(data.calibration.front()))
+    data.calibration.front().kind = AxisKind::Frames;
   return {std::move(data), recipe};
 }
 
@@ -56,7 +60,7 @@ Document::Document(Source source, LoadedFile file, Input input, int dataId)
     : source_(std::move(source)),
       file_(std::move(file)),
       dataId_(dataId),
-      history_{firstRecipe(file_.array, std::move(input))},
+      history_{firstRecipe(file_, std::move(input))},
       job_(jobForViews(file_.array, history_.front())) {
   const int rank = file_.array.rank();
   view_.rowAxis = rank - 2;

@@ -9,25 +9,28 @@
 #include <vector>
 
 #include "core/recipe/job.h"
+#include "ui/model/paths.h"
 #include "ui/model/view_state.h"
 
 namespace fscope::ui {
 
 /// Where data came from. With neither a path nor an example they exist only in memory.
 struct Source {
-  QString path;
+  Path path;
   std::string example;
   QString name;
   bool isFolder = false;
+
+  bool operator==(const Source&) const = default;
 };
 
 /// Takes the user's word on how a file is to be read.
 using ReadAnswer = std::function<void(const ReadOptions&)>;
 
-Source sourceAt(const QString& path);
+Source sourceAt(const Path& path);
 
 /// A path in the source's folder, or else the working one: its name with another ending.
-QString pathBeside(const Source& source, const QString& ending);
+Path pathBeside(const Source& source, const QString& ending);
 
 /// All that is needed to open a document again.
 struct Entry {
@@ -61,6 +64,8 @@ class Document : public QObject {
   /// The recipe with the output that was last chosen for steps of this kind, or else what the views show.
   Recipe exportRecipe() const;
   void chooseOutput(const Output& output);
+
+  Entry entry() const { return {source_, exportRecipe(), view_}; }
 
   /// One step of undo. Edits in a row with the same non-empty `mergeKey` are one step together.
   bool edit(const Recipe& recipe, const QString& mergeKey = {});

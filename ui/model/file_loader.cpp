@@ -13,7 +13,7 @@ void FileLoader::read(const Source& source, Input input, Receiver receiver) {
   ++unanswered_;
   input.read.spacing.clear();
   const std::scoped_lock lock(mutex_);
-  queue_.emplace_back([this, path = source.path.toStdString(), example = source.example,
+  queue_.emplace_back([this, path = source.path, example = source.example,
                        stage = "Reading " + source.name.toStdString(), input, receiver = std::move(receiver),
                        stop = stop_.get_token()] {
     const Progress progress{stop,

@@ -1,42 +1,40 @@
 #pragma once
 
-#include <QDir>
 #include <QLockFile>
 #include <QObject>
 #include <QString>
-#include <QStringList>
 #include <QTimer>
 
-#include "ui/model/session.h"
+#include "ui/model/archive.h"
 
 namespace fscope::ui {
 
-/// Keeps a copy of the session on disk. The copy of a run that ends without finish() is offered to the next.
+/// Keeps a copy of the session, and of each file that it closes, in an archive. The copy of a run that ends
+/// without finish() is offered to the next.
 class Recovery : public QObject {
  public:
   Recovery(Session& session, const QString& stateFolder);
 
+  Archive& archive() { return archive_; }
+
   /// Offers, in a notice, each copy whose program is no longer running.
   void offerOrphans();
 
-  /// Writes the copy now. A timer does so two seconds after a change.
-  void save();
-
-  /// The run ends in order: what is open becomes lastSessionPath().
+  /// The run ends in order: what is open becomes an earlier session.
   void finish();
 
-  QString lastSessionPath() const;
-
  private:
+  /// A timer calls it two seconds after a change.
+  void save();
+  void keepClosed(const Document& document);
+
   Session& session_;
-  QDir folder_;
-  QString path_;
+  Archive archive_;
+  Path path_;
   QLockFile lock_;
   QTimer clock_;
   bool hasWarned_ = false;
   bool finished_ = false;
-  /// Copies that were restored. Their data may still be read, so they go when the run ends.
-  QStringList restored_;
 };
 
 }  // namespace fscope::ui

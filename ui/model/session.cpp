@@ -4,6 +4,7 @@
 
 #include "core/analysis/comparison.h"
 #include "core/analysis/peaks.h"
+#include "core/data/orientation.h"
 #include "core/files/files.h"
 #include "core/view/examples.h"
 #include "ui/model/wording.h"
@@ -45,8 +46,12 @@ void Session::open(const Source& source, const std::optional<Recipe>& recipe) {
   read({.entry = {source, chosen.value_or(Recipe{})}, .hasSteps = chosen.has_value()});
 }
 
-void Session::openFile(const QString& path, const std::optional<Recipe>& recipe) {
+void Session::openFile(const Path& path, const std::optional<Recipe>& recipe) {
   open(sourceAt(path), recipe);
+}
+
+void Session::openRaw(const Path& path, const ReadOptions& options) {
+  read({.entry = {sourceAt(path), Recipe{{options}}}});
 }
 
 void Session::openExample(std::string_view name) {
@@ -58,7 +63,7 @@ void Session::restore(const Entry& entry, bool makeCurrent) {
   read({.entry = entry, .hasSteps = true, .isRestored = true, .makeCurrent = makeCurrent});
 }
 
-void Session::relocate(const Entry& entry, const QString& path) {
+void Session::relocate(const Entry& entry, const Path& path) {
   Entry moved = entry;
   moved.source = sourceAt(path);
   dropUnopened(entry);
@@ -86,7 +91,7 @@ void Session::openCorrelation(const Document& first, const Document& second) {
   tasks_.enqueue(
       "Correlating",
       [result, job = first.job(), other = second.job().data()](Engine& engine, const Progress& progress) {
-        *result = correlation(engine, job, other, progress);
+        *result = correlation(engine, job, inAxisOrderOf(other, job.data(), progress), progress);
       },
       [this, result, name](const Outcome& outcome) {
         Document* document = check(outcome) ? adopt(*result, name) : nullptr;
@@ -136,7 +141,7 @@ void Session::receive(const Opening& opening, const FileLoader::Reading& reading
   if (opening.isRestored && outcome.kind != Outcome::Kind::Done) {
     emit entryFailed(
         entry, outcome.error.empty() ? say("{} was not opened", entry.source.name) : text(outcome.error));
-  } else if (check(outcome) && !entry.source.path.isEmpty()) {
+  } else if (check(outcome) && !entry.source.path.empty()) {
     emit opened(entry.source.path);
   }
 }
@@ -164,15 +169,41 @@ void Session::add(const Opening& opening, const LoadedFile& file) {
   connect(added, &Document::viewChanged, this, &Session::viewChanged);
   documents_.push_back(std::move(document));
   for (const std::string& notice : file.notices) emit noticed({say("{}: {}", entry.source.name, notice)});
+  watchForObliqueAxes(*added);
   if (opening.makeCurrent || current_ == nullptr)
     setCurrent(added);
   else
     emit documentsChanged();
+  close(find(opening.replacedDataId));
+}
+
+void Session::watchForObliqueAxes(Document& document) {
+  auto tell = [this, &document, told = std::optional<std::string>()]() mutable {
+    const auto notice = obliqueCellNotice(document.job().data(), document.job().transform().axes);
+    if (std::exchange(told, notice) != notice && notice)
+      emit noticed({say("{}: {}", document.source().name, *notice)});
+  };
+  tell();
+  connect(&document, &Document::recipeChanged, this, tell);
+}
+
+void Session::setFrames(Document& document, std::optional<int> frames) {
+  Recipe recipe = document.exportRecipe();
+  const std::optional<int> before = std::exchange(recipe.input.read.frames, frames);
+  if (before == frames || document.source().path.empty()) return;
+  const int rank = document.job().data().rank();
+  const auto isFirstAlready = [rank](std::optional<int> axis) { return axis.value_or(0) % rank == 0; };
+  const bool keepsOrder = isFirstAlready(before) && isFirstAlready(frames);
+  auto transform = recipe.findOr<TransformStep>();
+  transform.axes.clear();
+  recipe.add(transform);
+  if (!keepsOrder) recipe.input.read.spacing.clear();
+  read({.entry = {document.source(), recipe}, .hasSteps = keepsOrder, .replacedDataId = document.dataId()});
 }
 
 void Session::setChannel(Document& document, const std::string& channel) {
   Input input = document.recipe().input;
-  if (input.read.channel == channel || document.source().path.isEmpty()) return;
+  if (input.read.channel == channel || document.source().path.empty()) return;
   input.read.channel = channel;
   loader_.read(document.source(), input,
                [this, channel, target = QPointer(&document)](const FileLoader::Reading& reading) {
@@ -186,6 +217,16 @@ void Session::setChannel(Document& document, const std::string& channel) {
 }
 
 void Session::applyRecipe(Document& document, const Recipe& recipe) {
+  const ReadOptions& current = document.recipe().input.read;
+  if (recipe.input.read.frames && recipe.input.read.frames != current.frames) {
+    if (document.source().path.empty())
+      return reportError(
+          say("{}: the recipe chooses an axis of frames, which needs a file.", document.source().name));
+    Recipe again = recipe;
+    again.input.read.dataset = current.dataset;
+    again.input.read.raw = current.raw;
+    return read({.entry = {document.source(), again}, .hasSteps = true, .replacedDataId = document.dataId()});
+  }
   if (document.adopt(recipe) && !document.file().channels.empty())
     setChannel(document, recipe.input.read.channel);
 }
@@ -193,6 +234,7 @@ void Session::applyRecipe(Document& document, const Recipe& recipe) {
 void Session::close(Document* document) {
   const auto place = std::ranges::find(documents_, document, &std::unique_ptr<Document>::get);
   if (place == documents_.end()) return;
+  emit closing(*document);
   const std::unique_ptr<Document> closed = std::move(*place);
   closed->disconnect(this);
   const auto next = documents_.erase(place);
@@ -215,7 +257,7 @@ void Session::forget(const Array& data) {
   });
 }
 
-void Session::exportTo(Document& document, const Output& output, const QString& path) {
+void Session::exportTo(Document& document, const Output& output, const Path& path) {
   attempt([&] {
     Recipe recipe = document.settledRecipe();
     recipe.output = output;
@@ -224,15 +266,15 @@ void Session::exportTo(Document& document, const Output& output, const QString& 
     ++exports_;
     tasks_.enqueue(
         "Exporting",
-        [this, job, file = toPath(path), depth = document.file().pictureDepth](Engine& engine,
-                                                                               const Progress& progress) {
-          tasks_.post([this, notices = saveOutput(engine, job, file, depth, progress)] {
+        [this, job, path, depth = document.file().pictureDepth](Engine& engine, const Progress& progress) {
+          tasks_.post([this, notices = saveOutput(engine, job, path, depth, progress)] {
             for (const std::string& notice : notices) emit noticed({text(notice)});
           });
         },
         [this, path](const Outcome& outcome) {
           --exports_;
-          emit remarked(check(outcome) ? say("Exported {}", path) : say("{} was not written", path));
+          emit remarked(check(outcome) ? say("Exported {}", path.native())
+                                       : say("{} was not written", path.native()));
         });
   });
 }
@@ -254,9 +296,9 @@ void Session::verify(const Document& document) {
       [this](const Outcome& outcome) { check(outcome); });
 }
 
-bool Session::save(const QString& path, const std::function<void()>& write) {
+bool Session::save(const Path& path, const std::function<void()>& write) {
   const bool isDone = attempt(write);
-  if (isDone) emit remarked(say("Saved {}", path));
+  if (isDone) emit remarked(say("Saved {}", path.native()));
   return isDone;
 }
 
@@ -269,6 +311,7 @@ void Session::shutDown() {
 void Session::cancel() {
   loader_.cancel();
   tasks_.cancel();
+  emit cancelled();
 }
 
 std::optional<Activity> Session::activity() const {

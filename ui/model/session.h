@@ -23,7 +23,7 @@ constexpr bool drawsMasks(Tool tool) { return tool >= Tool::Spot && tool <= Tool
 /// Something that the user should read, with buttons for what can be done about it.
 struct Notice {
   struct Remedy {
-    QString caption;
+    QString caption;  ///< An ampersand marks its key.
     std::function<void()> apply;
   };
 
@@ -60,13 +60,14 @@ class Session : public QObject {
   void open(const Source& source, const std::optional<Recipe>& recipe = {});
   /// From now on, data that are opened without a recipe get this one.
   void setStandingRecipe(const Recipe& recipe) { standingRecipe_ = recipe; }
-  void openFile(const QString& path, const std::optional<Recipe>& recipe = {});
+  void openFile(const Path& path, const std::optional<Recipe>& recipe = {});
+  void openRaw(const Path& path, const ReadOptions& options);
   void openExample(std::string_view name);
 
   /// As open, but an entry that cannot be opened is kept in unopened(), so that its steps are not lost.
   void restore(const Entry& entry, bool makeCurrent = true);
   const std::vector<Entry>& unopened() const { return unopened_; }
-  void relocate(const Entry& entry, const QString& path);
+  void relocate(const Entry& entry, const Path& path);
   void dropUnopened(const Entry& entry);
 
   /// Opens data that have no file.
@@ -79,15 +80,18 @@ class Session : public QObject {
   void removePeaks(Document& document);
 
   void setChannel(Document& document, const std::string& channel);
+  /// Reads the file again, as a document that takes this one's place. The steps go along unless the axes
+  /// move.
+  void setFrames(Document& document, std::optional<int> frames);
   void applyRecipe(Document& document, const Recipe& recipe);
   void close(Document* document);
 
-  void exportTo(Document& document, const Output& output, const QString& path);
+  void exportTo(Document& document, const Output& output, const Path& path);
   bool isExporting() const { return exports_ > 0; }
   void verify(const Document& document);
 
   /// Calls `write`, and tells the user how that went.
-  bool save(const QString& path, const std::function<void()>& write);
+  bool save(const Path& path, const std::function<void()>& write);
 
   /// Stops all reading and computing.
   void cancel();
@@ -117,18 +121,21 @@ class Session : public QObject {
 
  signals:
   void documentsChanged();
+  void closing(const fscope::ui::Document& document);
   /// Of the current document. Both are also emitted when another becomes current.
   void recipeChanged();
   void viewChanged();
   void toolChanged();
   /// The work should be asked for again: the device has changed or is ready, or the user wants it.
   void refreshNeeded();
+  /// The user has stopped all work, and none should start again by itself.
+  void cancelled();
   void memorySampled(const fscope::MemoryReport& report);
 
   void noticed(const fscope::ui::Notice& notice);
   /// A line for the status bar, which needs no answer.
   void remarked(const QString& remark);
-  void opened(const QString& path);
+  void opened(const fscope::ui::Path& path);
   void choiceNeeded(const fscope::ChoiceNeeded& choice, const fscope::ui::ReadAnswer& answer,
                     const fscope::ui::Source& source);
   void entryFailed(const fscope::ui::Entry& entry, const QString& reason);
@@ -139,11 +146,13 @@ class Session : public QObject {
     bool hasSteps = false;
     bool isRestored = false;
     bool makeCurrent = true;
+    int replacedDataId = 0;  ///< Of a document to close once this one is open.
   };
 
   void read(Opening opening);
   void receive(const Opening& opening, const FileLoader::Reading& reading);
   void add(const Opening& opening, const LoadedFile& file);
+  void watchForObliqueAxes(Document& document);
   void forget(const Array& data);
 
   std::vector<std::unique_ptr<Document>> documents_;

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <QByteArray>
-#include <QString>
-#include <QStringList>
 #include <span>
 #include <string_view>
+#include <vector>
+
+#include "ui/model/paths.h"
 
 namespace fscope::ui {
 
@@ -14,15 +15,15 @@ std::span<const std::string_view> namesOf(Theme);
 /// What the window remembers from one run to the next.
 struct Settings {
   Theme theme = Theme::System;
-  QStringList recentFiles;  ///< The latest first.
+  std::vector<Path> recentFiles;  ///< The latest first.
   QByteArray geometry;
   QByteArray panels;
 
-  void addRecentFile(const QString& path);
+  void addRecentFile(const Path& path);
 };
 
 /// A missing file gives the defaults. Errors start with the file's name.
-Settings loadSettings(const QString& path);
-void saveSettings(const QString& path, const Settings& settings);
+Settings loadSettings(const Path& path);
+void saveSettings(const Path& path, const Settings& settings);
 
 }  // namespace fscope::ui

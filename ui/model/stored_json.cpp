@@ -4,17 +4,23 @@
 #include <QIODevice>
 #include <QJsonDocument>
 #include <QJsonParseError>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
 #include <string_view>
+#include <system_error>
 
 #include "core/io/atomic_file.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {
 
-QJsonObject readStoredJson(const QString& path, const QString& format, int version) {
+QJsonObject readStoredJson(const Path& path, const QString& format, int version) {
   constexpr Index sizeLimit = 64 << 20;
-  QFile file(path);
-  if (!file.open(QIODevice::ReadOnly)) fail("cannot be read: {}", file.errorString());
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!stream) fail("cannot be read: {}", std::generic_category().message(errno));
+  QFile file;
+  if (isFolder(path) || !file.open(stream.get(), QIODevice::ReadOnly)) fail("is not a {} file", format);
   if (file.size() > sizeLimit) fail("is too large for a {} file", format);
   QJsonParseError problem;
   const QJsonObject content = QJsonDocument::fromJson(file.read(sizeLimit), &problem).object();
@@ -27,10 +33,10 @@ QJsonObject readStoredJson(const QString& path, const QString& format, int versi
   return content;
 }
 
-void writeStoredJson(const QString& path, const QString& format, int version, QJsonObject content) {
+void writeStoredJson(const Path& path, const QString& format, int version, QJsonObject content) {
   content["format"] = format;
   content["version"] = version;
-  writeTextFile(toPath(path), QJsonDocument(content).toJson().toStdString());
+  writeTextFile(path, QJsonDocument(content).toJson().toStdString());
 }
 
 QJsonValue member(const QJsonObject& object, const QString& key, QJsonValue::Type type) {

@@ -1,5 +1,7 @@
 #include "ui/model/tasks.h"
 
+#include "ui/model/wording.h"
+
 namespace fscope::ui {
 namespace {
 
@@ -19,7 +21,7 @@ Outcome outcomeOf(const std::function<void()>& work) {
   } catch (const Cancelled&) {
     return {Outcome::Kind::Stopped};
   } catch (const std::bad_alloc&) {
-    return {Outcome::Kind::Failed, "the computer ran out of memory"};
+    return {Outcome::Kind::Failed, outOfMemoryText};
   } catch (const std::exception& error) {
     return {Outcome::Kind::Failed, error.what()};
   }

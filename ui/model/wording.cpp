@@ -30,7 +30,7 @@ struct StepWording {
   std::string operator()(const TransformStep& step) const {
     const std::string name = step.basis == Basis::Fourier ? "Fourier" : "Cosine";
     const std::string blocks = step.block > 0 ? fmt::format(", blocks of {}", step.block) : "";
-    return fmt::format("{} over {}{}", name, formatAxes(job.transform().axes, job.data().rank()), blocks);
+    return fmt::format("{} over {}{}", name, axesLabel(job.calibration(), job.transform().axes), blocks);
   }
   std::string operator()(const InverseStep&) const { return "Read as a spectrum"; }
   std::string operator()(const RegionStep& step) const {
@@ -125,6 +125,18 @@ std::string lengthUnit(const Job& job) {
 
 std::string shownUnit(const Job& job, const std::string& unit) {
   return isLengthUnit(unit) && unitFactor(unit, lengthUnit(job)) ? lengthUnit(job) : unit;
+}
+
+std::string axisLabel(const Calibration& calibration, int axis) {
+  const auto rank = static_cast<int>(calibration.size());
+  const bool isTime = std::ranges::find_if(calibration, isFrameAxis) == calibration.begin() + axis;
+  return isTime && rank < maxAxes ? "t" : axisName(axis, rank);
+}
+
+std::string axesLabel(const Calibration& calibration, const std::vector<int>& axes) {
+  std::string label;
+  for (const int axis : axes) label += (label.empty() ? "" : ",") + axisLabel(calibration, axis);
+  return label;
 }
 
 QString measuringText(const Job& job) {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <QString>
-#include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/recipe/job.h"
+#include "ui/model/paths.h"
 
 // Numbers, units and names as the window writes them. Nothing here depends on the locale.
 namespace fscope::ui {
@@ -18,9 +19,8 @@ QString say(fmt::format_string<Args...> pattern, Args&&... args) {
   return text(fmt::format(pattern, std::forward<Args>(args)...));
 }
 
-inline std::filesystem::path toPath(const QString& path) { return path.toStdString(); }
-
 inline constexpr const char* cancelledText = "Cancelled. Press F5 to try again.";
+inline constexpr const char* outOfMemoryText = "the computer ran out of memory";
 
 /// A QApplication adopts the user's locale for the C library too. Call this after it, so that no library
 /// writes a decimal comma into a file.
@@ -46,6 +46,10 @@ std::string lengthUnit(const Job& job);
 
 /// The unit in which to show a measurement of the job that came in `unit`.
 std::string shownUnit(const Job& job, const std::string& unit);
+
+/// As axisName and formatAxes, but the axis of time or frames is t, as it is for --axes.
+std::string axisLabel(const Calibration& calibration, int axis);
+std::string axesLabel(const Calibration& calibration, const std::vector<int>& axes);
 
 /// "Hann window, mean removed."
 QString measuringText(const Job& job);

@@ -1,8 +1,6 @@
 #include "ui/model/workspace.h"
 
 #include <QByteArray>
-#include <QDir>
-#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -17,6 +15,7 @@ namespace {
 
 constexpr const char* workspaceFormat = "fourierscope-workspace";
 constexpr int workspaceVersion = 1;
+constexpr const char* dataFolderEnding = ".fsw.data";
 
 constexpr std::pair<const char*, bool ViewState::*> viewSwitches[] = {
     {"orthogonal", &ViewState::orthogonal},      {"projection", &ViewState::projection},
@@ -107,33 +106,33 @@ ViewState viewFromJson(const QJsonObject& object) {
   return view;
 }
 
-QJsonObject entryToJson(const Entry& entry, const QDir& folder) {
+QJsonObject entryToJson(const Entry& entry, const Path& folder) {
   QJsonObject object{
       {"name", entry.source.name},
       {"recipe", QJsonDocument::fromJson(QByteArray::fromStdString(recipeToJson(entry.recipe))).object()}};
   if (entry.view) object["view"] = viewToJson(*entry.view);
   if (entry.source.example.empty()) {
-    object["path"] = entry.source.path;
+    object["path"] = pathText(entry.source.path);
     if (entry.source.isFolder) object["folder"] = true;
-    object["relative_path"] = folder.relativeFilePath(entry.source.path);
+    object["relative_path"] = pathText(entry.source.path.lexically_relative(folder));
   } else {
     object["example"] = text(entry.source.example);
   }
   return object;
 }
 
-Entry entryFromJson(const QJsonObject& object, const QDir& folder) {
+Entry entryFromJson(const QJsonObject& object, const Path& folder) {
   const auto textAt = [&](const QString& key) { return member(object, key, QJsonValue::String).toString(); };
-  Entry entry{.source = {textAt("path"), textAt("example").toStdString(), textAt("name"),
+  Entry entry{.source = {toPath(textAt("path")), textAt("example").toStdString(), textAt("name"),
                          member(object, "folder", QJsonValue::Bool).toBool()}};
   Source& source = entry.source;
-  if (const QString relative = textAt("relative_path");
-      !relative.isEmpty() && (source.path.isEmpty() || folder.exists(relative))) {
-    source.path = QDir::cleanPath(folder.absoluteFilePath(relative));
+  if (const Path relative = toPath(textAt("relative_path")); !relative.empty()) {
+    const Path beside = absolutePath(folder / relative);
+    if (source.path.empty() || isPresent(beside)) source.path = beside;
   }
-  if (source.path.isEmpty() && source.example.empty()) fail("it has neither a 'path' nor an 'example'");
+  if (source.path.empty() && source.example.empty()) fail("it has neither a 'path' nor an 'example'");
   if (source.name.isEmpty())
-    source.name = source.path.isEmpty() ? text(source.example) : QFileInfo(source.path).fileName();
+    source.name = text(source.path.empty() ? source.example : source.path.filename().native());
   if (const QJsonValue recipe = member(object, "recipe", QJsonValue::Object); recipe.isObject()) {
     entry.recipe = recipeFromJson(QJsonDocument(recipe.toObject()).toJson().toStdString());
   }
@@ -142,19 +141,45 @@ Entry entryFromJson(const QJsonObject& object, const QDir& folder) {
   return entry;
 }
 
+Path dataFolderOf(const Path& workspace) { return absolutePath(workspace) += ".data"; }
+
 /// Gives data that exist only in memory a file, named by their content so that it is written only once.
-void storeData(const Document& document, const QString& folder, Entry& entry) {
+void storeData(const Document& document, const Path& folder, Entry& entry) {
   const Array& data = document.file().array;
-  entry.source.path = folder + say("/{}-{:016x}.npy", formatShape(data.shape()), document.dataHash());
+  entry.source.path = folder / fmt::format("{}-{:016x}.npy", formatShape(data.shape()), document.dataHash());
   if (entry.recipe.input.read.spacing.empty()) entry.recipe.input.read.spacing = data.calibration;
-  if (QFileInfo::exists(entry.source.path)) return;
-  QDir().mkpath(folder);
-  writeFile(toPath(entry.source.path), data);
+  // The file holds no marks, so the recipe says what they meant.
+  entry.recipe.input.read.frames = isFrameAxis(data.calibration.front()) ? std::optional(0) : std::nullopt;
+  if (const auto* transform = entry.recipe.find<TransformStep>(); transform != nullptr && data.rank() > 2) {
+    TransformStep settled = *transform;
+    settled.axes = document.job().transform().axes;
+    entry.recipe.add(settled);
+  }
+  if (isPresent(entry.source.path)) return;
+  std::error_code ignored;  // Writing names the cause.
+  std::filesystem::create_directories(folder, ignored);
+  writeFile(entry.source.path, data);
+}
+
+Entry storedEntry(const Document& document, const Path& workspace) {
+  Entry entry = document.entry();
+  const Path& file = entry.source.path;
+  const bool isPassing = file.empty() || file.parent_path().native().ends_with(dataFolderEnding);
+  if (entry.source.example.empty() && isPassing) storeData(document, dataFolderOf(workspace), entry);
+  return entry;
+}
+
+void writeWorkspace(const Path& path, const Workspace& workspace) {
+  QJsonArray files;
+  for (const Entry& entry : workspace.entries)
+    files.append(entryToJson(entry, absolutePath(path).parent_path()));
+  writeStoredJson(path, workspaceFormat, workspaceVersion,
+                  {{"files", files}, {"current", workspace.current}});
 }
 
 }  // namespace
 
-Workspace loadWorkspace(const QString& path) {
+Workspace loadWorkspace(const Path& path) {
   Workspace workspace;
   std::string place;
   try {
@@ -163,31 +188,32 @@ Workspace loadWorkspace(const QString& path) {
     if (!content["files"].isArray()) fail("has no list of 'files'");
     for (const auto& file : content["files"].toArray()) {
       place = fmt::format("file {}: ", workspace.entries.size() + 1);
-      workspace.entries.push_back(entryFromJson(file.toObject(), QFileInfo(path).absoluteDir()));
+      workspace.entries.push_back(entryFromJson(file.toObject(), absolutePath(path).parent_path()));
     }
   } catch (const Error& error) {
-    fail("{}: {}{}", path, place, error.what());
+    fail("{}: {}{}", path.native(), place, error.what());
   }
   return workspace;
 }
 
-QString workspaceDataFolder(const QString& path) { return QFileInfo(path).absoluteFilePath() + ".data"; }
-
-void saveWorkspace(const QString& path, const Session& session) {
-  const QDir folder = QFileInfo(path).absoluteDir();
-  QJsonArray files;
-  qsizetype current = 0;
+void saveWorkspace(const Path& path, const Session& session) {
+  Workspace workspace;
   for (const auto& document : session.documents()) {
-    Entry entry{document->source(), document->exportRecipe(), document->view()};
-    const bool isPassing =
-        entry.source.example.empty() &&
-        (entry.source.path.isEmpty() || entry.source.path.contains(QString(workspaceExtension) + ".data/"));
-    if (isPassing) storeData(*document, workspaceDataFolder(path), entry);
-    if (document.get() == session.current()) current = files.size();
-    files.append(entryToJson(entry, folder));
+    if (document.get() == session.current()) workspace.current = static_cast<int>(workspace.entries.size());
+    workspace.entries.push_back(storedEntry(*document, path));
   }
-  for (const Entry& entry : session.unopened()) files.append(entryToJson(entry, folder));
-  writeStoredJson(path, workspaceFormat, workspaceVersion, {{"files", files}, {"current", current}});
+  workspace.entries.insert(workspace.entries.end(), session.unopened().begin(), session.unopened().end());
+  writeWorkspace(path, workspace);
+}
+
+void saveWorkspace(const Path& path, const Document& document) {
+  writeWorkspace(path, {{storedEntry(document, path)}});
+}
+
+void removeWorkspace(const Path& path) {
+  std::error_code ignored;
+  std::filesystem::remove(path, ignored);
+  std::filesystem::remove_all(dataFolderOf(path), ignored);
 }
 
 void restoreWorkspace(const Workspace& workspace, Session& session) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QString>
 #include <vector>
 
 #include "ui/model/session.h"
@@ -16,11 +15,14 @@ struct Workspace {
 };
 
 /// Errors start with the file's name. Data files are looked for beside the workspace first.
-Workspace loadWorkspace(const QString& path);
+Workspace loadWorkspace(const Path& path);
 
-/// Data that have no file of their own are written into workspaceDataFolder().
-void saveWorkspace(const QString& path, const Session& session);
-QString workspaceDataFolder(const QString& path);
+/// Data that have no file of their own are written into a folder beside it.
+void saveWorkspace(const Path& path, const Session& session);
+void saveWorkspace(const Path& path, const Document& document);
+
+/// With that folder. What cannot be removed stays.
+void removeWorkspace(const Path& path);
 
 /// Opens the entries beside whatever is open already.
 void restoreWorkspace(const Workspace& workspace, Session& session);

@@ -1,5 +1,7 @@
 #include "ui/panels/analysis_panel.h"
 
+#include <QSizePolicy>
+
 #include "core/io/atomic_file.h"
 #include "ui/dialogs/file_prompts.h"
 
@@ -65,30 +67,30 @@ void AnalysisPanel::point(const std::function<void(Findings&)>& change) {
   if (Document* document = session_.current()) document->changeFindings(change);
 }
 
-QString AnalysisPanel::suggestedPath(const QString& ending) const {
+Path AnalysisPanel::suggestedPath(const QString& ending) const {
   return pathBeside(
       session_.current() != nullptr ? session_.current()->source() : Source{.name = "fourierscope"}, ending);
 }
 
 QPushButton* AnalysisPanel::csvButton(const QString& suffix, const std::function<Table()>& table) {
-  return pushButton("CSV…", suffix + "Csv", "Save the numbers, with their units", [this, suffix, table] {
+  return pushButton("C&SV…", suffix + "Csv", "Save the numbers, with their units", [this, suffix, table] {
     askWhereToSave(window(), "Export table", suggestedPath(say("-{}.csv", suffix)), {"CSV (*.csv)"},
-                   [this, csv = toCsv(table())](const QString& path) {
-                     session_.save(path, [&] { writeTextFile(toPath(path), csv); });
+                   [this, csv = toCsv(table())](const Path& path) {
+                     session_.save(path, [&] { writeTextFile(path, csv); });
                    });
   });
 }
 
 QPushButton* AnalysisPanel::figureButton(const QString& suffix, CurvePlot* plot) {
-  return pushButton("Figure…", suffix + "Figure", "Save the plot as PNG or PDF", [this, suffix, plot] {
-    askWhereToSave(window(), "Export figure", suggestedPath(say("-{}.png", suffix)), figureFilters,
-                   [this, plot](const QString& path) {
-                     session_.save(path, [&] { saveFigure(plot->figure(), path); });
-                   });
+  return pushButton("Fi&gure…", suffix + "Figure", "Save the plot as PNG or PDF", [this, suffix, plot] {
+    askWhereToSave(
+        window(), "Export figure", suggestedPath(say("-{}.png", suffix)), figureFilters,
+        [this, plot](const Path& path) { session_.save(path, [&] { saveFigure(plot->figure(), path); }); });
   });
 }
 
 void AnalysisPanel::arrange(QWidget* results, QLayout* controls) {
+  results->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
   auto* side = new QWidget;
   side->setLayout(controls);
   side->setFixedWidth(fontMetrics().averageCharWidth() * 46);

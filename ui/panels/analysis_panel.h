@@ -72,7 +72,7 @@ class AnalysisPanel : public QWidget {
   bool isAbout(const Question& question) const {
     return asked_ && asked_->dataIds == question.dataIds && asked_->topic == question.topic;
   }
-  QString suggestedPath(const QString& ending) const;
+  Path suggestedPath(const QString& ending) const;
 
   std::string purpose_;
   std::optional<Question> asked_;

@@ -2,6 +2,8 @@
 
 #include <QSizePolicy>
 
+#include "core/data/orientation.h"
+
 namespace fscope::ui {
 namespace {
 
@@ -9,7 +11,7 @@ QString shiftText(const Job& job, const Shift& shift) {
   QStringList samples;
   QStringList lengths;
   for (const int axis : job.transform().axes) {
-    samples << say("{} {:.2f}", axisName(axis, job.data().rank()), shift.samples[axis] + 0.0);
+    samples << say("{} {:.2f}", axisLabel(job.calibration(), axis), shift.samples[axis] + 0.0);
     const AxisScale scale = handyScale(job.calibration()[axis]);
     if (scale.spacing)
       lengths << say("{} {}", number(shift.samples[axis] * *scale.spacing, 3), unitName(scale.unit));
@@ -65,8 +67,9 @@ void ComparePanel::measure() {
   if (document == nullptr || other() == nullptr)
     return withdraw("Open two files of the same scene to get their resolution and shift.");
   ask({document, other()}, {},
-      [this, job = document->job(), second = other()->job().data()](Engine& engine,
+      [this, job = document->job(), asRead = other()->job().data()](Engine& engine,
                                                                     const Progress& progress) -> Answer {
+        const Array second = inAxisOrderOf(asRead, job.data(), progress);
         const ShellCorrelation curve = shellCorrelation(engine, job, second, progress);
         return [this, job, curve, shift = measureShift(engine, job, second, progress)] {
           showComparison(job, curve, shift);

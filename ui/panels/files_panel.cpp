@@ -20,6 +20,7 @@ FilesPanel::FilesPanel(Session& session)
   list_->setContextMenuPolicy(Qt::ActionsContextMenu);
   list_->addAction("Close", this, [this] { session_.close(session_.current()); });
   form_->addRow("Channel", channel_);
+  form_->addRow("Frames", frames_);
   for (int axis = 0; axis < maxAxes; ++axis) {
     const std::string name = axisName(axis, maxAxes);
     spacings_[axis] = new ValueField(
@@ -38,6 +39,11 @@ FilesPanel::FilesPanel(Session& session)
   });
   connect(channel_, &QComboBox::activated, this,
           [this] { session_.setChannel(*session_.current(), channel_->currentText().toStdString()); });
+  connect(frames_, &QComboBox::activated, this, [this] {
+    const QVariant axis = frames_->currentData();
+    session_.setFrames(*session_.current(), axis.isNull() ? std::nullopt : std::optional(axis.toInt()));
+    showFacts();  // The old choice holds until the file has been read, which may fail.
+  });
   connect(&session, &Session::documentsChanged, this, &FilesPanel::showDocuments);
   connect(&session, &Session::recipeChanged, this, &FilesPanel::showFacts);
   showDocuments();
@@ -51,7 +57,7 @@ void FilesPanel::showDocuments() {
     if (row == list_->count()) list_->addItem(QString());
     const Source& source = documents[row]->source();
     list_->item(row)->setText(source.name);
-    list_->item(row)->setToolTip(plainTip(source.path.isEmpty() ? source.name : source.path));
+    list_->item(row)->setToolTip(plainTip(source.path.empty() ? source.name : text(source.path.native())));
     if (documents[row].get() == session_.current()) list_->setCurrentRow(row);
   }
   showFacts();
@@ -63,6 +69,9 @@ void FilesPanel::showFacts() {
   const int rank = document != nullptr ? document->job().data().rank() : 0;
   for (int axis = 0; axis < maxAxes; ++axis) form_->setRowVisible(spacings_[axis], axis >= maxAxes - rank);
   form_->setRowVisible(channel_, document != nullptr && !document->file().channels.empty());
+  form_->setRowVisible(frames_, document != nullptr && !document->source().path.empty() &&
+                                    !document->job().data().spectrum &&
+                                    (rank > 2 || document->recipe().input.read.frames));
   reset_->setVisible(document != nullptr && !document->recipe().input.read.spacing.empty());
   if (document == nullptr) return showNote(*facts_, {});
 
@@ -80,11 +89,25 @@ void FilesPanel::showFacts() {
   for (const std::string& channel : document->file().channels)
     channels.emplace_back(text(channel), text(channel));
   showChoices(*channel_, channels, text(job.recipe().input.read.channel));
+  showFrames(*document);
   for (int axis = 0; axis < rank; ++axis) {
     const AxisScale& scale = job.calibration()[axis];
     ValueField* field = spacings_[maxAxes - rank + axis];
+    static_cast<QLabel*>(form_->labelForField(field))
+        ->setText(say("Spacing {}", axisLabel(job.calibration(), axis)));
     field->showValue(scale.spacing ? text(quantity(*scale.spacing, scale.unit, 6)) : QString());
   }
+}
+
+void FilesPanel::showFrames(const Document& document) {
+  const int rank = document.job().data().rank();
+  Choices choices{{"As the file says", QVariant()}};
+  for (int axis = 0; axis < rank; ++axis)
+    choices.emplace_back(say("Along {}", axisName(axis, rank)), axis - rank);
+  const std::optional<int> frames = document.recipe().input.read.frames;
+  // A recipe may count from the front, or name t where there are three axes.
+  showChoices(*frames_, choices,
+              frames ? QVariant(*frames >= 0 ? *frames - rank : std::max(*frames, -rank)) : QVariant());
 }
 
 void FilesPanel::setSpacing(int axis, const std::string& typed) {
@@ -99,10 +122,12 @@ void FilesPanel::setSpacing(int axis, const std::string& typed) {
       scale = makeScale(spacing, unit.empty() ? handyScale(before).unit : unit);
     }
     // Pixels are square until the user says otherwise: y and x get, and lose, a calibration together.
-    if (rank > 1 && axis >= -2) {
+    if (rank > 1 && axis >= -2 && !isFrameAxis(before) && !isFrameAxis(scales[rank - 3 - axis])) {
       AxisScale& other = scales[rank - 3 - axis];
       if (!other.spacing || !scale.spacing) other = scale;
     }
+    // The marks are the file's, and stay with it; a saved recipe has none.
+    for (AxisScale& each : scales) each.kind = AxisKind::Unknown;
     recipe.input.read.spacing = scales;
   });
 }

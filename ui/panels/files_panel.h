@@ -15,7 +15,8 @@
 
 namespace fscope::ui {
 
-/// The open files, and what was read from the current one. Its calibration and channel can be corrected.
+/// The open files, and what was read from the current one. Its calibration, channel and frames can be
+/// corrected.
 class FilesPanel : public QWidget {
  public:
   explicit FilesPanel(Session& session);
@@ -23,6 +24,7 @@ class FilesPanel : public QWidget {
  private:
   void showDocuments();
   void showFacts();
+  void showFrames(const Document& document);
   void setSpacing(int axis, const std::string& typed);
 
   Session& session_;
@@ -30,6 +32,8 @@ class FilesPanel : public QWidget {
   QLabel* facts_ = noteLabel("facts");
   QFormLayout* form_ = compactForm();
   QComboBox* channel_ = choiceBox("channel", "Which channel of the file is analysed");
+  QComboBox* frames_ =
+      choiceBox("frames", "An axis of the file along which it holds separate pictures. It is moved first.");
   std::array<ValueField*, maxAxes> spacings_{};  ///< For t, z, y and x.
   QPushButton* reset_;
 };

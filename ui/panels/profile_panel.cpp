@@ -6,6 +6,14 @@
 #include <QMenu>
 
 namespace fscope::ui {
+namespace {
+
+/// A plot leaves out such a point, which would hide that the rest cannot be trusted.
+void requireFinitePoint(double value) {
+  if (!std::isfinite(value)) fail("the profile has values that are not finite");
+}
+
+}  // namespace
 
 ProfilePanel::ProfilePanel(Session& session)
     : AnalysisPanel(session, "Measuring the profile"),
@@ -88,6 +96,9 @@ void ProfilePanel::measureRings(const Document& document) {
           try {
             found.push_back(angular ? angularProfile(engine, job, progress)
                                     : radialProfile(engine, job, progress));
+            for (std::size_t at = 0; at < found.back().psd.size(); ++at) {
+              if (found.back().count[at] > 0) requireFinitePoint(found.back().psd[at]);
+            }
           } catch (const Cancelled&) {
             throw;
           } catch (const Error& error) {
@@ -118,7 +129,9 @@ void ProfilePanel::measureLine(const Document& document) {
       {&document}, kind_->currentText(),
       [this, ends, job = makeJob(document.file().array, document.settledRecipe())](
           Engine& engine, const Progress& progress) -> Answer {
-        return [this, job, found = lineProfile(engine, job, ends[0], ends[1], progress)] {
+        const auto found = lineProfile(engine, job, ends[0], ends[1], progress);
+        std::ranges::for_each(found.magnitude, requireFinitePoint);
+        return [this, job, found] {
           line_ = found;
           unit_ = shownUnit(job, found.unit);
           remark_ = "The magnitude at the nearest bins. Drag an end of the line to move it.";

@@ -31,6 +31,7 @@ SizesPanel::SizesPanel(Session& session)
                        [this] { timeShapes(); })),
       csv_(csvButton("sizes", [this] { return exactTable(); })) {
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
+  table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
   for (ValueField* field : {axes_, card_}) field->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   QVBoxLayout* layout = panelLayout(this);
   layout->addLayout(rowOf({current_, shapes_, kind_, precision_, axes_, card_, time_, csv_}));

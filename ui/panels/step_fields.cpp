@@ -128,7 +128,7 @@ void listFields(FieldList<RegionStep>& list) {
   if (ranges.size() < whole.size())
     ranges.insert(ranges.begin(), whole.begin(), whole.end() - std::ssize(ranges));
   for (int axis = 0; axis < std::ssize(ranges); ++axis) {
-    list.add(say("Range {}", axisName(axis, static_cast<int>(ranges.size()))),
+    list.add(say("Range {}", axisLabel(list.job.calibration(), axis)),
              "The first sample, and the one after the last",
              fmt::format("{}:{}", ranges[axis].begin, ranges[axis].end),
              [axis](RegionStep& region, Typed typed) {
@@ -228,7 +228,8 @@ std::vector<StepField> fieldsOf(const Operation& operation, const Job& job) {
   }
 }
 
-Choices axisChoices(int rank) {
+Choices axisChoices(const Calibration& calibration) {
+  const auto rank = static_cast<int>(calibration.size());
   Choices choices;
   for (int count = rank; count > 0; --count) {
     for (unsigned members = 1; members < 1U << rank; ++members) {
@@ -237,7 +238,7 @@ Choices axisChoices(int rank) {
         if ((members >> (rank - 1 - axis) & 1) != 0) axes.push_back(axis);
       }
       if (std::ssize(axes) != count) continue;
-      const std::string names = formatAxes(axes, rank);
+      const std::string names = axesLabel(calibration, axes);
       const char* meaning = rank == 1          ? ""
                             : names == "x"     ? " (rows)"
                             : names == "y"     ? " (columns)"
@@ -245,7 +246,7 @@ Choices axisChoices(int rank) {
                             : names == "y,x"   ? " (frames)"
                             : names == "z,y,x" ? " (volume)"
                                                : "";
-      choices.emplace_back(say("Axes {}{}", names, meaning), text(names));
+      choices.emplace_back(say("Axes {}{}", names, meaning), text(formatAxes(axes, rank)));
     }
   }
   return choices;

@@ -29,6 +29,6 @@ struct StepField {
 std::vector<StepField> fieldsOf(const Operation& operation, const Job& job);
 
 /// The ways to choose axes, with the text that parseAxes reads as their values.
-Choices axisChoices(int rank);
+Choices axisChoices(const Calibration& calibration);
 
 }  // namespace fscope::ui

@@ -3,8 +3,9 @@
 #include <QImage>
 #include <QPaintDevice>
 #include <QSize>
-#include <QString>
 #include <functional>
+
+#include "ui/model/paths.h"
 
 namespace fscope::ui {
 
@@ -20,9 +21,9 @@ inline constexpr int figurePixelRatio = 3;
 QImage toImage(const Figure& figure);
 
 /// As PNG, whole or not at all.
-void savePicture(const QImage& picture, const QString& path);
+void savePicture(const QImage& picture, const Path& path);
 
 /// PDF or PNG, by the extension, whole or not at all.
-void saveFigure(const Figure& figure, const QString& path);
+void saveFigure(const Figure& figure, const Path& path);
 
 }  // namespace fscope::ui

@@ -16,7 +16,13 @@ void showIn(Scene& scene, const Delivery* delivery, QSize room) {
   scene.curve.clear();
   if (delivery == nullptr || !scene.plane.isCurve()) return;
   for (const PictureCell& cell : delivery->picture.cells)
-    scene.curve.push_back(partOf(cell, scene.shading.part));
+    scene.curve.push_back(partOf(cell, scene.shading.part, delivery->picture.scale));
+}
+
+/// The plots' axes end at about 1e-280 and 1e250, and a power may not even be a double.
+bool canDraw(const Picture& picture, Part part) {
+  const double unit = unitOf(picture, part);
+  return unit > 1e-240 && unit < 1e240;
 }
 
 bool showsMask(const Job& job, Role role) {
@@ -34,7 +40,8 @@ Raster rasterOf(const Delivery& delivery, const Shading& shading, QSize room) {
   const Picture& picture = shrinks ? small : delivery.picture;
   QImage image(picture.width, picture.height,
                layer == Layer::Mask ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
-  if (image.isNull()) return {};
+  if (picture.cells.empty()) return {};
+  if (image.isNull()) throw std::bad_alloc();
   auto* pixels = reinterpret_cast<std::uint32_t*>(image.bits());
   if (layer == Layer::Mask)
     shadeMask(picture, pixels);
@@ -47,6 +54,16 @@ Pane::Pane(Session& session, Role role, int cut, AutomaticRange& range, QWidget*
     : PicturePlot(parent), session_(session), role_(role), cut_(cut), range_(range) {}
 
 void Pane::sync() {
+  try {
+    buildScene();
+  } catch (const std::bad_alloc&) {
+    // Or the old pixels would stay.
+    refuse(contentOf(*session_.current(), scene().plane.layer), sentence(outOfMemoryText));
+    buildScene();
+  }
+}
+
+void Pane::buildScene() {
   const Document& document = *session_.current();
   const Job& job = document.job();
   const ViewState& view = document.view();
@@ -67,13 +84,15 @@ void Pane::sync() {
                             : waiting_;
 
   const Shading shading = currentShading(document);
+  const bool isTooExtreme = picture_ && !canDraw(picture_->picture, shading.part);
+  if (isTooExtreme) next.message = "These values are too large or too small to draw.";
   const QSize room =
       leader_ != nullptr ? (framingOf(next, size()).frame().size() * devicePixelRatio()) : anyRoom;
   const bool isResized = std::exchange(shadedFor_, room) != room;
   const bool reshade = std::exchange(pictureIsNew_, false) || isResized || shading != next.shading ||
                        (!picture_ && !next.picture.image.isNull());
   next.shading = shading;
-  if (reshade) showIn(next, picture_.get(), room);
+  if (reshade) showIn(next, isTooExtreme ? nullptr : picture_.get(), room);
   const bool hasNewPixels = reshade || maskIsNew_;
   if (std::exchange(maskIsNew_, false) || !mask_)
     next.veil = mask_ ? rasterOf(*mask_, {}, anyRoom) : Raster{};

@@ -70,6 +70,7 @@ class Pane : public PicturePlot {
   void shaded();
 
  private:
+  void buildScene();
   bool suits(const Delivery& delivery, const Plane& plane) const;
   Shading currentShading(const Document& document);
 

@@ -254,7 +254,9 @@ void PaneInput::refreshReadout() {
             emit readoutChanged(QString::fromStdString(readout));
         });
   };
-  session_.tasks().request("Reading a value", read);
+  session_.tasks().request("Reading a value", read, [this](const Outcome& outcome) {
+    if (pointer_ && outcome.kind == Outcome::Kind::Failed) emit readoutChanged(sentence(outcome.error));
+  });
 }
 
 }  // namespace fscope::ui

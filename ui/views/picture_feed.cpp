@@ -18,15 +18,22 @@ std::string forecastOf(const SizeReport& size) {
 
 Delivery fulfil(const Order& order, const Job& job, Engine& engine, const Progress& progress) {
   Picture picture = engine.picture(job, order.request, progress);
+  if (!std::ranges::all_of(picture.cells, [](PictureCell cell) {
+        return std::isfinite(cell.value) && std::isfinite(cell.phase);
+      }))
+    fail("the picture has values that are not finite");
   return {order, job.shapeOf(order.request.layer), std::move(picture)};
 }
 
 }  // namespace
 
-PictureFeed::PictureFeed(Session& session) : session_(session) {}
+PictureFeed::PictureFeed(Session& session) : session_(session) {
+  connect(&session, &Session::cancelled, this, [this] { cancelled_ = underWay_.has_value(); });
+}
 
 void PictureFeed::renew() {
   renewing_ = true;
+  cancelled_ = false;
   reported_.reset();
   predicted_.reset();
 }
@@ -53,6 +60,7 @@ void PictureFeed::fetch(const std::vector<Pane*>& panes) {
       session_.tasks().cancel(picturePurpose);
     return;
   }
+  const bool wasCancelled = std::exchange(cancelled_, false);
   if (document == nullptr) return;
 
   std::vector<Wish> wishes;
@@ -66,6 +74,11 @@ void PictureFeed::fetch(const std::vector<Pane*>& panes) {
   if (report == reported_) report.reset();
   if (wishes.empty() && !report) return;
   if (report) reported_ = report;
+  // What was waiting for the cancelled task to end does not start either.
+  if (wasCancelled) {
+    superseded_ = false;
+    return settle(wishes, {Outcome::Kind::Stopped});
+  }
 
   const Job& job = document->job();
   const bool predict =
@@ -135,6 +148,9 @@ void PictureFeed::fetchFigure(Pane& pane, const std::function<void(const Figure&
         for (const Order& order : orders) deliveries->push_back(fulfil(order, job, engine, progress));
       },
       [this, &pane, scene = pane.scene(), deliveries, use](const Outcome& outcome) {
+        // Without a picture on the screen there is no range for the figure's colours.
+        if (outcome.kind == Outcome::Kind::Done && scene.picture.image.isNull())
+          return session_.reportError(say("{} shows no picture, so it gives no figure.", scene.title));
         if (session_.check(outcome))
           session_.attempt([&] { use(pane.figureOf(withPictures(scene, *deliveries))); });
       });

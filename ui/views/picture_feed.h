@@ -50,6 +50,7 @@ class PictureFeed : public QObject {
   Session& session_;
   std::optional<Content> underWay_;  ///< The spectrum of the task that has not ended.
   bool superseded_ = false;
+  bool cancelled_ = false;  ///< By the user, while a task was under way.
   bool renewing_ = false;
   std::optional<Content> predicted_;
   std::optional<Content> reported_;

@@ -29,7 +29,7 @@ PlaneAxis planeAxis(const Job& job, const ViewState& view, Layer layer, int axis
                    static_cast<double>(-coordinateOffset(job, view, layer, axis)),
                    scale.spacing.value_or(1),
                    scale.spacing ? scale.unit : "px",
-                   text(axisName(axis, job.data().rank()))};
+                   text(axisLabel(job.calibration(), axis))};
   if (result.unit.empty()) result.unit = "a.u.";
   // Blocks of cosine coefficients lie where their samples lay.
   if (isFrequencyAxis(job, layer, axis) && job.transform().block == 0) {

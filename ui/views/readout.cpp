@@ -45,7 +45,7 @@ QString readoutOf(const Job& job, const ViewState& view, Layer layer, const std:
   for (int axis = 0; axis < std::ssize(sample); ++axis) {
     const Index place = sample[axis] + coordinateOffset(job, view, layer, axis);
     const AxisScale scale = handyScale(job.calibration()[axis]);
-    parts << say("{} {}", axisName(axis, job.data().rank()), place);
+    parts << say("{} {}", axisLabel(job.calibration(), axis), place);
     if (scale.spacing)
       parts.back() +=
           say(" ({} {})", number(static_cast<double>(place) * *scale.spacing), unitName(scale.unit));

@@ -53,7 +53,8 @@ SliceBar::SliceBar(Session& session, QWidget* parent)
   connect(&playClock_, &QTimer::timeout, this, [this] {
     if (!isDrawn_ || isDrawn_()) step(1);
   });
-  connect(&session, &Session::documentsChanged, this, [this] { play_->setChecked(false); });
+  for (const auto end : {&Session::documentsChanged, &Session::cancelled})
+    connect(&session, end, this, [this] { play_->setChecked(false); });
   connect(&session, &Session::recipeChanged, this, &SliceBar::refresh);
   connect(&session, &Session::viewChanged, this, &SliceBar::refresh);
   play_->setIcon(drawnIcon(Icon::Play, Icon::Pause));
@@ -111,7 +112,7 @@ void SliceBar::refresh() {
   Choices planes;
   for (int column = rank - 1; column > 0; --column) {
     for (int row = column - 1; row >= 0; --row)
-      planes.emplace_back(say("Plane {}", formatAxes({row, column}, rank)), QPoint(column, row));
+      planes.emplace_back(say("Plane {}", axesLabel(job.calibration(), {row, column})), QPoint(column, row));
   }
   showChoices(*plane_, planes, QPoint(view.columnAxis, view.rowAxis));
   orthogonal_->setChecked(view.orthogonal);
@@ -135,12 +136,13 @@ void SliceBar::refresh() {
     slices_[axis].box->setVisible(isFree && (job.canInvert() || !hasBins));
     bins_[axis].box->setVisible(hasBins);
     if (!isFree) continue;
-    show(slices_[axis], axisName(axis, rank), {0, image[axis]}, view.slice[axis],
+    show(slices_[axis], axisLabel(job.calibration(), axis), {0, image[axis]}, view.slice[axis],
          say("{0} / {0}", std::ranges::max(image)));
     slices_[axis].place->setText(say("{} / {}", slices_[axis].slider->value(), image[axis] - 1));
     if (!hasBins) continue;
-    show(bins_[axis], "k" + axisName(axis, rank), {-job.origin(axis), spectrum[axis] - job.origin(axis)},
-         view.bin[axis], say("-{}", std::ranges::max(spectrum)));
+    show(bins_[axis], "k" + axisLabel(job.calibration(), axis),
+         {-job.origin(axis), spectrum[axis] - job.origin(axis)}, view.bin[axis],
+         say("-{}", std::ranges::max(spectrum)));
     bins_[axis].place->setText(QString::number(bins_[axis].slider->value()));
   }
 }

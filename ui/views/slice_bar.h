@@ -23,6 +23,7 @@ class SliceBar : public QWidget {
   /// Shows the next frame, if the last one has been drawn.
   void setFrameGate(std::function<bool()> isDrawn) { isDrawn_ = std::move(isDrawn); }
   void togglePlaying();
+  bool isPlaying() const { return play_->isChecked(); }
 
   /// Moves through the slices, around the ends.
   void step(int slices);

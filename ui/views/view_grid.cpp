@@ -55,7 +55,7 @@ std::vector<Tile> tilesOf(std::vector<Role> roles, const ViewState& view, QSize 
 }  // namespace
 
 ViewGrid::ViewGrid(Session& session, QWidget* parent) : QWidget(parent), session_(session), feed_(session) {
-  setMinimumSize(360, 240);
+  setMinimumSize(240, 120);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   updateClock_.setSingleShot(true);
   connect(&updateClock_, &QTimer::timeout, this, &ViewGrid::bringUpToDate);

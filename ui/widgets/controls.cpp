@@ -64,7 +64,7 @@ void showChoices(QComboBox& box, const Choices& choices, const QVariant& current
 QPushButton* pushButton(const QString& caption, const QString& name, const QString& tip,
                         const std::function<void()>& act) {
   auto* button = named(new QPushButton(caption), name, tip);
-  button->setAutoDefault(false);
+  button->setAutoDefault(true);  // Enter presses it while it has the focus; Space may be playing slices.
   button->setFocusPolicy(Qt::TabFocus);
   QObject::connect(button, &QPushButton::clicked, button, act);
   return button;
@@ -90,6 +90,15 @@ QFormLayout* compactForm() {
   form->setHorizontalSpacing(8);
   form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   return form;
+}
+
+QScrollArea* scrolling(QWidget* content) {
+  auto* area = new QScrollArea;
+  area->setFrameShape(QFrame::NoFrame);
+  area->setFocusPolicy(Qt::NoFocus);
+  area->setWidgetResizable(true);
+  area->setWidget(content);
+  return area;
 }
 
 QVBoxLayout* panelLayout(QWidget* panel) {

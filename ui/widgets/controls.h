@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QPaintEvent>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QSize>
 #include <QString>
 #include <QStringList>
@@ -73,6 +74,9 @@ QPushButton* pushButton(const QString& caption, const QString& name, const QStri
 QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets);
 
 QFormLayout* compactForm();
+
+/// In a small window the content scrolls, instead of setting the window's least size.
+QScrollArea* scrolling(QWidget* content);
 
 /// The margins and spacing of a panel.
 QVBoxLayout* panelLayout(QWidget* panel);

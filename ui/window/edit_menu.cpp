@@ -19,19 +19,28 @@
 namespace fscope::ui {
 namespace {
 
+/// The clipboard holds text, so the shell makes the other bytes of a line that is not UTF-8. They stand
+/// between single quotes, as does all that is not plain.
+QString commandText(const std::string& line) {
+  if (isUtf8(line)) return text(line);
+  QString written;
+  for (const unsigned char byte : line)
+    written += byte < 0x80 ? QString(QChar(byte)) : say(R"sh('"$(printf '\{:o}')"')sh", byte);
+  return written;
+}
+
 void copyAsCommand(Session& session) {
   const Document& document = *session.current();
   Recipe recipe = document.exportRecipe();
-  const bool hasFile = !document.source().path.isEmpty();
-  const QString input = hasFile ? document.source().path : pathBeside(document.source(), "-image.tif");
+  const bool hasFile = !document.source().path.empty();
+  const Path input = hasFile ? document.source().path : pathBeside(document.source(), "-image.tif");
   const Job job = makeJob(document.file().array, recipe);
-  const QString command =
-      text(commandLine(job, input.toStdString(), suggestedOutputPath(document, recipe.output).toStdString()));
+  const QString command = commandText(commandLine(job, input, suggestedOutputPath(document, recipe.output)));
   QApplication::clipboard()->setText(command);
   emit session.remarked("Copied: " + command);
   if (!hasFile)
     emit session.noticed({say("{} has no file. The command works once the image is exported as {}.",
-                              document.source().name, input)});
+                              document.source().name, input.native())});
 }
 
 void copyPicture(MainWindow& window) {
@@ -113,7 +122,7 @@ void addEditMenu(MainWindow& window, Commands& commands) {
   menu.addSeparator();
   commands.add(menu, {"stop", "Cance&l", "Stop the work that is going on, or dismiss the notices", {{"Esc"}}},
                [&] {
-                 if (session.isIdle())
+                 if (session.isIdle() && !window.slices().isPlaying())
                    window.notices().dismissAll();
                  else
                    session.cancel();

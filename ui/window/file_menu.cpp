@@ -1,5 +1,4 @@
 #include <QFileDialog>
-#include <QFileInfo>
 #include <QKeySequence>
 #include <QMenu>
 #include <QMenuBar>
@@ -8,6 +7,7 @@
 #include <QString>
 #include <QStringList>
 #include <functional>
+#include <vector>
 
 #include "core/recipe/recipe_json.h"
 #include "core/view/examples.h"
@@ -29,13 +29,14 @@ const QStringList recipeFilters{"Recipe (*.json)"};
 void addOpening(MainWindow& window, Commands& commands, QMenu& menu) {
   Session& session = window.session();
   const auto ask = [&window](const QString& title, QFileDialog::FileMode mode,
-                             const std::function<void(const QStringList&)>& use) {
+                             const std::function<void(const std::vector<Path>&)>& use) {
     return [&window, title, mode, use] {
-      askForFiles(&window, title, QFileInfo(window.settings().recentFiles.value(0, "./")).absolutePath(),
+      const std::vector<Path> recent = window.recentFiles();
+      askForFiles(&window, title, recent.empty() ? absolutePath(".") : recent.front().parent_path(),
                   readableFilters(), mode, use);
     };
   };
-  const auto open = [&session](const QStringList& paths) { openPaths(session, paths); };
+  const auto open = [&session](const std::vector<Path>& paths) { openPaths(session, paths); };
   commands.add(menu, {"open", "&Open…", "Open images, volumes or a workspace", {QKeySequence::Open}},
                ask("Open", QFileDialog::ExistingFiles, open));
   commands.add(menu,
@@ -45,27 +46,12 @@ void addOpening(MainWindow& window, Commands& commands, QMenu& menu) {
                 {{"Ctrl+Shift+O"}}},
                ask("Open folder", QFileDialog::Directory, open));
   commands.add(menu, {"openRaw", "Open ra&w samples…"},
-               ask("Open raw samples", QFileDialog::ExistingFile, [&window](const QStringList& paths) {
+               ask("Open raw samples", QFileDialog::ExistingFile, [&window](const std::vector<Path>& paths) {
                  askForRawLayout(&window, sourceAt(paths.front()),
                                  [&window, path = paths.front()](const ReadOptions& options) {
-                                   window.session().openFile(path, Recipe{{options}});
+                                   window.session().openRaw(path, options);
                                  });
                }));
-  QMenu* recent = named(menu.addMenu("Open &recent"), "recent");
-  QObject::connect(recent, &QMenu::aboutToShow, &window, [&window, recent, open] {
-    recent->clear();
-    for (const QString& path : window.settings().recentFiles)
-      recent->addAction(plainCaption(path), &window, [open, path] { open({path}); });
-    recent->addSeparator();
-    recent
-        ->addAction("Last session", &window,
-                    [&window] {
-                      window.session().attempt([&] {
-                        restoreWorkspace(loadWorkspace(window.lastSessionPath()), window.session());
-                      });
-                    })
-        ->setEnabled(QFileInfo::exists(window.lastSessionPath()));
-  });
   QMenu* samples = menu.addMenu("Open e&xample");
   for (const Example& example : examples()) {
     commands.add(*samples, {say("example-{}", example.name), text(example.title)},
@@ -78,18 +64,18 @@ void exportFigure(MainWindow& window) {
   Pane* pane = window.grid().activePane();
   if (pane == nullptr) return;
   const QString title = pane->scene().title.section(" (", 0, 0);
-  const QString suggestion =
+  const Path suggestion =
       pathBeside(session.current()->source(),
                  say("-{}-figure.png", title.toLower().replace(QRegularExpression("\\W+"), "-")));
-  askWhereToSave(
-      &window, say("Export figure: {}", title), suggestion, figureFilters,
-      [&window, &session, pane](const QString& path) {
-        if (!window.grid().isShowing(pane))
-          return session.reportError(say("{} was not written: its picture is no longer shown.", path));
-        window.grid().feed().fetchFigure(*pane, [&session, path](const Figure& figure) {
-          session.save(path, [&] { saveFigure(figure, path); });
-        });
-      });
+  askWhereToSave(&window, say("Export figure: {}", title), suggestion, figureFilters,
+                 [&window, &session, pane](const Path& path) {
+                   if (!window.grid().isShowing(pane))
+                     return session.reportError(
+                         say("{} was not written: its picture is no longer shown.", path.native()));
+                   window.grid().feed().fetchFigure(*pane, [&session, path](const Figure& figure) {
+                     session.save(path, [&] { saveFigure(figure, path); });
+                   });
+                 });
 }
 
 void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
@@ -108,11 +94,10 @@ void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
   commands.add(
       menu, {"applyRecipe", "&Apply recipe…", "Replace the steps with those of a recipe"},
       [&] {
-        askForFiles(&window, "Apply recipe",
-                    QFileInfo(pathBeside(session.current()->source(), ".json")).absolutePath(), recipeFilters,
-                    QFileDialog::ExistingFile, [&](const QStringList& paths) {
+        askForFiles(&window, "Apply recipe", pathBeside(session.current()->source(), ".json").parent_path(),
+                    recipeFilters, QFileDialog::ExistingFile, [&](const std::vector<Path>& paths) {
                       session.attempt([&] {
-                        const Recipe recipe = loadRecipe(toPath(paths.front()));
+                        const Recipe recipe = loadRecipe(paths.front());
                         if (session.current() != nullptr) session.applyRecipe(*session.current(), recipe);
                       });
                     });
@@ -127,8 +112,8 @@ void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
       [&] {
         askWhereToSave(&window, "Save recipe", pathBeside(session.current()->source(), "-recipe.json"),
                        recipeFilters,
-                       [&session, recipe = session.current()->exportRecipe()](const QString& path) {
-                         session.save(path, [&] { saveRecipe(toPath(path), recipe); });
+                       [&session, recipe = session.current()->exportRecipe()](const Path& path) {
+                         session.save(path, [&] { saveRecipe(path, recipe); });
                        });
       },
       Commands::always);
@@ -140,7 +125,7 @@ void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
        {QKeySequence::Save}},
       [&] {
         askWhereToSave(&window, "Save workspace", pathBeside(session.current()->source(), workspaceExtension),
-                       {say("Workspace (*{})", workspaceExtension)}, [&](const QString& path) {
+                       {say("Workspace (*{})", workspaceExtension)}, [&](const Path& path) {
                          if (session.save(path, [&] { saveWorkspace(path, session); }))
                            emit session.opened(path);
                        });
@@ -153,6 +138,8 @@ void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
 void addFileMenu(MainWindow& window, Commands& commands) {
   QMenu& menu = *window.menuBar()->addMenu("&File");
   addOpening(window, commands, menu);
+  menu.addSeparator();
+  addReopening(window, commands, menu);
   menu.addSeparator();
   addSaving(window, commands, menu);
   menu.addSeparator();

@@ -1,15 +1,14 @@
 #include <QAction>
-#include <QDialog>
 #include <QKeySequence>
 #include <QMenu>
 #include <QMenuBar>
 #include <QSize>
 #include <QString>
 #include <QTextBrowser>
-#include <QVBoxLayout>
 #include <QWidget>
 
-#include "ui/widgets/controls.h"
+#include "ui/dialogs/prompt.h"
+#include "ui/widgets/screen_fit.h"
 #include "ui/window/main_window.h"
 #include "ui/window/menus.h"
 
@@ -17,15 +16,12 @@ namespace fscope::ui {
 namespace {
 
 void showHelpPage(QWidget& parent, const QString& title, const QString& html, QSize size) {
-  auto* dialog = new QDialog(&parent);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setWindowTitle(title);
-  dialog->resize(size);
+  auto* dialog = new Prompt(&parent, title, "Close", false);
+  dialog->resize(size.boundedTo(roomFor(parent).size()));
   auto* page = new QTextBrowser;
   page->setHtml(html);
-  auto* layout = new QVBoxLayout(dialog);
-  layout->addWidget(page);
-  layout->addLayout(rowOf({nullptr, pushButton("Close", "closeHelp", {}, [dialog] { dialog->close(); })}));
+  dialog->content().addWidget(page);
+  page->setFocus();
   dialog->open();
 }
 

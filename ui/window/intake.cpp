@@ -1,10 +1,10 @@
 #include "ui/window/intake.h"
 
-#include <QFileInfo>
 #include <QImage>
 #include <QRgba64>
 #include <QUrl>
 
+#include "core/data/text.h"
 #include "core/recipe/recipe_json.h"
 #include "ui/model/wording.h"
 #include "ui/model/workspace.h"
@@ -12,10 +12,10 @@
 namespace fscope::ui {
 namespace {
 
-QStringList localPaths(const QMimeData& offer) {
-  QStringList paths;
+std::vector<Path> localPaths(const QMimeData& offer) {
+  std::vector<Path> paths;
   for (const QUrl& url : offer.urls()) {
-    if (url.isLocalFile()) paths << url.toLocalFile();
+    if (url.isLocalFile()) paths.push_back(localPath(url));
   }
   return paths;
 }
@@ -24,6 +24,7 @@ QStringList localPaths(const QMimeData& offer) {
 Array arrayOf(const QImage& picture) {
   const bool isDeep = picture.depth() > 32 || picture.format() == QImage::Format_Grayscale16;
   const QImage wide = picture.convertToFormat(QImage::Format_RGBA64);
+  if (wide.isNull()) throw std::bad_alloc();
   Array array({wide.height(), wide.width()}, SampleType::Float32);
   float* sample = array.values<float>().data();
   for (int row = 0; row < wide.height(); ++row) {
@@ -38,31 +39,32 @@ Array arrayOf(const QImage& picture) {
 
 }  // namespace
 
-void openPaths(Session& session, const QStringList& paths) {
-  QStringList data;
+void openPaths(Session& session, const std::vector<Path>& paths) {
+  std::vector<Path> data;
   std::optional<Recipe> recipe;
-  for (const QString& path : paths) {
-    if (path.endsWith(workspaceExtension, Qt::CaseInsensitive)) {
+  for (const Path& path : paths) {
+    const std::string extension = lowerCase(path.extension().native());
+    if (extension == workspaceExtension) {
       if (session.attempt([&] { restoreWorkspace(loadWorkspace(path), session); }))
-        emit session.opened(QFileInfo(path).absoluteFilePath());
-    } else if (path.endsWith(".json", Qt::CaseInsensitive)) {
-      session.attempt([&] { recipe = loadRecipe(toPath(path)); });
+        emit session.opened(absolutePath(path));
+    } else if (extension == ".json") {
+      session.attempt([&] { recipe = loadRecipe(path); });
     } else {
-      data << path;
+      data.push_back(path);
     }
   }
-  for (const QString& path : data) session.openFile(path, recipe);
-  if (!recipe || !data.isEmpty()) return;
+  for (const Path& path : data) session.openFile(path, recipe);
+  if (!recipe || !data.empty()) return;
   if (session.current() != nullptr)
     session.applyRecipe(*session.current(), *recipe);
   else
     session.reportError("A recipe needs data: open a file first.");
 }
 
-bool canTake(const QMimeData& offer) { return offer.hasImage() || !localPaths(offer).isEmpty(); }
+bool canTake(const QMimeData& offer) { return offer.hasImage() || !localPaths(offer).empty(); }
 
 void take(Session& session, const QMimeData& offer) {
-  if (const QStringList paths = localPaths(offer); !paths.isEmpty()) return openPaths(session, paths);
+  if (const std::vector<Path> paths = localPaths(offer); !paths.empty()) return openPaths(session, paths);
   session.attempt([&] {
     const auto picture = offer.imageData().value<QImage>();
     if (picture.isNull()) fail("There is neither a picture nor a file to paste.");

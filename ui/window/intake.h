@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QMimeData>
-#include <QStringList>
+#include <vector>
 
 #include "ui/model/session.h"
 
@@ -10,7 +10,7 @@ namespace fscope::ui {
 
 /// A workspace is restored, a recipe is applied to the data among the paths or else to the current
 /// document, and anything else is opened as data.
-void openPaths(Session& session, const QStringList& paths);
+void openPaths(Session& session, const std::vector<Path>& paths);
 
 bool canTake(const QMimeData& offer);
 

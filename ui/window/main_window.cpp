@@ -3,10 +3,9 @@
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QFileDialog>
-#include <QFileInfo>
 #include <QLocale>
 #include <QMimeData>
-#include <QScreen>
+#include <QSizePolicy>
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QThread>
@@ -14,7 +13,9 @@
 
 #include "ui/dialogs/file_prompts.h"
 #include "ui/dialogs/reading_dialogs.h"
+#include "ui/widgets/screen_fit.h"
 #include "ui/widgets/theme.h"
+#include "ui/window/application.h"
 #include "ui/window/intake.h"
 #include "ui/window/menus.h"
 #include "ui/window/status_line.h"
@@ -28,7 +29,11 @@ MainWindow::MainWindow(Session& session, const WindowOptions& options)
   applyTheme(options.theme.value_or(settings_.theme));
   setLocale(QLocale::c());
   setAcceptDrops(true);
-  resize(options.size.value_or(QSize(1600, 1000).boundedTo(screen()->availableSize())));
+  resize(options.size.value_or(QSize(1600, 1000)));
+  if (!options.size) {
+    restoreGeometry(settings_.geometry);
+    fitToScreen(*this);
+  }
   notices_ = new NoticeBoard;
   grid_ = new ViewGrid(session);
   slices_ = new SliceBar(session, this);
@@ -41,8 +46,9 @@ MainWindow::MainWindow(Session& session, const WindowOptions& options)
   statusBar()->setSizeGripEnabled(false);
   statusBar()->addPermanentWidget(new StatusLine(session, *grid_), 1);
   answerSession();
+  connect(qobject_cast<Application*>(QCoreApplication::instance()), &Application::ranOutOfMemory, this,
+          &MainWindow::reportLackOfMemory, Qt::QueuedConnection);
 
-  if (!options.size) restoreGeometry(settings_.geometry);
   restoreState(settings_.panels);
   if (!loading.error.empty()) {
     // The file may be a newer version's, so it is left as it is.
@@ -59,6 +65,8 @@ void MainWindow::arrangeCentre(QAction& open) {
   auto* pages = new QStackedWidget;
   pages->addWidget(makeWelcomePage(session_, open));
   pages->addWidget(grid_);
+  pages->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  pages->setMinimumSize(grid_->minimumSize());
   auto* centre = new QWidget;
   auto* column = new QVBoxLayout(centre);
   column->setContentsMargins({});
@@ -66,7 +74,10 @@ void MainWindow::arrangeCentre(QAction& open) {
   column->addWidget(notices_);
   column->addWidget(pages, 1);
   column->addWidget(slices_);
-  setCentralWidget(centre);
+  slices_->setSizePolicy(QSizePolicy::Ignored,
+                         QSizePolicy::Preferred);  // Squeezed before the pictures scroll.
+  setCentralWidget(scrolling(centre));
+  centralWidget()->setMinimumSize(grid_->minimumSize());
   const auto showPage = [this, pages] {
     const Document* document = session_.current();
     pages->setCurrentIndex(document != nullptr ? 1 : 0);
@@ -82,10 +93,7 @@ void MainWindow::arrangeCentre(QAction& open) {
 void MainWindow::answerSession() {
   connect(&session_, &Session::noticed, notices_, &NoticeBoard::post);
   connect(&session_, &Session::entryFailed, this, &MainWindow::offerToLocate);
-  connect(&session_, &Session::opened, this, [this](const QString& path) {
-    settings_.addRecentFile(path);
-    storeSettings();
-  });
+  connect(&session_, &Session::opened, this, [this](const Path& path) { storeSettings(path); });
   connect(
       &session_, &Session::choiceNeeded, this,
       [this](const ChoiceNeeded& choice, const ReadAnswer& answer, const Source& source) {
@@ -93,10 +101,10 @@ void MainWindow::answerSession() {
           return askForDatasets(this, source, choice.options, answer);
         // More often than not the file is simply of another kind, so a dialog would be in the way.
         if (!QStringList{"raw", "bin", "dat", "img", "vol"}.contains(
-                QFileInfo(source.path).suffix().toLower())) {
+                text(source.path.extension().native()).mid(1).toLower())) {
           return notices_->post({say("{}: this is none of the formats that FourierScope reads.", source.name),
                                  true,
-                                 {{"Open as raw samples…",
+                                 {{"Open as ra&w samples…",
                                    [this, source, answer] { askForRawLayout(this, source, answer); }}}});
         }
         askForRawLayout(this, source, answer);
@@ -107,15 +115,29 @@ void MainWindow::offerToLocate(const Entry& entry, const QString& reason) {
   const auto locate = [this, entry] {
     askForFiles(this, say("Locate {}", entry.source.name), {}, readableFilters(),
                 entry.source.isFolder ? QFileDialog::Directory : QFileDialog::ExistingFile,
-                [this, entry](const QStringList& paths) { session_.relocate(entry, paths.front()); });
+                [this, entry](const std::vector<Path>& paths) { session_.relocate(entry, paths.front()); });
   };
   notices_->post({say("{} Its steps are kept.", sentence(reason.toStdString(), false)),
                   true,
-                  {{"Locate…", locate}, {"Forget", [this, entry] { session_.dropUnopened(entry); }}}});
+                  {{"&Locate…", locate}, {"F&orget", [this, entry] { session_.dropUnopened(entry); }}}});
 }
 
-void MainWindow::storeSettings() {
-  if (settingsFile_.isEmpty()) return;
+void MainWindow::reportLackOfMemory() {
+  const QString message = sentence(outOfMemoryText) + " The last action may not have been carried out.";
+  // Posting it again would repaint the window, which may be what failed.
+  if (!notices_->texts().contains(message)) session_.reportError(message);
+}
+
+const std::vector<Path>& MainWindow::recentFiles() {
+  if (isPresent(settingsFile_))
+    outcomeOf([&] { settings_.recentFiles = loadSettings(settingsFile_).recentFiles; });
+  return settings_.recentFiles;
+}
+
+void MainWindow::storeSettings(const Path& opened) {
+  recentFiles();
+  if (!opened.empty()) settings_.addRecentFile(opened);
+  if (settingsFile_.empty()) return;
   settings_.geometry = saveGeometry();
   settings_.panels = saveState();
   if (!session_.attempt([&] { saveSettings(settingsFile_, settings_); })) settingsFile_.clear();
@@ -136,7 +158,7 @@ bool MainWindow::settle(std::chrono::milliseconds limit) {
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (session_.isExporting() && !mayDropExports_) {
     event->ignore();
-    notices_->post({"An export is still being written.", false, {{"Cancel it and quit", [this] {
+    notices_->post({"An export is still being written.", false, {{"Cancel it and &quit", [this] {
                                                                     mayDropExports_ = true;
                                                                     close();
                                                                   }}}});

@@ -9,6 +9,7 @@
 #include <QString>
 #include <chrono>
 #include <optional>
+#include <vector>
 
 #include "ui/model/recovery.h"
 #include "ui/model/settings.h"
@@ -21,7 +22,7 @@ namespace fscope::ui {
 
 struct WindowOptions {
   /// Where settings, and the copy of unsaved work, are kept. Empty means that nothing is remembered.
-  QString settingsFile;
+  Path settingsFile;
   QString stateFolder;
   /// For this run only.
   std::optional<Theme> theme;
@@ -41,7 +42,10 @@ class MainWindow : public QMainWindow {
   NoticeBoard& notices() const { return *notices_; }
   Panels& panels() const { return *panels_; }
   Settings& settings() { return settings_; }
-  QString lastSessionPath() const { return recovery_ ? recovery_->lastSessionPath() : QString(); }
+  /// With those that other windows have opened meanwhile.
+  const std::vector<Path>& recentFiles();
+  /// Null if nothing is remembered.
+  Archive* archive() { return recovery_ ? &recovery_->archive() : nullptr; }
 
   /// Handles events until nothing is being read or computed and every view is drawn. False after `limit`.
   bool settle(std::chrono::milliseconds limit = std::chrono::hours(24));
@@ -55,10 +59,11 @@ class MainWindow : public QMainWindow {
   void arrangeCentre(QAction& open);
   void answerSession();
   void offerToLocate(const Entry& entry, const QString& reason);
-  void storeSettings();
+  void storeSettings(const Path& opened = {});
+  void reportLackOfMemory();
 
   Session& session_;
-  QString settingsFile_;
+  Path settingsFile_;
   Settings settings_;
   NoticeBoard* notices_ = nullptr;
   ViewGrid* grid_ = nullptr;

@@ -12,6 +12,10 @@ void addEditMenu(MainWindow& window, Commands& commands);
 void addViewMenu(MainWindow& window, Commands& commands);
 void addAnalyseMenu(MainWindow& window, Commands& commands);
 void addHelpMenu(MainWindow& window, Commands& commands);
+
+/// The part of the File menu that brings back recent files, closed files and earlier sessions.
+void addReopening(MainWindow& window, Commands& commands, QMenu& menu);
+
 void addToolBar(MainWindow& window, Commands& commands);
 
 }  // namespace fscope::ui

@@ -53,11 +53,11 @@ QWidget* NoticeBoard::makeCard(const Notice& notice) {
   row->setContentsMargins(12, 3, 4, 3);
   row->addWidget(label, 1);
   for (const Notice::Remedy& remedy : notice.remedies) {
-    row->addWidget(
-        pushButton(remedy.caption, "remedy-" + remedy.caption, {}, [this, card, apply = remedy.apply] {
-          dismiss(card);
-          apply();
-        }));
+    row->addWidget(pushButton(remedy.caption, "remedy-" + QString(remedy.caption).remove('&'), {},
+                              [this, card, apply = remedy.apply] {
+                                dismiss(card);
+                                apply();
+                              }));
   }
   auto* close = named(new QToolButton, "dismiss", "Dismiss (Esc)");
   close->setIcon(drawnIcon(Icon::Close));

@@ -65,7 +65,7 @@ Panels::Panels(QMainWindow& window, Session& session, ViewGrid& grid)
 QDockWidget* Panels::addDock(const QString& title, QWidget* content) {
   auto* dock = named(new QDockWidget(title, &window_), title.toLower() + "Dock");
   dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-  dock->setWidget(content);
+  dock->setWidget(scrolling(content));
   return dock;
 }
 
@@ -89,7 +89,7 @@ void Panels::addAnalysis(const QString& title, QWidget* content) {
 void Panels::raise(const QString& name) {
   QDockWidget* wanted = analyses_[analysisNames().indexOf(name)];
   if (!wanted->isHidden()) return wanted->raise();
-  int height = std::max(window_.fontMetrics().height() * 14, window_.height() / 4);
+  int height = std::clamp(window_.fontMetrics().height() * 14, window_.height() / 4, window_.height() / 3);
   // One that the user has docked elsewhere stays.
   for (QDockWidget* other : analyses_) {
     if (other->isHidden() || window_.dockWidgetArea(other) != window_.dockWidgetArea(wanted)) continue;
@@ -110,9 +110,9 @@ void Panels::restoreDefaults() {
     window_.addDockWidget(Qt::BottomDockWidgetArea, dock);
     dock->hide();
   }
-  const int line = window_.fontMetrics().height();
-  window_.resizeDocks(sides_, {15 * line, 15 * line, 16 * line, 16 * line}, Qt::Horizontal);
-  window_.resizeDocks(sides_, {280, 420, 460, 240}, Qt::Vertical);
+  const int line = std::min(window_.fontMetrics().height(), window_.width() / 56);
+  window_.resizeDocks(sides_, {15 * line, 15 * line, 17 * line, 17 * line}, Qt::Horizontal);
+  window_.resizeDocks(sides_, {280, 420, 420, 280}, Qt::Vertical);
 }
 
 QList<QAction*> Panels::sideSwitches() const {

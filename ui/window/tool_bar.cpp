@@ -65,7 +65,8 @@ void addTransformBoxes(Session& session, QToolBar& bar) {
     const auto rank = static_cast<int>(transform.sourceShape.size());
     showChoices(*basis, {{"Fourier", -1}, {"Cosine", 0}, {"Cosine, blocks", block}},
                 transform.basis == Basis::Fourier ? -1 : static_cast<int>(transform.block));
-    showChoices(*axes, axisChoices(rank), text(formatAxes(transform.axes, rank)));
+    showChoices(*axes, axisChoices(document != nullptr ? document->job().calibration() : Calibration(rank)),
+                text(formatAxes(transform.axes, rank)));
   };
   QObject::connect(&session, &Session::recipeChanged, &bar, refresh);
   QObject::connect(basis, &QComboBox::activated, &bar, [&session, basis] {

@@ -2,12 +2,10 @@
 
 #include <QApplication>
 #include <QFont>
-#include <QFrame>
 #include <QGridLayout>
 #include <QLabel>
 #include <QPalette>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QVBoxLayout>
 
 #include "core/view/examples.h"
@@ -48,13 +46,7 @@ QWidget* makeWelcomePage(Session& session, QAction& open) {
   for (const int margin : {0, 3}) grid->setColumnStretch(margin, 1);
   column->addLayout(grid);
   column->addStretch(3);
-
-  // In a small window the page scrolls, instead of setting the least size of the pictures.
-  auto* area = new QScrollArea;
-  area->setFrameShape(QFrame::NoFrame);
-  area->setWidgetResizable(true);
-  area->setWidget(page);
-  return area;
+  return scrolling(page);
 }
 
 }  // namespace fscope::ui
