@@ -3,6 +3,7 @@ project(FourierScope VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Fourier and cosine analysis of images, frame stacks and volumes")
 
 option(FSCOPE_CUDA "Build the CUDA module when a toolkit is found" ON)
+set(FSCOPE_CUDA_CARDS "" CACHE STRING "Compute capabilities to build for, such as 86; by default all")
 option(FSCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 set(FSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
@@ -26,7 +27,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
-  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
@@ -42,16 +42,15 @@ find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# A library that is loaded on first use, by fscope::loadModuleSymbol.
-function(fscope_add_module name)
-  add_library(${name} MODULE ${ARGN})
-  set_target_properties(${name} PROPERTIES
-    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${FSCOPE_MODULE_DIR})
-  target_link_libraries(${name} PRIVATE fscope_data)
-  target_link_options(${name} PRIVATE LINKER:--no-undefined)
-  add_dependencies(fscope_modules ${name})
-  install(TARGETS ${name} LIBRARY DESTINATION ${FSCOPE_MODULE_DIR})
+# The library fscope_NAME, of all sources in the current folder, so that a new file needs no line here. They are
+# small beside the headers that they share, and compile as one unit.
+function(fscope_add_layer name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(fscope_${name} STATIC ${sources})
+  set_target_properties(fscope_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
+
+# The helper programs that the two programs need beside them.
 add_custom_target(fscope_modules)
 
 add_subdirectory(core)

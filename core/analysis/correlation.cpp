@@ -5,6 +5,7 @@
 #include "core/analysis/rings.h"
 #include "core/engine/extraction.h"
 #include "core/engine/layers.h"
+#include "core/kernels/correlation.h"
 
 namespace fscope {
 namespace {

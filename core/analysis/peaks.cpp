@@ -5,6 +5,7 @@
 #include "core/analysis/profile.h"
 #include "core/analysis/rings.h"
 #include "core/engine/tables.h"
+#include "core/kernels/peaks.h"
 
 namespace fscope {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/engine/engine.h"
 #include "core/engine/workbench.h"
+#include "core/kernels/rings.h"
 
 // What the analyses share.
 namespace fscope {

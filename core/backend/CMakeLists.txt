@@ -1,10 +1,15 @@
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 
-add_library(fscope_backend STATIC
-  cpu_backend.cpp cpu_fft.cpp cpu_kernels_double.cpp cpu_kernels_single.cpp cuda_loader.cpp fft_layout.cpp
-  fftw_line.cpp)
-target_link_libraries(fscope_backend PUBLIC fscope_data PRIVATE PkgConfig::FFTW)
+fscope_kernel_units(kernel_units core/backend/cpu_loop.h .cpp)
+add_library(fscope_cpu_kernels OBJECT ${kernel_units})
+target_include_directories(fscope_cpu_kernels PRIVATE ${PROJECT_SOURCE_DIR})
+
+fscope_add_layer(backend)
+target_link_libraries(fscope_backend PUBLIC fscope_data PRIVATE fscope_cpu_kernels PkgConfig::FFTW)
+
 if(NOT FSCOPE_SANITIZE)
-  # Without errno and traps, square roots and selections vectorise. Results stay IEEE.
-  target_compile_options(fscope_backend PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+  foreach(target fscope_backend fscope_cpu_kernels)
+    # Without errno and traps, square roots and selections vectorise. Results stay IEEE.
+    target_compile_options(${target} PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+  endforeach()
 endif()

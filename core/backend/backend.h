@@ -5,8 +5,8 @@
 
 #include "core/backend/device_info.h"
 #include "core/backend/fft_layout.h"
+#include "core/backend/kernel_call.h"
 #include "core/data/progress.h"
-#include "core/kernels/kernels.h"
 
 namespace fscope {
 
@@ -44,7 +44,8 @@ struct DeviceStatus {
 };
 
 /// A device's memory, loops and FFT. Work takes effect in the order in which it is given, and may still be
-/// running when a call returns. Failures throw OutOfMemory, DeviceLost or Error.
+/// running when a call returns. Failures throw OutOfMemory, a GpuFailure or, for a size that the device
+/// cannot transform, a plain Error.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -69,8 +70,8 @@ class Backend {
   virtual void upload(void* device, const void* host, const CopyShape& shape) = 0;
   virtual void download(void* host, const void* device, const CopyShape& shape) = 0;
 
-  virtual void run(const Kernel<float>& kernel) = 0;
-  virtual void run(const Kernel<double>& kernel) = 0;
+  /// A long kernel heeds the stop token as it goes.
+  virtual void run(const KernelCall& call, const Progress& progress) = 0;
 
   /// Safe on any thread. On a GPU, a size never seen before takes up to a second.
   virtual std::unique_ptr<FftPlan> makePlan(const FftLayout& layout) = 0;

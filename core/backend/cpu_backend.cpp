@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "core/backend/cpu_fft.h"
+#include "core/backend/cpu_tasks.h"
 #include "core/data/text.h"
 
 namespace fscope {
@@ -46,6 +47,11 @@ void CpuBackend::upload(void* device, const void* host, const CopyShape& shape) 
 
 void CpuBackend::download(void* host, const void* device, const CopyShape& shape) {
   copyRows(host, shape.hostPitch, device, shape.devicePitch, shape);
+}
+
+void CpuBackend::run(const KernelCall& call, const Progress& progress) {
+  CpuTasks tasks(pool_, progress);
+  call.onCpu(call.kernel, tasks);
 }
 
 std::unique_ptr<FftPlan> CpuBackend::makePlan(const FftLayout& layout) { return makeCpuPlan(layout, pool_); }

@@ -21,8 +21,7 @@ class CpuBackend : public Backend {
   void release(void* memory) noexcept override;
   void upload(void* device, const void* host, const CopyShape& shape) override;
   void download(void* host, const void* device, const CopyShape& shape) override;
-  void run(const Kernel<float>& kernel) override;
-  void run(const Kernel<double>& kernel) override;
+  void run(const KernelCall& call, const Progress& progress) override;
   std::unique_ptr<FftPlan> makePlan(const FftLayout& layout) override;
   void finish() override {}
 

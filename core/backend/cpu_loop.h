@@ -1,17 +1,18 @@
 #pragma once
 
-#include <algorithm>
-#include <atomic>
+#define FSCOPE_COMPILE_KERNEL(...) template void runOnCpu<__VA_ARGS__>(const void*, CpuTasks&)
+
+#include <cstddef>
 #include <cstring>
-#include <vector>
 
+#include "core/backend/cpu_tasks.h"
+#include "core/backend/kernel_call.h"
 #include "core/backend/simd.h"
-#include "core/data/thread_pool.h"
-#include "core/kernels/grid.h"
 
+// Included first by the CPU's unit for each family of kernels, and by nothing else.
 namespace fscope {
 
-/// The lanes of core/kernels/grid.h as plain loops that the compiler vectorises.
+/// The lanes of core/kernels/base/grid.h as plain loops that the compiler vectorises.
 struct CpuLanes {
   static constexpr int scratchBytes = 8192;
   template <class T>
@@ -24,7 +25,7 @@ struct CpuLanes {
   bool sharesSums;
 
   CpuLanes over(int first, int last) const { return {first, last, scratchMemory, sums, sharesSums}; }
-  CpuLanes within(int first, int last) const { return over(std::max(begin, first), std::min(end, last)); }
+  CpuLanes within(int first, int last) const { return over(greater(begin, first), lesser(end, last)); }
 
   template <class Action>
   void each(const Action& action) const {
@@ -45,7 +46,7 @@ struct CpuLanes {
     constexpr int width = 32;
     typename Totals::value_type partial[kinds][width] = {};
     for (int first = begin; first < end; first += width) {
-      const int count = std::min(width, end - first);
+      const int count = lesser(width, end - first);
       FSCOPE_INDEPENDENT
       for (int lane = 0; lane < count; ++lane) {
         const Totals terms = use(first + lane, load(first + lane));
@@ -55,7 +56,7 @@ struct CpuLanes {
     }
     Totals totals{};
     for (int kind = 0; kind < kinds; ++kind) {
-      for (int lane = 0; lane < std::min(width, end - begin); ++lane) totals[kind] += partial[kind][lane];
+      for (int lane = 0; lane < lesser(width, end - begin); ++lane) totals[kind] += partial[kind][lane];
     }
     return totals;
   }
@@ -75,10 +76,16 @@ struct CpuLanes {
   void sync() const {}
 
   void add(Index index, double value) const {
-    if (sharesSums)
-      std::atomic_ref<double>(sums[index]).fetch_add(value, std::memory_order_relaxed);
-    else
-      sums[index] += value;
+    double& sum = sums[index];
+    if (!sharesSums) {
+      sum += value;
+      return;
+    }
+    // The first exchange is a guess, which spares a load that would have to be atomic too.
+    double before = 0;
+    for (double after = value;
+         !__atomic_compare_exchange(&sum, &before, &after, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED);)
+      after = before + value;
   }
 
   template <class T>
@@ -87,50 +94,27 @@ struct CpuLanes {
   }
 };
 
-/// Shares a kernel's rows out as tasks. Their number does not depend on the threads, and each has its own
-/// sums where those are few, so that results are the same from run to run.
 template <class Kernel>
-void runOnCpu(const Kernel& kernel, ThreadPool& pool) {
-  constexpr Index leastTaskCost = 1 << 16;
-  constexpr Index mostTasks = 128;
-  constexpr Index mostPrivateSums = 1 << 19;
-  const Domain domain = kernel.domain();
-  const int columns = domain.extents[lastAxis];
-  const Index rows = domain.rows();
-  const Index wantedTasks = std::clamp<Index>(rows * columns * domain.cost / leastTaskCost, 1, mostTasks);
-  // Long rows are cut too, which also bounds the rounding error of a sum in single precision.
-  const Index pieceLength = std::min(ceilDiv(columns, ceilDiv(wantedTasks, rows)), leastTaskCost);
-  const Index piecesPerRow = ceilDiv(columns, pieceLength);
-  const Index pieces = rows * piecesPerRow;
-  const Index tasks = std::min(wantedTasks, pieces);
-
-  Sums sums;
-  if constexpr (Summing<Kernel>) sums = kernel.sums;
-  std::fill_n(sums.values, sums.count, 0.0);
-  const Index privateStride =
-      tasks > 1 && tasks * sums.count <= mostPrivateSums ? roundUp(sums.count, 16) : 0;
-  std::vector<double> privateSums(tasks * privateStride);
-
-  pool.run(tasks, [&](Index task, int) {
-    runVectorised([&] {
-      // A copy on the stack, which the compiler knows that no store of the kernel can change.
-      const Kernel own = kernel;
-      alignas(64) std::byte scratch[2 * CpuLanes::scratchBytes];
-      const CpuLanes lanes{0, 0, scratch,
-                           privateStride > 0 ? &privateSums[task * privateStride] : sums.values,
-                           privateStride == 0 && tasks > 1};
-      for (Index piece = task * pieces / tasks, end = (task + 1) * pieces / tasks; piece < end; ++piece) {
-        const Index first = piece % piecesPerRow * pieceLength;
-        own(rowAt(piece / piecesPerRow, domain.extents),
-            lanes.over(static_cast<int>(first),
-                       static_cast<int>(std::min<Index>(first + pieceLength, columns))));
-      }
-    });
+void runCpuTask(const void* kernel, const CpuTask& task) {
+  runVectorised([&] {
+    // A copy on the stack, which the compiler knows that no store of the kernel can change.
+    const Kernel own = *static_cast<const Kernel*>(kernel);
+    const Position extents = own.domain().extents;
+    alignas(64) std::byte scratch[2 * CpuLanes::scratchBytes];
+    const CpuLanes lanes{0, 0, scratch, task.sums, task.sharesSums};
+    for (Index piece = task.firstPiece; piece < task.endPiece; ++piece) {
+      const Index first = piece % task.piecesPerRow * task.pieceLength;
+      own(rowAt(piece / task.piecesPerRow, extents),
+          lanes.over(static_cast<int>(first),
+                     static_cast<int>(lesser<Index>(first + task.pieceLength, extents[lastAxis]))));
+    }
   });
-  for (Index task = 0; task < tasks && privateStride > 0; ++task) {
-    for (Index index = 0; index < sums.count; ++index)
-      sums.values[index] += privateSums[task * privateStride + index];
-  }
+}
+
+template <class Kernel>
+void runOnCpu(const void* kernel, CpuTasks& tasks) {
+  const Kernel& typed = *static_cast<const Kernel*>(kernel);
+  tasks.run(typed.domain(), sumsOf(typed), &runCpuTask<Kernel>, kernel);
 }
 
 }  // namespace fscope

@@ -17,8 +17,7 @@ class CudaLoader final : public GpuProvider {
   GpuProvider& module() {
     const std::scoped_lock lock(mutex_);
     if (module_) return *module_;
-    if (!isModuleInstalled("cuda"))
-      fail("this build has no CUDA module, since no CUDA toolkit was found when it was built");
+    if (const auto reason = whyNoModule("cuda")) fail("this build has no CUDA module, since {}", *reason);
     // Asked first, because cuFFT is slow to load and of no use without a driver.
     if (dlopen("libcuda.so.1", RTLD_LAZY) == nullptr) fail("no NVIDIA driver is installed");
     try {

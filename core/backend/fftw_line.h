@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "core/backend/fft_layout.h"
-#include "core/kernels/complex.h"
+#include "core/kernels/base/complex.h"
 
 namespace fscope {
 

@@ -1,48 +1,47 @@
-if(NOT FSCOPE_CUDA)
+include(toolkit.cmake)
+set(module_folder ${PROJECT_BINARY_DIR}/${FSCOPE_MODULE_DIR})
+if(FSCOPE_CUDA)
+  fscope_find_toolkit()
+else()
+  set(why_no_cuda "FSCOPE_CUDA was switched off")
+endif()
+
+# The programs give this file's text as the reason why there is no GPU. scripts/build writes it too.
+install(FILES ${module_folder}/cuda.txt DESTINATION ${FSCOPE_MODULE_DIR} OPTIONAL)
+if(why_no_cuda)
+  message(STATUS "Building for the CPU only: ${why_no_cuda}")
+  file(WRITE ${module_folder}/cuda.txt "${why_no_cuda}")
+  file(REMOVE ${module_folder}/cuda.so ${PROJECT_BINARY_DIR}/nvcc-path)
+  add_custom_target(cuda)
   return()
 endif()
+file(REMOVE ${module_folder}/cuda.txt)
+list(GET nvcc 0 program)
+file(WRITE ${PROJECT_BINARY_DIR}/nvcc-path ${program})  # For scripts/setup.
 
-if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
-  find_program(FSCOPE_NVCC nvcc PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda PATH_SUFFIXES bin)
-  if(FSCOPE_NVCC)
-    set(ENV{CUDACXX} ${FSCOPE_NVCC})
-  endif()
-endif()
-include(CheckLanguage)
-check_language(CUDA)
-if(CMAKE_CUDA_COMPILER)
-  # Or CMake 3.25 fails at marking nvToolsExt as deprecated, which newer toolkits no longer have.
-  set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
-  find_package(CUDAToolkit 12 QUIET GLOBAL)
-endif()
-if(NOT CMAKE_CUDA_COMPILER OR NOT TARGET CUDA::cufft)
-  message(STATUS "No working CUDA toolkit, 12 or later, with cuFFT: building for the CPU only")
-  unset(CMAKE_CUDA_COMPILER CACHE)  # Look again next time.
-  return()
-endif()
-
-if(NOT CMAKE_CUDA_ARCHITECTURES)
-  # One PTX, for the oldest cards that the toolkit knows, is assembled for each generation, which is far
-  # quicker than compiling for each. The driver assembles it for newer cards.
-  set(CMAKE_CUDA_ARCHITECTURES OFF)
-  set(generations -gencode=arch=compute_75,code=[compute_75,sm_75,sm_80,sm_90])
-  if(CUDAToolkit_VERSION_MAJOR LESS 13)
-    set(generations -gencode=arch=compute_70,code=[compute_70,sm_70,sm_80,sm_90])
-  endif()
-endif()
-enable_language(CUDA)
-# CMake 3.25.1 does not know that nvcc has C++20.
-if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20 CACHE INTERNAL "")
-endif()
-
-fscope_add_module(cuda
-  cuda_backend.cpp cuda_check.cpp cuda_provider.cpp cufft_plan.cpp driver_monitor.cpp kernels_double.cu
-  kernels_single.cu staged_copy.cpp ../backend/fft_layout.cpp)
-set_target_properties(cuda PROPERTIES
-  CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Shared INSTALL_RPATH_USE_LINK_PATH ON)
-target_link_libraries(cuda PRIVATE CUDA::cufft CUDA::cudart ${CMAKE_DL_LIBS})
+fscope_list_generations()
 # A host-only call in a kernel is a mere warning, and the kernel then comes out empty.
-target_compile_options(cuda PRIVATE
-  "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;--expt-relaxed-constexpr;${generations}>")
+set(warnings --diag-error=20011,20014 $<$<BOOL:${FSCOPE_WARNINGS_AS_ERRORS}>:--Werror=all-warnings>)
+fscope_kernel_units(units core/cuda/warp_loop.cuh .cu)
+foreach(unit ${units})
+  cmake_path(GET unit FILENAME name)
+  add_custom_command(OUTPUT ${unit}.o DEPENDS ${unit} DEPFILE ${unit}.d COMMENT "Building CUDA kernels ${name}"
+    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${nvcc} ${generations} ${warnings} --expt-relaxed-constexpr
+            -Xcompiler=-fPIC,-O1 -Xfatbin=-compress-all -I${PROJECT_SOURCE_DIR} -MD -MT ${unit}.o -MF ${unit}.d
+            -c ${unit} -o ${unit}.o
+    WORKING_DIRECTORY ${PROJECT_BINARY_DIR} VERBATIM COMMAND_EXPAND_LISTS)
+  list(APPEND kernel_objects ${unit}.o)
+endforeach()
+
+add_library(fscope_cuda_libraries INTERFACE)
+target_include_directories(fscope_cuda_libraries SYSTEM INTERFACE ${cuda_include})
+target_link_libraries(fscope_cuda_libraries INTERFACE ${cuda_libraries})
+
+# Loaded on first use, by fscope::loadModuleSymbol. The programs do not depend on it.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cuda MODULE ${sources} ../backend/fft_layout.cpp ${kernel_objects})
+set_target_properties(cuda PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${module_folder}
+  INSTALL_RPATH_USE_LINK_PATH ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(cuda PRIVATE fscope_data fscope_cuda_libraries ${CMAKE_DL_LIBS})
+target_link_options(cuda PRIVATE LINKER:--no-undefined)
+install(TARGETS cuda LIBRARY DESTINATION ${FSCOPE_MODULE_DIR} OPTIONAL)

@@ -40,7 +40,7 @@ class CudaBackend final : public Backend {
     const std::optional<Index> freeBefore = monitor_.freeBytes();
     select();
     stream_ = makeStream();
-    check(loadCommonKernels(), "load this build's kernels");
+    loadCommonKernels();
     check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device),
           "describe itself");
     uploads_.prepare();
@@ -100,8 +100,10 @@ class CudaBackend final : public Backend {
                      shape);
   }
 
-  void run(const Kernel<float>& kernel) override { queue(kernel); }
-  void run(const Kernel<double>& kernel) override { queue(kernel); }
+  void run(const KernelCall& call, const Progress& progress) override {
+    select();
+    launch(call, stream_.get(), multiprocessors_, progress);
+  }
 
   std::unique_ptr<FftPlan> makePlan(const FftLayout& layout) override {
     select();
@@ -139,12 +141,6 @@ class CudaBackend final : public Backend {
     Index bytes = info_.memory.totalBytes - cudaMemoryLevel().freeBytes;
     for (const auto& buffer : buffers_) bytes -= buffer.second;
     return bytes;
-  }
-
-  template <class AnyKernel>
-  void queue(const AnyKernel& kernel) {
-    select();
-    check(launch(kernel, stream_.get(), multiprocessors_), "start a kernel");
   }
 
   DeviceInfo info_;

@@ -11,7 +11,7 @@ namespace fscope {
 /// Throws OutOfMemory, or DeviceLost for any other failure. `action` continues "the GPU could not".
 void check(cudaError_t status, std::string_view action);
 
-/// Also throws a plain Error where cuFFT refuses a size.
+/// Also throws a plain Error where cuFFT refuses a size, and a GpuFailure where it fails in itself.
 void check(cufftResult status, std::string_view action);
 
 struct StreamDeleter {

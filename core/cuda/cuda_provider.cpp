@@ -35,8 +35,15 @@ class CudaProvider final : public GpuProvider {
     if (status == cudaErrorNoDevice || (status == cudaSuccess && count == 0))
       fail("the NVIDIA driver finds no GPU");
     check(status, "be started");
-    std::vector<DeviceInfo> devices(count);
-    for (int device = 0; device < count; ++device) devices[device] = describe(device);
+    std::vector<DeviceInfo> devices;
+    for (int device = 0; device < count; ++device) {
+      try {
+        devices.push_back(describe(device));
+      } catch (const Error&) {
+        // One card that is busy or broken must not hide the others.
+        if (devices.empty() && device + 1 == count) throw;
+      }
+    }
     return devices;
   }
 

@@ -19,6 +19,10 @@ DriverMonitor::DriverMonitor(int cudaDevice) : library_(dlopen("libnvidia-ml.so.
       !call("nvmlDeviceGetHandleByPciBusId_v2", static_cast<const char*>(busId), &device_)) {
     device_ = nullptr;
   }
+  // Under MIG, CUDA's device is a slice of the card, while NVML would speak of the whole.
+  unsigned isSliced = 0, willBeSliced = 0;
+  if (device_ != nullptr && call("nvmlDeviceGetMigMode", device_, &isSliced, &willBeSliced) && isSliced != 0)
+    device_ = nullptr;
 }
 
 DriverMonitor::~DriverMonitor() { call("nvmlShutdown"); }

@@ -1,15 +1,36 @@
 #pragma once
 
-#include <algorithm>
+#define FSCOPE_COMPILE_KERNEL(...) template struct Registration<__VA_ARGS__>
 
-#include "core/cuda/launch.h"
+#include <typeinfo>
 
+#include "core/cuda/compiled_kernel.h"
+
+// Cards before Volta cannot read a kernel's arguments in place, and copy them for each thread.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define FSCOPE_IN_PLACE
+#else
+#define FSCOPE_IN_PLACE __grid_constant__
+#endif
+
+// Included first by nvcc's unit for each family of kernels, and by nothing else.
 namespace fscope {
 
-inline constexpr int warpLanes = 32;
-inline constexpr int blockWarps = 4;
+__device__ inline void addAtomically(double* sum, double value) {
+#if __CUDA_ARCH__ >= 600
+  atomicAdd(sum, value);
+#else
+  auto* bits = reinterpret_cast<unsigned long long*>(sum);
+  for (unsigned long long expected = *bits;;) {
+    const auto found =
+        atomicCAS(bits, expected, __double_as_longlong(__longlong_as_double(expected) + value));
+    if (found == expected) return;
+    expected = found;
+  }
+#endif
+}
 
-/// The lanes of core/kernels/grid.h as one warp, whose threads take neighbouring columns.
+/// The lanes of core/kernels/base/grid.h as one warp, whose threads take neighbouring columns.
 struct WarpLanes {
   static constexpr int scratchBytes = 4096;
   template <class T>
@@ -83,7 +104,7 @@ struct WarpLanes {
 
   __device__ bool leads() const { return lane() == 0; }
   __device__ void sync() const { __syncwarp(); }
-  __device__ void add(Index index, double value) const { atomicAdd(sums + index, value); }
+  __device__ void add(Index index, double value) const { addAtomically(sums + index, value); }
 
   __device__ static void* scratchMemory() {
     __shared__ __align__(16) char memory[blockWarps][scratchBytes];
@@ -96,18 +117,9 @@ struct WarpLanes {
   }
 };
 
-/// A domain cut into pieces of rows, one for a warp at a time.
-struct Pieces {
-  Position extents;
-  int length;
-  int perRow;
-  Index count;
-  int sharedSums;  ///< If not 0, each block adds up on its own before it adds to the kernel's sums.
-};
-
 template <class Kernel>
 __global__ void __launch_bounds__(warpLanes* blockWarps)
-    runPieces(const __grid_constant__ Kernel kernel, const Pieces pieces) {
+    runPieces(const FSCOPE_IN_PLACE Kernel kernel, const Pieces pieces) {
   extern __shared__ double blockSums[];
   const int thread = threadIdx.y * warpLanes + threadIdx.x;
   double* sums = nullptr;
@@ -119,7 +131,7 @@ __global__ void __launch_bounds__(warpLanes* blockWarps)
   for (Index turn = Index{blockIdx.x} * blockWarps + threadIdx.y; turn < pieces.count;
        turn += Index{gridDim.x} * blockWarps) {
     // Sums and cuFFT run forwards, so a kernel between them that runs backwards meets both in the cache.
-    const Index piece = Summing<Kernel> ? turn : pieces.count - 1 - turn;
+    const Index piece = pieces.first + (Summing<Kernel> ? turn : pieces.count - 1 - turn);
     const Index row = piece / pieces.perRow;
     const int first = static_cast<int>(piece - row * pieces.perRow) * pieces.length;
     kernel(rowAt(row, pieces.extents),
@@ -129,39 +141,24 @@ __global__ void __launch_bounds__(warpLanes* blockWarps)
   if constexpr (Summing<Kernel>) {
     __syncthreads();
     for (int index = thread; index < pieces.sharedSums; index += warpLanes * blockWarps) {
-      if (blockSums[index] != 0) atomicAdd(kernel.sums.values + index, blockSums[index]);
+      if (blockSums[index] != 0) addAtomically(kernel.sums.values + index, blockSums[index]);
     }
   }
 }
 
 template <class Kernel>
-cudaError_t launchPieces(const Kernel& kernel, cudaStream_t stream, int multiprocessors) {
-  constexpr Index pieceCost = 4096;
-  constexpr Index mostSharedSums = 2048;
-  const Domain domain = kernel.domain();
-  const int columns = domain.extents[lastAxis];
-  // Pieces of about equal cost, in whole batches of loads; but shorter ones where the card would stand idle.
-  const Index cost =
-      std::clamp<Index>(domain.rows() * columns * domain.cost / (multiprocessors * 64), 256, pieceCost);
-  const Index wanted = std::max<Index>(warpLanes, cost / domain.cost);
-  const Index perRow =
-      std::max<Index>(1, wanted > warpLanes ? (columns + wanted / 2) / wanted : ceilDiv(columns, wanted));
-  const Index length = roundUp(ceilDiv(columns, perRow), warpLanes);
-  Pieces pieces{domain.extents, static_cast<int>(length), static_cast<int>(ceilDiv(columns, length)), 0, 0};
-  pieces.count = domain.rows() * pieces.perRow;
-  Index blocks = std::min<Index>(ceilDiv(pieces.count, blockWarps), 1 << 30);
-  if constexpr (Summing<Kernel>) {
-    const cudaError_t cleared =
-        cudaMemsetAsync(kernel.sums.values, 0, kernel.sums.count * sizeof(double), stream);
-    if (cleared != cudaSuccess) return cleared;
-    if (kernel.sums.count <= mostSharedSums) {
-      pieces.sharedSums = static_cast<int>(kernel.sums.count);
-      blocks = std::min<Index>(blocks, multiprocessors * 64);
-    }
-  }
-  runPieces<<<static_cast<unsigned>(blocks), dim3(warpLanes, blockWarps), pieces.sharedSums * sizeof(double),
-              stream>>>(kernel, pieces);
-  return cudaGetLastError();
-}
+concept Common = Kernel::isCommon;
+
+template <class Kernel>
+struct Registration {
+  static Domain domain(const void* kernel) { return static_cast<const Kernel*>(kernel)->domain(); }
+  static Sums sums(const void* kernel) { return sumsOf(*static_cast<const Kernel*>(kernel)); }
+  static const bool isDone;
+};
+
+template <class Kernel>
+const bool Registration<Kernel>::isDone =
+    registerKernel(typeid(Kernel).name(),
+                   {reinterpret_cast<const void*>(&runPieces<Kernel>), &domain, &sums, Common<Kernel>});
 
 }  // namespace fscope

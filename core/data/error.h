@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <new>
 #include <stdexcept>
 #include <utility>
 
@@ -25,16 +26,27 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
-/// The GPU cannot be used again by this process.
-class DeviceLost : public Error {
+/// The GPU or its libraries failed, for no fault of the job. The CPU could do it.
+class GpuFailure : public Error {
  public:
   using Error::Error;
+};
+
+/// The GPU cannot be used again by this process.
+class DeviceLost : public GpuFailure {
+ public:
+  using GpuFailure::GpuFailure;
 };
 
 class Cancelled : public Error {
  public:
   Cancelled() : Error("Cancelled") {}
 };
+
+/// What to tell the user of any exception.
+inline const char* messageOf(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "the host ran out of memory" : error.what();
+}
 
 template <class Kind = Error, class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> text, Args&&... args) {

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <filesystem>
+#include <fstream>
 
 #include "core/data/error.h"
 
@@ -24,9 +25,12 @@ void* loadModuleSymbol(const std::string& module, const char* symbol) {
   return address;
 }
 
-bool isModuleInstalled(const std::string& module) {
+std::optional<std::string> whyNoModule(const std::string& module) {
   std::error_code ignored;
-  return std::filesystem::exists(modulePath(module), ignored);
+  if (std::filesystem::exists(modulePath(module), ignored)) return std::nullopt;
+  std::string reason = "it was not built";
+  std::getline(std::ifstream(modulePath(module).replace_extension(".txt")), reason);
+  return reason;
 }
 
 }  // namespace fscope

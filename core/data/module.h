@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace fscope {
@@ -9,6 +10,7 @@ namespace fscope {
 /// Throws with the loader's reason if the module or a library that it needs is missing.
 void* loadModuleSymbol(const std::string& module, const char* symbol);
 
-bool isModuleInstalled(const std::string& module);
+/// Nothing if the module is there; else the reason that the build left in `<module>.txt`.
+std::optional<std::string> whyNoModule(const std::string& module);
 
 }  // namespace fscope

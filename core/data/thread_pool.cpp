@@ -5,6 +5,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <system_error>
 #include <utility>
 
 namespace fscope {
@@ -39,8 +40,11 @@ void ThreadPool::run(Index count, const Task& task, int maxLanes) {
     for (Index index = 0; index < count; ++index) task(index, 0);
     return;
   }
-  while (std::ssize(threads_) + 1 < lanes) {
-    threads_.emplace_back(&ThreadPool::serve, this, static_cast<int>(threads_.size()) + 1);
+  try {
+    while (std::ssize(threads_) + 1 < lanes)
+      threads_.emplace_back(&ThreadPool::serve, this, static_cast<int>(threads_.size()) + 1);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+    // Under a limit on memory or processes, the threads that there are do the work.
   }
   std::unique_lock lock(mutex_);
   task_ = &task;

@@ -1,6 +1,7 @@
 #include "core/engine/basis_change.h"
 
 #include <algorithm>
+#include "core/kernels/cosine.h"
 
 namespace fscope {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/engine/tables.h"
-#include "core/kernels/masks.h"
+#include "core/kernels/base/masks.h"
 
 namespace fscope {
 

@@ -5,6 +5,7 @@
 #include "core/engine/engine.h"
 #include "core/engine/layers.h"
 #include "core/engine/spectrum.h"
+#include "core/kernels/extract.h"
 
 namespace fscope {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/workbench.h"
+#include "core/kernels/base/field.h"
 #include "core/recipe/job.h"
 
 // Values at full resolution, from the device to the host.

@@ -6,6 +6,7 @@
 #include "core/engine/filter.h"
 #include "core/engine/layers.h"
 #include "core/engine/spectrum.h"
+#include "core/kernels/extract.h"
 
 namespace fscope {
 namespace {

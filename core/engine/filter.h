@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/workbench.h"
+#include "core/kernels/filter.h"
 #include "core/recipe/job.h"
 
 namespace fscope {

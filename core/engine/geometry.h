@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/backend/fft_layout.h"
-#include "core/kernels/block.h"
+#include "core/kernels/base/block.h"
 #include "core/recipe/transform.h"
 
 namespace fscope {

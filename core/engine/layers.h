@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/workbench.h"
+#include "core/kernels/base/field.h"
 #include "core/recipe/job.h"
 
 // Resident buffers as Fields, whose axes are those of the array, counted among four.

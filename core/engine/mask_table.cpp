@@ -82,12 +82,42 @@ Bins<double> orthogonalTo(Bins<double> vector, const std::vector<Bins<double>>& 
   return vector;
 }
 
+/// The shortest vectors that span the same lattice. In these, rounding finds a bin's nearest point or its
+/// neighbour.
+std::vector<Bins<double>> reducedBasis(std::vector<Bins<double>> vectors) {
+  const auto shorten = [](Bins<double>& vector, const Bins<double>& by, const Bins<double>& also,
+                          double sign) {
+    Bins<double> step{}, rest = vector;
+    for (int axis = 0; axis < maxAxes; ++axis) step[axis] = by[axis] + sign * also[axis];
+    const double multiple = std::round(dot(vector, step) / dot(step, step));
+    for (int axis = 0; axis < maxAxes; ++axis) rest[axis] -= multiple * step[axis];
+    const bool isShorter = dot(rest, rest) < dot(vector, vector) * (1 - 1e-12);
+    if (isShorter) vector = rest;
+    return isShorter;
+  };
+  const std::size_t count = vectors.size();
+  // Vectors that lie along each other would shrink for ever.
+  for (int round = 0, changes = 1; changes > 0 && round < 1000; ++round) {
+    changes = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+      for (std::size_t other = 1; other < count; ++other)
+        changes += shorten(vectors[index], vectors[(index + other) % count], {}, 0) ? 1 : 0;
+      for (const double sign : {-1.0, 1.0}) {
+        if (count == 3)
+          changes += shorten(vectors[index], vectors[(index + 1) % 3], vectors[(index + 2) % 3], sign);
+      }
+    }
+  }
+  return vectors;
+}
+
 template <class Real>
 Mask<Real> toMask(const Job& job, const LatticeStep& step) {
   auto mask = styled<Real>(MaskShape::Lattice, step.style, step.radius);
   std::vector<Bins<double>> vectors(step.vectors.size());
   std::ranges::transform(step.vectors, vectors.begin(),
                          [&](const auto& vector) { return asBins<double>(job.binsOf(vector, step.unit)); });
+  vectors = reducedBasis(vectors);
   for (std::size_t index = 0; index < vectors.size(); ++index) {
     // A vector's dual lies along what the others cannot express of it.
     std::vector<Bins<double>> basis;
@@ -97,6 +127,8 @@ Mask<Real> toMask(const Job& job, const LatticeStep& step) {
       if (dot(basis.back(), basis.back()) <= 1e-12 * std::max(1.0, dot(vector, vector)))
         fail("a lattice's vectors must not be zero or lie along each other");
     }
+    if (std::pow(2 * step.radius + step.style.soft, 2) >= 0.99 * dot(basis.back(), basis.back()))
+      mask.searched = static_cast<int>(std::pow(3, vectors.size()));
     for (int axis = 0; axis < maxAxes; ++axis) {
       mask.vectors[index][axis] = static_cast<Real>(vectors[index][axis]);
       mask.duals[index][axis] = static_cast<Real>(basis.back()[axis] / dot(basis.back(), basis.back()));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernels/masks.h"
+#include "core/kernels/base/masks.h"
 #include "core/recipe/job.h"
 
 namespace fscope {

@@ -6,6 +6,10 @@
 namespace fscope {
 namespace {
 
+/// Above 2^32 samples, cuFFT 12.0 gives a wrong result, and no error, for one real transform with an odd last
+/// axis. A batch of smaller ones is right, and so is the complex transform along the remaining axis.
+constexpr Index largestOddRealTransform = (Index{1} << 32) - 1;
+
 /// At most `most`. A step that divides the count spares the plan for a shorter last slab.
 Index evenStep(Index count, Index most) {
   const Index fewest = ceilDiv(count, std::max<Index>(1, most));
@@ -43,10 +47,15 @@ std::vector<Pass> splitIntoPasses(const FftLayout& whole, Index slabBytes) {
                    .precision = whole.precision};
     const Index narrowest = std::min(stride, fewestColumns);
     const auto lineBytes = [&] { return part.storedSize() * part.complexBytes(); };
+    const auto takesAnotherAxis = [&] {
+      return !left.empty() && part.lengths.size() < 3 && lineBytes() * left.back() * narrowest <= limit &&
+             !(part.isReal() && part.lengths.back() % 2 == 1 &&
+               elementCount(part.lengths) * left.back() > largestOddRealTransform);
+    };
     do {
       part.lengths.insert(part.lengths.begin(), left.back());
       left.pop_back();
-    } while (!left.empty() && part.lengths.size() < 3 && lineBytes() * left.back() * narrowest <= limit);
+    } while (takesAnotherAxis());
     part.batch = whole.batch * elementCount(left);
     const Index lines = std::max(wished / lineBytes(), std::min(narrowest, limit / lineBytes()));
     passes.push_back({part, evenStep(part.batch, lines / stride), evenStep(stride, lines)});

@@ -4,6 +4,7 @@
 
 #include "core/engine/filter.h"
 #include "core/engine/layers.h"
+#include "core/kernels/pool.h"
 
 namespace fscope {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/engine/picture.h"
 #include "core/engine/workbench.h"
+#include "core/kernels/base/cells.h"
 #include "core/recipe/job.h"
 
 namespace fscope {

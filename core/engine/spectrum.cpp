@@ -1,6 +1,10 @@
 #include "core/engine/spectrum.h"
 
 #include "core/engine/basis_change.h"
+#include "core/kernels/average.h"
+#include "core/kernels/load_spectrum.h"
+#include "core/kernels/prepare.h"
+#include "core/kernels/trend.h"
 
 namespace fscope {
 namespace {
@@ -43,6 +47,10 @@ class Forward {
         transform_.window == WindowKind::Periodic ? smoothPart(source) : Block<Value>{};
     bench_.run(Prepare<Value>{source, signal_.extents, trend_, window, smooth,
                               geometry.signal<Value>(change_.input())});
+    if (transform_.mirrorsPadding) {
+      bench_.run(MirrorIntoPadding<Value>{geometry.signal<Value>(change_.input()), signal_.extents,
+                                          geometry.basis == Basis::Fourier});
+    }
     change_.apply(Direction::Forward, change_.input());
   }
 
@@ -106,6 +114,9 @@ void average(Workbench& bench, const Transform& transform, void* work, void* tar
   const Index count = Domain{tiles}.rows() * tiles[lastAxis];
   const Index frames = each.grid.frames() / mean.grid.frames();
   const double scale = normScale(transform);
+  const bool isCosineLogarithm =
+      transform.basis == Basis::Cosine && transform.averagedPart == Part::LogMagnitude;
+  const CosineNorm cosine{isCosineLogarithm ? transform.norm : Norm::Ortho, each.block};
   for (Index index = 0; index < count; ++index) {
     bench.progress().report("Averaging", static_cast<double>(index) / static_cast<double>(count));
     Position corner =
@@ -114,10 +125,10 @@ void average(Workbench& bench, const Transform& transform, void* work, void* tar
     transformTile(corner);
     bench.run(AccumulatePart<Value>{each.spectrum<Value>(work), totals, frames,
                                     mean.bytes() / Index{sizeof(Value)}, transform.averagedPart,
-                                    static_cast<RealOf<Value>>(scale), index == 0});
+                                    static_cast<RealOf<Value>>(scale), cosine, index == 0});
   }
   bench.run(FinishAverage<Value>{totals, spectrum, transform.averagedPart,
-                                 static_cast<double>(count * frames), scale});
+                                 static_cast<double>(count * frames), scale, cosine});
 }
 
 void compute(Workbench& bench, const Array& data, const Transform& transform, const Resident& resident) {

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
-#include "core/kernels/cosine.h"
-
 namespace fscope {
 namespace {
+
+/// The w[k] of kernels/cosine.h, which makes the transform orthonormal.
+Complex<double> cosineTwiddle(Index bin, Index length) {
+  const auto n = static_cast<double>(length);
+  return unitPhasor(-static_cast<double>(bin) / (4 * n)) * std::sqrt((bin == 0 ? 1 : 2) / n);
+}
 
 bool tapers(WindowKind window) { return window != WindowKind::None && window != WindowKind::Periodic; }
 

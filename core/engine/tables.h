@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/geometry.h"
-#include "core/kernels/trend.h"
+#include "core/kernels/base/trend_model.h"
 
 namespace fscope {
 

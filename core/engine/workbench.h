@@ -39,7 +39,7 @@ class Workbench {
   template <class AnyKernel>
   void run(const AnyKernel& kernel) {
     progress_.check();
-    home_.backend->run(kernel);
+    home_.backend->run(KernelCall(kernel), progress_);
   }
 
   /// Runs a kernel with `count` sums in the exchange buffer, and returns them.

@@ -1,9 +1,25 @@
 #pragma once
 
-#include "core/kernels/block.h"
-#include "core/kernels/parts.h"
+#include "core/kernels/base/field.h"
+#include "core/kernels/base/parts.h"
 
 namespace fscope {
+
+/// What turns an orthonormal cosine coefficient into one under another norm. A mean of logarithms must be
+/// taken after that, while for the other parts Field can apply it later.
+struct CosineNorm {
+  Norm norm = Norm::Ortho;
+  int block = 0;
+
+  template <class Value>
+  FSCOPE_OUTLINE HOST_DEVICE double at(const Block<Value>& spectrum, Position row, int slot) const {
+    const Position bin = movedTo(row, lastAxis, spectrum.binAt(slot) % spectrum.length());
+    double factor = 1;
+    for (int axis = spectrum.grid.firstAxis; axis < maxAxes && norm != Norm::Ortho; ++axis)
+      factor *= cosineNormFactor(norm, bin[axis], spectrum.grid.extents[axis], block);
+    return factor;
+  }
+};
 
 /// Adds one real part of a spectrum to running totals, which have its pitch.
 template <class Value>
@@ -16,6 +32,7 @@ struct AccumulatePart {
   Index frameStride;
   Part part;
   Real scale;
+  CosineNorm cosine;
   bool isFirst;
 
   Domain domain() const {
@@ -27,6 +44,14 @@ struct AccumulatePart {
     double* out = totals.row(row);
     if (isFirst) xs.each([&](int x) { out[x] = 0; });
     const Real factor = scale;
+    if (cosine.norm != Norm::Ortho) {
+      return xs.each([&](int x) {
+        const auto own = static_cast<Real>(cosine.at(spectrum, row, x));
+        for (Index frame = 0; frame < frames; ++frame)
+          out[x] +=
+              logOnePlus(magnitude(valueAs<Complex<Real>>(spectrum.row(row)[frame * frameStride + x])) * own);
+      });
+    }
     const auto accumulate = [&](auto partOf) {
       for (Index frame = 0; frame < frames; ++frame) {
         const Value* in = spectrum.row(row) + frame * frameStride;
@@ -50,6 +75,7 @@ struct FinishAverage {
   Part part;
   double count;
   double scale;
+  CosineNorm cosine;
 
   Domain domain() const { return {spectrum.slots()}; }
 
@@ -67,8 +93,13 @@ struct FinishAverage {
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     const double* in = totals.row(row);
     Value* out = spectrum.row(row);
-    xs.each([&](int x) { out[x] = valueAs<Value>(withPart(in[x] / count) * (1 / scale)); });
+    xs.each([&](int x) {
+      out[x] = valueAs<Value>(withPart(in[x] / count) * (1 / (scale * cosine.at(spectrum, row, x))));
+    });
   }
 };
+
+FSCOPE_KERNEL_OVER_VALUES(AccumulatePart);
+FSCOPE_KERNEL_OVER_VALUES(FinishAverage);
 
 }  // namespace fscope

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "core/kernels/block.h"
-#include "core/kernels/parts.h"
+#include "core/kernels/base/block.h"
+#include "core/kernels/base/parts.h"
 
 namespace fscope {
 
@@ -91,5 +91,9 @@ struct ContractRows {
     xs.add(2 * (Index{at[1]} * phasorRows + at[2]) + 1, total[1]);
   }
 };
+
+FSCOPE_KERNEL_OVER_VALUES(ColumnMaxima);
+FSCOPE_KERNEL_OVER_REALS(CrossSpectrum);
+FSCOPE_KERNEL_OVER_REALS(ContractRows);
 
 }  // namespace fscope

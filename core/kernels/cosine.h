@@ -1,16 +1,10 @@
 #pragma once
 
-#include "core/kernels/block.h"
+#include "core/kernels/base/block.h"
 
 // The orthonormal DCT-II after Makhoul: reorder, FFT of the same length, twiddle. With V the FFT and
 // w[k] = c[k] exp(-i pi k / 2N), a real signal has C[k] - i C[N-k] = w[k] V[k].
 namespace fscope {
-
-/// w[k], where c[k] makes the transform orthonormal.
-inline Complex<double> cosineTwiddle(Index bin, Index length) {
-  const auto n = static_cast<double>(length);
-  return unitPhasor(-static_cast<double>(bin) / (4 * n)) * std::sqrt((bin == 0 ? 1 : 2) / n);
-}
 
 /// Turns an FFT into a DCT, or back, in place: along `pairedAxis` by combining bins k and N - k, and along
 /// a halved last axis by packing two real coefficients into each bin. Packing must be the last pass forwards
@@ -158,5 +152,8 @@ struct BlockCosine {
     });
   }
 };
+
+FSCOPE_KERNEL_OVER_VALUES(BlockCosine);
+FSCOPE_KERNEL_OVER_REALS(CosineTwiddle);
 
 }  // namespace fscope

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/kernels/block.h"
-#include "core/kernels/masks.h"
-#include "core/kernels/parts.h"
-#include "core/kernels/pool.h"
+#include "core/kernels/base/block.h"
+#include "core/kernels/base/cells.h"
+#include "core/kernels/base/masks.h"
+#include "core/kernels/base/parts.h"
 
 namespace fscope {
 
@@ -182,5 +182,9 @@ struct MaskPicture {
     }
   };
 };
+
+FSCOPE_KERNEL_OVER_VALUES(CountStrengths);
+FSCOPE_KERNEL_OVER_VALUES(ApplyMasks);
+FSCOPE_KERNEL_OVER_VALUES(MaskPicture);
 
 }  // namespace fscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernels/field.h"
+#include "core/kernels/base/field.h"
 
 namespace fscope {
 
@@ -45,5 +45,7 @@ struct LoadSpectrum {
     });
   }
 };
+
+FSCOPE_KERNEL_OVER_VALUES(LoadSpectrum);
 
 }  // namespace fscope

@@ -2,7 +2,8 @@
 
 #include <atomic>
 
-#include "core/kernels/rings.h"
+#include "core/kernels/base/block.h"
+#include "core/kernels/base/ring_metric.h"
 
 namespace fscope {
 
@@ -127,5 +128,7 @@ struct FindPeaks {
     if (const unsigned index = countUp(count); index < capacity) found[index] = peak;
   }
 };
+
+FSCOPE_KERNEL_OVER_REALS(FindPeaks);
 
 }  // namespace fscope

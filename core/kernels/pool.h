@@ -2,34 +2,11 @@
 
 #include <limits>
 
-#include "core/kernels/field.h"
-#include "core/kernels/parts.h"
+#include "core/kernels/base/cells.h"
+#include "core/kernels/base/field.h"
+#include "core/kernels/base/parts.h"
 
 namespace fscope {
-
-/// `length` positions from `begin`, shared out among `count` cells.
-struct CellAxis {
-  int begin = 0;
-  int length = 1;
-  int count = 1;
-  double perCell = 1;  ///< 1 / count
-
-  /// The first position of a cell: begin + floor(cell length / count), without an integer division.
-  HOST_DEVICE int edge(int cell) const {
-    return begin + static_cast<int>((static_cast<double>(cell) * length + 0.5) * perCell);
-  }
-  HOST_DEVICE int middle(int cell) const { return edge(cell) + (edge(cell + 1) - edge(cell)) / 2; }
-};
-
-/// Some rows of a picture.
-struct Cells {
-  CellAxis rows;
-  CellAxis columns;
-  int firstRow = 0;
-  int rowCount = 1;
-
-  Position extents() const { return {1, 1, rowCount, columns.count}; }
-};
 
 enum class Pooling { Mean, LargestMagnitude, LargestValue };
 
@@ -38,6 +15,7 @@ enum class Pooling { Mean, LargestMagnitude, LargestValue };
 template <class Real>
 struct Pool {
   using Value = Complex<Real>;
+  static constexpr bool isCommon = std::is_same_v<Real, float>;
 
   Field<Real> field;
   Cells cells;
@@ -127,5 +105,7 @@ struct Pool {
            [=](int cell, Value value) { line[cell] = {magnitude(value), phase(value)}; });
   }
 };
+
+FSCOPE_KERNEL_OVER_REALS(Pool);
 
 }  // namespace fscope

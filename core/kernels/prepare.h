@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/kernels/block.h"
-#include "core/kernels/trend.h"
+#include "core/kernels/base/block.h"
+#include "core/kernels/base/trend_model.h"
 
 namespace fscope {
 
@@ -13,11 +13,54 @@ HOST_DEVICE void clearRowEnd(const Block<Value>& block, Value* row, const Lanes&
     xs.over(xs.end, block.pitch).each([=](int x) { row[x] = makeValue<Value>(0); });
 }
 
+/// Fills the padding of a signal with its mirror images, so that a filter finds no step at the borders.
+template <class Value>
+struct MirrorIntoPadding {
+  Block<Value> signal;
+  Position signalExtents;
+  bool wraps;  ///< The padding's far end borders on the signal's start.
+
+  Domain domain() const { return {signal.grid.extents}; }
+
+  HOST_DEVICE int slotOf(int axis, int index) const {
+    const bool reorders = signal.storage == Storage::Reordered && signal.grid.transforms(axis);
+    return reorders ? reorderedSlot(index, signal.grid.extents[axis]) : index;
+  }
+
+  /// The sample that a position repeats.
+  HOST_DEVICE int originalOf(int axis, int index) const {
+    const int length = signalExtents[axis];
+    if (index < length) return index;
+    const int beforeStart = signal.grid.extents[axis] - 1 - index;
+    const auto folded =
+        static_cast<int>((wraps && beforeStart < index - length ? beforeStart : index) % (2 * Index{length}));
+    return folded < length ? folded : length - 1 - (folded - length);
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    Position from = row, to = row;
+    bool isPadding = false;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < lastAxis; ++axis) {
+      from[axis] = slotOf(axis, originalOf(axis, row[axis]));
+      to[axis] = slotOf(axis, row[axis]);
+      isPadding = isPadding || row[axis] >= signalExtents[axis];
+    }
+    const Value* in = signal.row(from);
+    Value* out = signal.row(to);
+    xs.within(isPadding ? 0 : signalExtents[lastAxis], signal.length()).each([&](int x) {
+      out[slotOf(lastAxis, x)] = in[slotOf(lastAxis, originalOf(lastAxis, x))];
+    });
+  }
+};
+
 /// The one pass from stored samples to what the FFT takes: converts, detrends, windows or takes out the
 /// smooth component, pads, and reorders for a DCT.
 template <class Value>
 struct Prepare {
   using Real = RealOf<Value>;
+  static constexpr bool isCommon = std::is_same_v<Value, float>;
 
   Samples source;
   Position signalExtents;
@@ -138,5 +181,10 @@ struct DivideByLaplacian {
     });
   }
 };
+
+FSCOPE_KERNEL_OVER_VALUES(Prepare);
+FSCOPE_KERNEL_OVER_VALUES(MirrorIntoPadding);
+FSCOPE_KERNEL_OVER_VALUES(EdgeJumps);
+FSCOPE_KERNEL_OVER_REALS(DivideByLaplacian);
 
 }  // namespace fscope

@@ -1,30 +1,10 @@
 #pragma once
 
-#include "core/kernels/block.h"
-#include "core/kernels/parts.h"
+#include "core/kernels/base/block.h"
+#include "core/kernels/base/parts.h"
+#include "core/kernels/base/ring_metric.h"
 
 namespace fscope {
-
-/// Radii in a Fourier spectrum, in units of the widest bin. Ring r holds the radii that round to r.
-struct RingMetric {
-  std::array<double, maxAxes> step{};  ///< Of one bin; 0 along axes that are not transformed.
-
-  /// Settles bins that lie exactly between two rings, which rounding errors would send either way.
-  static constexpr double tieBreak = 1e-9;
-
-  HOST_DEVICE double along(int axis, int bin, const Grid& grid) const {
-    return signedBin(bin, grid.extents[axis]) * step[axis];
-  }
-
-  HOST_DEVICE double rowSquare(const Position& row, const Grid& grid) const {
-    const double t = along(0, row[0], grid), z = along(1, row[1], grid), y = along(2, row[2], grid);
-    return t * t + z * z + y * y;
-  }
-
-  HOST_DEVICE static int ringOf(double squaredRadius) {
-    return static_cast<int>(std::sqrt(squaredRadius) + 0.5 + tieBreak);
-  }
-};
 
 enum class RingMeasure {
   Power,         ///< |A|²
@@ -52,10 +32,14 @@ struct RingSums {
     return a.grid.transforms(2) ? a.grid.extents[2] / 2 + 1 : a.grid.extents[2];
   }
 
+  HOST_DEVICE int ringCount() const { return static_cast<int>(sums.count / numbersPerRing); }
+
+  /// Columns are the rings that a group of rows can reach, counted from the innermost of them.
   Domain domain() const {
     const Position& extents = a.grid.extents;
+    const double span = rowsPerLane * metric.step[2] + 0.5 * a.length() * metric.step[lastAxis] + 3;
     return {{extents[0], extents[1], static_cast<int>(ceilDiv(walkedRows(), rowsPerLane)),
-             static_cast<int>(sums.count / numbersPerRing)},
+             lesser(ringCount(), static_cast<int>(span))},
             8 * rowsPerLane};
   }
 
@@ -90,7 +74,10 @@ struct RingSums {
     const double planeSquare = metric.rowSquare({group[0], group[1], 0, 0}, a.grid);
     const Index plane = a.row({group[0], group[1], 0, 0}) - a.data;
     const bool isHalf = a.storage == Storage::Hermitian;
-    rings.each([&](int ring) {
+    const double nearest = firstRow * metric.step[2];
+    const int firstRing = greater(0, RingMetric::ringOf(planeSquare + nearest * nearest) - 1);
+    rings.within(0, ringCount() - firstRing).each([&](int column) {
+      const int ring = firstRing + column;
       const double inner = greater(0.0, ring - 0.5 - RingMetric::tieBreak);
       const double outer = ring + 0.5 - RingMetric::tieBreak;
       Totals totals{};
@@ -155,5 +142,8 @@ struct SectorSums {
     });
   }
 };
+
+FSCOPE_KERNEL_OVER_REALS(RingSums);
+FSCOPE_KERNEL_OVER_REALS(SectorSums);
 
 }  // namespace fscope

@@ -112,6 +112,7 @@ Transform Transform::plain() const {
   if (average.tile > 0) {
     for (const int axis : axes) result.signalShape[axis] = result.paddedShape[axis] = region[axis].length();
   }
+  result.mirrorsPadding = !stored && result.paddedShape != result.signalShape;
   return result;
 }
 
@@ -150,6 +151,9 @@ Transform resolveTransform(const Shape& shape, SampleType type, const Calibratio
   if (transform.average.tile > 0) applyTiles(transform);
   if (const Part part = recipe.output.part;
       transform.isAveraged() && part != Part::Complex && part != Part::Psd) {
+    if (part == Part::Phase && transform.basis == Basis::Cosine && transform.real)
+      fail<UsageError>(
+          "cosine coefficients have only a sign, so they have no mean phase; choose another --part");
     transform.averagedPart = part;
   }
   transform.paddedShape = transform.signalShape;

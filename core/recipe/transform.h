@@ -26,6 +26,7 @@ struct Transform {
   bool real = true;  ///< The signal is real.
   Trend trend = Trend::None;
   WindowKind window = WindowKind::None;
+  bool mirrorsPadding = false;  ///< Else it is zeros.
   AverageStep average;
   Part averagedPart = Part::Power;
 
@@ -40,7 +41,7 @@ struct Transform {
   /// The product of the transformed lengths.
   Index transformSize() const;
 
-  /// What a filter works on: this without detrending, window and averaging.
+  /// What a filter works on: this without detrending, window and averaging, and with mirrored padding.
   Transform plain() const;
 };
 

@@ -3,7 +3,7 @@ target_link_libraries(engine_benchmark PRIVATE fscope_analysis fscope_io nlohman
 target_compile_options(engine_benchmark PRIVATE -O1)
 add_dependencies(engine_benchmark fscope_modules)
 
-if(TARGET cuda)
+if(TARGET fscope_cuda_libraries)
   add_executable(bare_cufft bare_cufft.cpp ${PROJECT_SOURCE_DIR}/core/cuda/cuda_check.cpp)
-  target_link_libraries(bare_cufft PRIVATE fscope_data CUDA::cufft CUDA::cudart)
+  target_link_libraries(bare_cufft PRIVATE fscope_data fscope_cuda_libraries)
 endif()

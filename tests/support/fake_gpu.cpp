@@ -61,14 +61,17 @@ class FakeBackend final : public Backend {
     cpu_.download(host, device, shape);
   }
 
-  void run(const Kernel<float>& kernel) override { runKernel(kernel); }
-  void run(const Kernel<double>& kernel) override { runKernel(kernel); }
+  void run(const KernelCall& call, const Progress& progress) override {
+    requireAlive(*gpu_);
+    cpu_.run(call, progress);
+  }
 
   std::unique_ptr<FftPlan> makePlan(const FftLayout& layout) override {
     requireAlive(*gpu_);
     if (layout.lengths.size() > 3) throw std::logic_error("a plan has more than three axes");
     if (++gpu_->plansMade == gpu_->failPlan)
       fail<OutOfMemory>("the GPU could not plan {}: out of memory", layout.describe());
+    if (gpu_->cannotPlan) fail<GpuFailure>("the GPU could not plan {}: internal error", layout.describe());
     return std::make_unique<Plan>(*this, layout);
   }
 
@@ -106,12 +109,6 @@ class FakeBackend final : public Backend {
     Index workBytes_;
     std::unique_ptr<FftPlan> plan_;
   };
-
-  template <class AnyKernel>
-  void runKernel(const AnyKernel& kernel) {
-    requireAlive(*gpu_);
-    cpu_.run(kernel);
-  }
 
   void requireOwn(const void* memory, Index bytes) {
     requireAlive(*gpu_);

@@ -26,6 +26,8 @@ struct FakeGpu : std::enable_shared_from_this<FakeGpu> {
   /// Another program takes `seizeBytes` just before the allocation with this number.
   std::atomic<Index> seizeAtAllocation = 0;
   std::atomic<Index> seizeBytes = 0;
+  /// Planning fails, for no reason of size or memory.
+  std::atomic<bool> cannotPlan = false;
   /// From now on every call throws DeviceLost.
   std::atomic<bool> lost = false;
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "core/kernels/grid.h"
+#include "core/kernels/base/grid.h"
 
 namespace fscope {
 

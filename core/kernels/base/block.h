@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/kernels/samples.h"
+#include "core/kernels/base/samples.h"
 
 namespace fscope {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "core/data/conventions.h"
-#include "core/kernels/complex.h"
+#include "core/kernels/base/complex.h"
 
 // The real parts of a complex value. The C library's log and atan2 take many times as long as the
 // transform itself, so single precision has branch-free forms that vectorise, good to about 2e-7.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/sample_type.h"
-#include "core/kernels/complex.h"
+#include "core/kernels/base/complex.h"
 
 namespace fscope {
 

@@ -9,6 +9,7 @@
 //   Domain domain() const;
 //   template <class Lanes> HOST_DEVICE void operator()(Position row, Lanes xs) const;
 //   Sums sums;  // only if it adds anything up; the backend clears them first
+//   static constexpr bool isCommon;  // only if a first picture needs it; a GPU then loads it as it starts
 //
 // The backend calls it for pieces of rows, in any order. `xs` stands for the columns from xs.begin to
 // xs.end and supplies the loop: SIMD on the CPU, one warp on the GPU. All lanes make the same calls.
@@ -21,6 +22,25 @@
 //   xs.leads()                      true in one lane, which holds that total
 //   xs.add(index, value)            adds to the kernel's sums
 //   xs.template scratch<T>()        Lanes::scratchLength<T> values that the lanes share, across xs.sync()
+//
+// Each header in core/kernels is a family of kernels, and includes no other family. It ends by naming its
+// kernels with the two macros below. Every backend compiles each family as a unit of its own, where it gives
+// FSCOPE_COMPILE_KERNEL a meaning; a kernel that is not named fails to link.
+
+#ifndef FSCOPE_COMPILE_KERNEL
+#define FSCOPE_COMPILE_KERNEL(...) static_assert(true)
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a template.
+#define FSCOPE_KERNEL_OVER_REALS(Kernel) \
+  FSCOPE_COMPILE_KERNEL(Kernel<float>);  \
+  FSCOPE_COMPILE_KERNEL(Kernel<double>)
+
+#define FSCOPE_KERNEL_OVER_VALUES(Kernel)        \
+  FSCOPE_KERNEL_OVER_REALS(Kernel);              \
+  FSCOPE_COMPILE_KERNEL(Kernel<Complex<float>>); \
+  FSCOPE_COMPILE_KERNEL(Kernel<Complex<double>>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef __CUDA_ARCH__
 #define FSCOPE_UNROLL _Pragma("unroll")
@@ -50,6 +70,13 @@ struct Domain {
   Index cost = 1;
 
   HOST_DEVICE Index rows() const { return Index{extents[0]} * extents[1] * extents[2]; }
+
+  /// Of all elements. It stops growing where no backend could tell the difference.
+  Index totalCost() const {
+    constexpr Index most = Index{1} << 60;
+    const Index elements = rows() * extents[lastAxis];
+    return elements < most / cost ? elements * cost : most;
+  }
 };
 
 struct Sums {
@@ -59,6 +86,14 @@ struct Sums {
 
 template <class Kernel>
 concept Summing = requires(Kernel kernel) { kernel.sums; };
+
+template <class Kernel>
+Sums sumsOf([[maybe_unused]] const Kernel& kernel) {
+  if constexpr (Summing<Kernel>)
+    return kernel.sums;
+  else
+    return {};
+}
 
 template <class T>
 HOST_DEVICE constexpr T lesser(T a, T b) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "core/kernels/complex.h"
+#include "core/kernels/base/complex.h"
 
 namespace fscope {
 
@@ -32,6 +32,8 @@ struct Mask {
   Complex<Real> opening{1, 0};    ///< Half its width.
   std::array<Bins<Real>, 3> vectors{};
   std::array<Bins<Real>, 3> duals{};  ///< duals[i] . vectors[j] is 1 for i = j, else 0.
+  /// How many lattice points around the rounded one may be the nearest: 1, or 3 along each vector.
+  int searched = 1;
 
   /// 1 well inside the cut-off, 0 well outside, and a raised cosine across it. A hard edge counts a bin
   /// on the cut-off as inside, also where rounding has moved it.
@@ -66,16 +68,24 @@ struct Mask {
   }
 
   HOST_DEVICE Real inLattice(const Bins<Real>& bin) const {
-    Bins<Real> rest = bin;
-    bool isOrigin = true;
+    if (!keep && dot(bin, bin) == 0) return 0;
+    std::array<Real, 3> multiples{};
     FSCOPE_UNROLL
-    for (int index = 0; index < 3; ++index) {
-      const Real multiple = std::rint(dot(duals[index], bin));
-      isOrigin = isOrigin && multiple == 0;
+    for (int index = 0; index < 3; ++index) multiples[index] = std::rint(dot(duals[index], bin));
+    Real nearest = std::numeric_limits<Real>::infinity();
+    for (int neighbour = 0; neighbour < searched; ++neighbour) {
+      Bins<Real> rest = bin;
+      bool isOrigin = true;
       FSCOPE_UNROLL
-      for (int axis = 0; axis < maxAxes; ++axis) rest[axis] -= multiple * vectors[index][axis];
+      for (int index = 0, code = neighbour; index < 3; ++index, code /= 3) {
+        const Real multiple = multiples[index] + static_cast<Real>((code + 1) % 3 - 1);
+        isOrigin = isOrigin && multiple == 0;
+        FSCOPE_UNROLL
+        for (int axis = 0; axis < maxAxes; ++axis) rest[axis] -= multiple * vectors[index][axis];
+      }
+      if (keep || !isOrigin) nearest = lesser(nearest, dot(rest, rest));
     }
-    return isOrigin && !keep ? 0 : inDisc(dot(rest, rest));
+    return inDisc(nearest);
   }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/conventions.h"
-#include "core/kernels/block.h"
+#include "core/kernels/base/block.h"
 
 namespace fscope {
 
