@@ -42,11 +42,18 @@ find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# The library fscope_NAME, of all sources in the current folder, so that a new file needs no line here. They are
-# small beside the headers that they share, and compile as one unit.
+# The library fscope_NAME, of all sources under core/NAME, so that a new file needs no line here. They are small
+# beside the headers that they share, and compile as one unit.
 function(fscope_add_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/${name}/*.cpp)
+  if(NOT sources)
+    add_library(fscope_${name} INTERFACE)
+    target_link_libraries(fscope_${name} INTERFACE ${ARG_USES})
+    return()
+  endif()
   add_library(fscope_${name} STATIC ${sources})
+  target_link_libraries(fscope_${name} PUBLIC ${ARG_USES})
   set_target_properties(fscope_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 

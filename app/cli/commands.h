@@ -1,16 +1,13 @@
 #pragma once
 
-#include "app/cli/arguments.h"
+#include <functional>
+
+#include "core/parameters/arguments.h"
+#include "core/recipe/method.h"
 
 namespace fscope::cli {
 
 class Console;
-
-struct Flag {
-  std::string name;
-  std::string value;  ///< What the help calls it. Empty for a flag that takes none.
-  std::string help;
-};
 
 struct FlagGroup {
   std::string title;
@@ -30,7 +27,7 @@ struct Command {
   std::string example;
   Operands operands;
   std::vector<FlagGroup> groups;
-  void (*run)(const Arguments&, Console&);
+  std::function<void(const Arguments&, Console&)> run;
 };
 
 std::vector<Command> allCommands();
@@ -40,13 +37,10 @@ void convertFile(const Arguments& arguments, Console& console);
 void fourierTransform(const Arguments& arguments, Console& console);
 void cosineTransform(const Arguments& arguments, Console& console);
 void filterFile(const Arguments& arguments, Console& console);
-void showProfile(const Arguments& arguments, Console& console);
-void showPeaks(const Arguments& arguments, Console& console);
-void showShellCorrelation(const Arguments& arguments, Console& console);
-void showShift(const Arguments& arguments, Console& console);
-void showPlan(const Arguments& arguments, Console& console);
 void showDevices(const Arguments& arguments, Console& console);
-void showTimings(const Arguments& arguments, Console& console);
 void runRecipe(const Arguments& arguments, Console& console);
+
+/// The command of any method.
+void runMethod(Method method, Arguments arguments, Console& console);
 
 }  // namespace fscope::cli

@@ -6,11 +6,14 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/report/report_json.h"
 
 namespace fscope::cli {
 namespace {
 
 using namespace std::chrono_literals;
+
+constexpr int labelWidth = 18;
 
 std::string forPeople(const std::string& key, const Json& value) {
   if (value.is_null()) return "-";
@@ -21,7 +24,9 @@ std::string forPeople(const std::string& key, const Json& value) {
   std::vector<std::string> items;
   for (const auto& item : value.items())
     items.push_back((value.is_object() ? item.key() + ": " : "") + forPeople(key, item.value()));
-  return fmt::format("{}", fmt::join(items, key == "shape" ? " x " : ", "));
+  return fmt::format("{}", fmt::join(items, key == "shape"      ? " x "
+                                            : key == "metadata" ? "\n" + std::string(labelWidth, ' ')
+                                                                : ", "));
 }
 
 }  // namespace
@@ -43,16 +48,24 @@ void Console::showProgress(std::string_view stage, double fraction) {
 }
 
 void Console::print(std::FILE* stream, std::string_view text) {
-  if (std::exchange(showsBar_, false)) std::fputs("\r\033[K", stderr);
   // Names and units come from users' files, and must not steer the terminal.
-  std::string plain(text);
-  std::ranges::replace_if(plain, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, '?');
-  if ((std::fputs(plain.c_str(), stream) < 0 || std::fflush(stream) != 0) && stream == stdout)
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text.substr(at).starts_with("\r\n")) continue;
+    plain += static_cast<unsigned char>(text[at]) < ' ' && text[at] != '\n' ? '?' : text[at];
+  }
+  write(stream, plain);
+}
+
+void Console::write(std::FILE* stream, std::string_view bytes) {
+  if (std::exchange(showsBar_, false)) std::fputs("\r\033[K", stderr);
+  if ((std::fwrite(bytes.data(), 1, bytes.size(), stream) < bytes.size() || std::fflush(stream) != 0) &&
+      stream == stdout)
     fail("the result could not be written to standard output");
 }
 
 void Console::notice(const std::string& text) {
-  if (std::ranges::find(notices_, text) != notices_.end()) return;
+  if (!told_.insert(text).second) return;
   notices_.push_back(text);
   print(stderr, fmt::format("note: {}\n", text));
 }
@@ -66,11 +79,10 @@ void Console::error(std::string_view text) {
   print(stderr, fmt::format("fscope: {}{}\n", text.starts_with(subject) ? "" : subject + ": ", text));
 }
 
-void Console::report(Json result, const std::string& table,
-                     const std::optional<std::vector<std::string>>& keys) {
+void Console::report(Json result, const std::optional<std::vector<std::string>>& keys) {
   if (printsJson) {
     result["notices"] = notices_;
-    return print(stdout, result.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+    return print(stdout, dumpJson(result) + "\n");
   }
   std::string text;
   for (const auto& item : result.items()) {
@@ -78,9 +90,43 @@ void Console::report(Json result, const std::string& table,
     std::string label =
         item.key().ends_with("_bytes") ? item.key().substr(0, item.key().size() - 6) : item.key();
     std::ranges::replace(label, '_', ' ');
-    text += fmt::format("{:<18}{}\n", label, forPeople(item.key(), item.value()));
+    text += fmt::format("{:<{}}{}\n", label, labelWidth, forPeople(item.key(), item.value()));
   }
-  print(stdout, table + (table.empty() || text.empty() ? "" : "\n") + text);
+  print(stdout, text);
+}
+
+void Console::report(const Report& report, bool withTable) {
+  if (printsJson) return this->report(reportToJson(report));
+  const bool hasTable = withTable && report.table && report.table->rows() > 0;
+  // A long table scrolls by, so what sums it up comes after it.
+  const bool tableComesFirst = hasTable && report.summary.empty();
+  if (tableComesFirst) printTable(*report.table);
+  std::vector<std::pair<std::string, std::string>> lines;
+  std::size_t width = 0;
+  for (const Report::Value& value : report.values) {
+    const std::string title = value.key == "device" && report.summary.empty() ? value.key : value.title;
+    const bool hasUnit = !value.unit.empty() && value.unit != "B" && value.data.index() > 0;
+    if (!title.empty()) lines.emplace_back(title, value.text() + (hasUnit ? " " + value.unit : ""));
+    width = std::max(width, title.size() + 2);
+  }
+  std::string text = !report.summary.empty()             ? report.summary + "\n\n"
+                     : tableComesFirst && !lines.empty() ? "\n"
+                                                         : "";
+  for (const auto& [title, value] : lines) text += fmt::format("{:<{}}{}\n", title, width, value);
+  print(stdout, text + (hasTable && !tableComesFirst ? "\n" : ""));
+  if (hasTable && !tableComesFirst) printTable(*report.table);
+}
+
+void Console::printTable(const Table& table) {
+  writeAligned(table, [this](std::string_view text) { print(stdout, text); }, progress_);
+}
+
+void Console::printCsv(const Table& table) {
+  // A file's name must reach a program that reads the table as it is.
+  const bool isForPeople = isatty(STDOUT_FILENO) == 1;
+  writeCsv(
+      table, [&](std::string_view text) { isForPeople ? print(stdout, text) : write(stdout, text); },
+      progress_);
 }
 
 }  // namespace fscope::cli

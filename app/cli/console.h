@@ -2,12 +2,12 @@
 
 #include <chrono>
 #include <nlohmann/json.hpp>
+#include <set>
 
-#include "core/data/progress.h"
+#include "core/parameters/parameters_json.h"
+#include "core/report/report.h"
 
 namespace fscope::cli {
-
-using Json = nlohmann::ordered_json;
 
 /// Results on standard output; notices, errors and the progress bar on standard error.
 class Console {
@@ -26,10 +26,14 @@ class Console {
   void error(std::string_view text);
   bool hasFailed() const { return hasFailed_; }
 
-  /// Prints the JSON if that was asked for. Else the table, if there is one, and then the named keys, or
-  /// all, as lines for people.
-  void report(Json result, const std::string& table = {},
-              const std::optional<std::vector<std::string>>& keys = {});
+  /// Prints the JSON if that was asked for, and else the named keys, or all, as lines for people.
+  void report(Json result, const std::optional<std::vector<std::string>>& keys = {});
+
+  /// Likewise, with its table and the values that have a title.
+  void report(const Report& report, bool withTable = true);
+
+  void printTable(const Table& table);
+  void printCsv(const Table& table);
 
   bool printsJson = false;
   /// The file that an error is about.
@@ -38,12 +42,14 @@ class Console {
  private:
   void showProgress(std::string_view stage, double fraction);
   void print(std::FILE* stream, std::string_view text);
+  void write(std::FILE* stream, std::string_view bytes);
 
   Progress progress_;
   std::chrono::steady_clock::time_point nextBar_;
   bool showsBar_ = false;
   bool hasFailed_ = false;
   std::vector<std::string> notices_;
+  std::set<std::string> told_;
 };
 
 }  // namespace fscope::cli

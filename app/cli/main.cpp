@@ -37,16 +37,15 @@ int main(int count, char** words) {
     const std::vector<cli::Command> commands = cli::allCommands();
     if (const auto invocation = cli::parseCommandLine(commands, {words, words + count})) {
       console.printsJson = invocation->arguments.has("--json");
+      console.notices(invocation->notices);
       limitThreads(static_cast<int>(invocation->arguments.integer("--threads", 1, 4096).value_or(0)));
       invocation->command->run(invocation->arguments, console);
     }
   } catch (const UsageError& error) {
     console.error(error.what());
     return 2;
-  } catch (const std::bad_alloc&) {
-    console.error("the host ran out of memory");
   } catch (const std::exception& error) {
-    console.error(error.what());
+    console.error(messageOf(error));
   }
   return console.hasFailed() ? 1 : 0;
 }

@@ -1,30 +1,28 @@
 #pragma once
 
-#include "app/cli/arguments.h"
 #include "app/cli/console.h"
-#include "core/engine/engine.h"
+#include "core/batch/batch.h"
+#include "core/parameters/arguments.h"
 
 // From flags to the core's values, and the steps that several commands share.
 namespace fscope::cli {
 
-EngineOptions engineOptions(const Arguments& arguments);
+EngineOptions engineOptions(const Arguments& arguments, Index expectedJobs = 1);
 
-/// `recipe` with what the flags for reading, the transform and its preparation change. Not the masks.
+/// `recipe` with what the flags for reading, the steps and the output's part change.
 Recipe withOptions(Recipe recipe, const Arguments& arguments);
 
-/// Appends the masks that the flags give, all but --remove-peaks.
-void addMasks(Recipe& recipe, const Arguments& arguments);
+/// The operands from `first` on, and the files that --list names.
+std::vector<std::filesystem::path> filesOf(const Arguments& arguments, std::size_t first = 0);
 
-/// Of masks that remove.
-MaskStyle maskStyle(const Arguments& arguments);
+/// With the flags that name its outputs.
+Batch batchOf(const Recipe& recipe, const std::vector<std::filesystem::path>& inputs,
+              const Arguments& arguments);
 
 /// Reads a file while the GPU starts, passes on its notices, and makes it the subject of errors.
 LoadedFile openFile(Engine& engine, const std::string& path, const Input& input, Console& console);
 
-/// Says so if a stack is treated as frames without the user having chosen its axes.
-Job makeJob(const Array& data, const Recipe& recipe, Console& console);
-
-/// Adds the axes, the precision and the device.
-void describeRun(Json& result, const Engine& engine, const Job& job);
+/// Passes on the notices and the error of one file of a batch.
+void tellOf(const BatchResult& result, Console& console);
 
 }  // namespace fscope::cli

@@ -15,27 +15,33 @@ void declare(CLI::App& app, const Command& command, std::vector<std::string>& op
       const std::string names = flag.name == "--output" ? "-o,--output" : flag.name;
       CLI::Option* option = flag.value.empty() ? parser->add_flag(names)
                                                : parser->add_option(names)->type_name(flag.value)->take_all();
-      option->description(flag.help)->group(group.title);
+      option->description(flag.help + (flag.isRepeatable ? ". Repeatable" : ""))->group(group.title);
     }
   }
 }
 
-Arguments collect(const CLI::App& parser, const Command& command, const std::vector<std::string>& operands) {
+Invocation collect(const CLI::App& parser, const Command& command, const std::vector<std::string>& operands) {
   const Command::Operands& wanted = command.operands;
   const auto count = std::ssize(operands);
   if (count < wanted.fewest || (wanted.most >= 0 && count > wanted.most)) {
     fail<UsageError>("{} got {} {}, but takes {}: {}. For example: fscope {}", command.name, count,
                      count == 1 ? "name" : "names", wanted.name, wanted.help, command.example);
   }
-  Arguments arguments{operands};
+  Invocation invocation{&command, {operands}};
   for (const FlagGroup& group : command.groups) {
     for (const Flag& flag : group.flags) {
       const CLI::Option* option = parser.get_option(flag.name);
-      if (option->count() > 0)
-        arguments.flags[flag.name] = flag.value.empty() ? CLI::results_t() : option->results();
+      if (option->count() == 0) continue;
+      const auto& values = invocation.arguments.flags[flag.name] =
+          flag.value.empty() ? CLI::results_t() : option->results();
+      if (flag.isRepeatable || values.empty() ||
+          std::ranges::count(values, values.back()) == std::ssize(values))
+        continue;
+      invocation.notices.push_back(fmt::format("{} is given {} times, and only the last counts: {}",
+                                               flag.name, values.size(), values.back()));
     }
   }
-  return arguments;
+  return invocation;
 }
 
 }  // namespace
@@ -59,7 +65,7 @@ std::optional<Invocation> parseCommandLine(const std::vector<Command>& commands,
   }
   for (const Command& command : commands) {
     if (app.got_subcommand(command.name))
-      return Invocation{&command, collect(*app.get_subcommand(command.name), command, operands)};
+      return collect(*app.get_subcommand(command.name), command, operands);
   }
   fail<UsageError>("name a command\n\n{}", app.help());
 }

@@ -9,6 +9,7 @@ namespace fscope::cli {
 struct Invocation {
   const Command* command;
   Arguments arguments;
+  std::vector<std::string> notices;  ///< Of values that a later one overrides.
 };
 
 /// Nothing where it has printed the help or the version instead. Throws UsageError.

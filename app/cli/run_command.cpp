@@ -1,40 +1,66 @@
 #include "app/cli/commands.h"
 #include "app/cli/options.h"
-#include "core/files/batch.h"
+#include "core/batch/output.h"
+#include "core/data/text.h"
 #include "core/recipe/recipe_json.h"
+#include "core/report/report_json.h"
 
 namespace fscope::cli {
+namespace {
+
+Batch::Shard parseShard(const std::string& text) {
+  const auto parts = split(text, '/');
+  const auto index = parseInteger(parts.front()), count = parseInteger(parts.back());
+  if (parts.size() != 2 || !index || !count || *index < 0 || *index >= *count)
+    fail("'{}' is not a shard; of 20, they are 0/20 to 19/20", text);
+  return {*index, *count};
+}
+
+Json entryOf(const BatchResult& result, const Batch& batch, const char* status) {
+  Json entry{{"input", result.input.string()}, {"status", status}};
+  if (!result.output.empty()) entry["output"] = result.output.string();
+  if (!result.error.empty()) entry["error"] = result.error;
+  for (std::size_t method = 0; method < result.measured.size(); ++method) {
+    if (!result.measured[method].report) continue;
+    Json& own = entry["results"][batch.labelOf(method)] = reportToJson(*result.measured[method].report);
+    if (!result.images[method].empty()) own["output"] = result.images[method].string();
+  }
+  return entry;
+}
+
+}  // namespace
 
 void runRecipe(const Arguments& arguments, Console& console) {
-  const auto folder = arguments.text("--out-dir");
-  if (!folder) fail<UsageError>("name a folder for the outputs (--out-dir DIR)");
-  Batch batch{.recipe = withOptions(loadRecipe(arguments.operands.front()), arguments),
-              .inputs = {arguments.operands.begin() + 1, arguments.operands.end()},
-              .folder = *folder,
-              .skipsExisting = arguments.has("--skip-existing")};
-  batch.pattern = arguments.text("--name").value_or(batch.pattern);
-  if (const auto format = arguments.text("--format"))
-    batch.recipe.output.extension = format->starts_with('.') ? *format : "." + *format;
-  EngineOptions options = engineOptions(arguments);
-  options.expectedJobs = std::ssize(batch.inputs);
-  Engine engine(options);
+  const auto files = filesOf(arguments, 1);
+  require(!arguments.text("--out-dir").value_or("").empty(), "name a folder for the outputs (--out-dir DIR)");
+  Batch batch =
+      batchOf(withOptions(loadRecipe(arguments.operands.front(), allMethods()), arguments), files, arguments);
+  batch.skipsExisting = arguments.has("--skip-existing");
+  batch.shard = arguments.get("--shard", parseShard).value_or(batch.shard);
+  Engine engine(engineOptions(arguments, ceilDiv(std::ssize(files), batch.shard.count)));
 
+  const std::vector<Method>& methods = batch.recipe.methods;
+  std::vector<Table> tables(methods.size());
   Json result{{"done", 0}, {"skipped", 0}, {"failed", 0}, {"files", Json::array()}};
-  const auto record = [&](const BatchOutcome& outcome) {
-    const char* status = std::array{"done", "skipped", "failed"}[static_cast<int>(outcome.status)];
+  const auto record = [&](const BatchResult& file) {
+    const char* status = std::array{"done", "skipped", "failed"}[static_cast<int>(file.status)];
     result[status] = result[status].get<Index>() + 1;
-    Json file{{"input", outcome.input.string()}, {"output", outcome.output.string()}, {"status", status}};
-    for (const std::string& notice : outcome.notices) console.notice(outcome.input.string() + ": " + notice);
-    if (outcome.status == BatchOutcome::Status::Failed) {
-      file["error"] = outcome.error;
-      console.error(outcome.error);
-    }
-    result["files"].push_back(file);
+    tellOf(file, console);
+    if (console.printsJson) result["files"].push_back(entryOf(file, batch, status));
+    for (std::size_t method = 0; method < methods.size(); ++method) file.addRowsTo(tables[method], method);
   };
   runBatch(engine, batch, record, console.progress());
+  for (std::size_t method = 0; method < methods.size(); ++method) {
+    if (!methods[method].info().measures || tables[method].columns.empty()) continue;
+    const std::string shard =
+        batch.shard.count > 1 ? fmt::format(".{}-of-{}", batch.shard.index, batch.shard.count) : "";
+    const std::filesystem::path path = batch.folder / (batch.labelOf(method) + shard + ".csv");
+    saveTable(tables[method], path, console.progress());
+    result["tables"].push_back(path.string());
+  }
   result["device"] = engine.lastRun().device.id;
   result["plans_made"] = engine.memory().plansMade;
-  console.report(result, {}, std::vector<std::string>{"done", "skipped", "failed", "device"});
+  console.report(result, std::vector<std::string>{"done", "skipped", "failed", "tables", "device"});
 }
 
 }  // namespace fscope::cli

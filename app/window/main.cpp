@@ -10,15 +10,14 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <new>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "app/window/platform.h"
 #include "core/data/text.h"
+#include "core/examples/examples.h"
 #include "core/recipe/recipe_json.h"
-#include "core/view/examples.h"
 #include "ui/model/wording.h"
 #include "ui/plots/figure.h"
 #include "ui/window/intake.h"
@@ -100,7 +99,7 @@ int takeScreenshot(MainWindow& window, const std::string& path, const bool& hasF
 
 int run(const Flags& flags, char** arguments) {
   const std::optional<Recipe> recipe =
-      flags.recipe.empty() ? std::nullopt : std::optional(loadRecipe(flags.recipe));
+      flags.recipe.empty() ? std::nullopt : std::optional(loadRecipe(flags.recipe, allMethods()));
   const EngineOptions engine{.device = flags.device,
                              .memoryLimit = flags.memoryLimit.empty() ? 0 : parseBytes(flags.memoryLimit)};
   QCoreApplication::setApplicationName("fourierscope");
@@ -120,14 +119,14 @@ int run(const Flags& flags, char** arguments) {
     QObject::connect(&session, &Session::noticed, [report](const Notice& notice) {
       if (notice.isError) report(notice.text.toStdString());
     });
-    QObject::connect(&session, &Session::choiceNeeded,
+    QObject::connect(&session.opener(), &Opener::choiceNeeded,
                      [report](const ChoiceNeeded& choice) { report(choice.what()); });
-    QObject::connect(&session, &Session::entryFailed,
+    QObject::connect(&session.opener(), &Opener::entryFailed,
                      [report](const Entry&, const QString& reason) { report(reason.toStdString()); });
   }
-  if (recipe) session.setStandingRecipe(*recipe);
+  if (recipe) session.opener().setStandingRecipe(*recipe);
   openPaths(session, {flags.files.begin(), flags.files.end()});
-  for (const std::string& example : flags.examples) session.openExample(example);
+  for (const std::string& example : flags.examples) session.opener().openExample(example);
   window.show();
   if (!flags.panel.empty()) window.panels().raise(text(flags.panel));
   return flags.screenshot.empty() ? QApplication::exec()
@@ -147,10 +146,7 @@ int main(int count, char** arguments) try {
     return app.exit(error) == 0 ? 0 : 2;
   }
   return run(flags, arguments);
-} catch (const std::bad_alloc&) {
-  std::fprintf(stderr, "fourierscope: %s\n", outOfMemoryText);
-  return 1;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "fourierscope: %s\n", error.what());
+  std::fprintf(stderr, "fourierscope: %s\n", messageOf(error));
   return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
 }

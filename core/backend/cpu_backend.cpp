@@ -28,9 +28,8 @@ void copyRows(void* to, Index toPitch, const void* from, Index fromPitch, const 
 
 }  // namespace
 
-CpuBackend::CpuBackend(int threads)
-    : pool_(threads),
-      info_{"cpu",
+CpuBackend::CpuBackend()
+    : info_{"cpu",
             fmt::format("{}, {} thread{}", processorName(), pool_.size(), pool_.size() == 1 ? "" : "s"),
             hostMemory()} {}
 

@@ -8,10 +8,7 @@ namespace fscope {
 /// FFTW, threads, and SIMD chosen at run time. Every call has finished when it returns.
 class CpuBackend : public Backend {
  public:
-  /// 0 threads means all.
-  explicit CpuBackend(int threads);
-
-  int threads() const { return pool_.size(); }
+  CpuBackend();
 
   const DeviceInfo& info() const override { return info_; }
   DeviceStatus status() const override { return {hostMemory()}; }

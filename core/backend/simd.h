@@ -2,10 +2,17 @@
 
 namespace fscope {
 
-#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && \
+    !defined(__SANITIZE_THREAD__)
 
 template <class Work>
 [[gnu::target("avx2,fma"), gnu::flatten]] void runWithAvx2(const Work& work) {
+  work();
+}
+
+/// Processors without AVX2 are too rare to be worth doubling the time to compile.
+template <class Work>
+[[gnu::optimize("O1"), gnu::flatten]] void runPlainly(const Work& work) {
   work();
 }
 
@@ -15,7 +22,7 @@ void runVectorised(const Work& work) {
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
     runWithAvx2(work);
   else
-    work();
+    runPlainly(work);
 }
 
 #else

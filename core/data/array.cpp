@@ -5,10 +5,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <limits>
+#include <mutex>
 
 #include "core/data/error.h"
 #include "core/data/gather.h"
 #include "core/data/host_memory.h"
+#include "core/data/statistics.h"
 
 namespace fscope {
 namespace {
@@ -35,12 +37,27 @@ To convertSample(From value) {
 
 }  // namespace
 
-Array::Array(Shape shape, SampleType type)
-    : calibration(shape.size()), shape_(std::move(shape)), type_(type) {
+struct Array::Facts {
+  std::once_flag scanned;
+  ValueBounds bounds;
+};
+
+Array::Array(Shape shape, SampleType type, std::shared_ptr<std::byte> samples)
+    : calibration(shape.size()), shape_(std::move(shape)), type_(type), samples_(std::move(samples)) {
   checkShape(shape_);
-  const Index byteCount = elementCount(shape_) * sampleBytes(type_);
-  requireHostMemory(byteCount, fmt::format("a {} array of {}", formatShape(shape_), nameOf(type_)));
-  samples_.reset(static_cast<std::byte*>(allocateHost(byteCount)), std::free);
+  renew();
+}
+
+Array::Array(Shape shape, SampleType type) : Array(std::move(shape), type, nullptr) {
+  requireHostMemory(bytes(), fmt::format("a {} array of {}", formatShape(shape_), nameOf(type_)));
+  samples_.reset(static_cast<std::byte*>(allocateHost(bytes())), std::free);
+}
+
+void Array::renew() { facts_ = std::make_shared<Facts>(); }
+
+const ValueBounds& Array::bounds() const {
+  std::call_once(facts_->scanned, [this] { facts_->bounds = scanBounds(*this); });
+  return facts_->bounds;
 }
 
 std::complex<double> Array::at(Index flatIndex) const {

@@ -24,16 +24,44 @@ struct SpectrumRecord {
   Index block = 0;    ///< Side of a cosine block, or 0.
   WindowKind window = WindowKind::None;
   bool realSource = true;
-  Shape transformShape;  ///< The full spectrum's shape, padding included.
-  Shape originalShape;   ///< The signal's shape before padding.
+  bool averaged = false;  ///< The part is a mean over tiles or frames.
+  Shape transformShape;   ///< The full spectrum's shape, padding included.
+  Shape originalShape;    ///< The signal's shape before padding.
   Calibration originalCalibration;
   Placement originalPlacement;  ///< Of the signal, for its inverse. A spectrum has none of its own.
 
   bool operator==(const SpectrumRecord&) const = default;
 };
 
-/// A dense C-order array in host memory, in its stored type. Copies share the samples, which must not
-/// change once the array has been handed on: the engine recognises data by their address.
+/// Stands for an array's samples without keeping them. No other samples ever get an equal one.
+class ArrayToken {
+ public:
+  ArrayToken() = default;
+  explicit ArrayToken(std::weak_ptr<const void> samples) : samples_(std::move(samples)) {}
+
+  /// The last array with these samples is gone.
+  bool hasExpired() const { return samples_.expired(); }
+
+  bool operator==(const ArrayToken& other) const {
+    return !samples_.owner_before(other.samples_) && !other.samples_.owner_before(samples_);
+  }
+
+ private:
+  std::weak_ptr<const void> samples_;
+};
+
+/// Bounds on the finite values, and of complex ones on both components. Only for wide integers are they tight
+/// at both ends.
+struct ValueBounds {
+  double low = 0;
+  double high = 0;
+  Index nonFinite = 0;
+
+  double magnitude() const { return high > -low ? high : -low; }
+};
+
+/// A dense C-order array in host memory, in its stored type. Copies share the samples, which must not change
+/// once the array has been handed on: the engine recognises data by their token.
 class Array {
  public:
   Array() = default;
@@ -41,11 +69,23 @@ class Array {
   /// Uninitialised. Checks the shape and the host's free memory before it allocates.
   Array(Shape shape, SampleType type);
 
+  /// Over memory that is borrowed or mapped: the pointer's deleter lets go of it. With null the array has a
+  /// shape and a type but no samples, which is enough for a prediction.
+  Array(Shape shape, SampleType type, std::shared_ptr<std::byte> samples);
+
+  ArrayToken token() const { return ArrayToken(facts_); }
+
+  /// Takes a new token, after the samples were changed in place.
+  void renew();
+
+  /// The first call for floats and wide integers reads all samples. Safe on any thread.
+  const ValueBounds& bounds() const;
+
   const Shape& shape() const { return shape_; }
   int rank() const { return static_cast<int>(shape_.size()); }
   SampleType type() const { return type_; }
   bool empty() const { return samples_ == nullptr; }
-  Index size() const { return empty() ? 0 : elementCount(shape_); }
+  Index size() const { return shape_.empty() ? 0 : elementCount(shape_); }
   Index bytes() const { return size() * sampleBytes(type_); }
 
   std::byte* data() { return samples_.get(); }
@@ -87,9 +127,12 @@ class Array {
   std::optional<SpectrumRecord> spectrum;
 
  private:
+  struct Facts;
+
   Shape shape_;
   SampleType type_ = SampleType::Float32;
   std::shared_ptr<std::byte> samples_;
+  std::shared_ptr<Facts> facts_;
 };
 
 /// The placement of a result on the grid of a part of `source`, with one range for every axis. The part of a

@@ -6,16 +6,8 @@
 
 #include "core/data/sample_type.h"
 
-// The choices that define a transform, with the names that flags and stored files use for them.
+// The names that flags and stored files use for the choices in choices.h.
 namespace fscope {
-
-enum class Precision { Single, Double };
-enum class Basis { Fourier, Cosine };
-enum class Norm { Backward, Ortho, Forward };
-enum class Part { Complex, Magnitude, LogMagnitude, Power, Psd, Phase, Real, Imag };
-enum class WindowKind { None, Hann, Hamming, Blackman, Tukey, Periodic };
-enum class Trend { None, Mean, Plane, Quadratic };
-enum class NanPolicy { Error, Mean, Zero };
 
 /// The names of an enumeration's values, in their order. The argument only selects the enumeration.
 std::span<const std::string_view> namesOf(SampleType);

@@ -43,9 +43,11 @@ class Cancelled : public Error {
   Cancelled() : Error("Cancelled") {}
 };
 
+inline constexpr const char* outOfMemoryText = "the computer ran out of memory";
+
 /// What to tell the user of any exception.
 inline const char* messageOf(const std::exception& error) {
-  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "the host ran out of memory" : error.what();
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? outOfMemoryText : error.what();
 }
 
 template <class Kind = Error, class... Args>

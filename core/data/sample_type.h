@@ -4,25 +4,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "core/data/index.h"
+#include "core/data/choices.h"
 
 namespace fscope {
-
-/// How one element is stored, in the machine's byte order. Readers widen float16 to Float32.
-enum class SampleType {
-  UInt8,
-  Int8,
-  UInt16,
-  Int16,
-  UInt32,
-  Int32,
-  UInt64,
-  Int64,
-  Float32,
-  Float64,
-  Complex64,
-  Complex128
-};
 
 /// Calls `visitor(T{})` with the C++ type that `type` names.
 template <class Visitor>
@@ -45,22 +29,12 @@ constexpr decltype(auto) visitSampleType(SampleType type, Visitor&& visitor) {
 }
 
 template <class T>
-constexpr SampleType sampleTypeOf() {
-  auto type = SampleType::UInt8;
-  while (!visitSampleType(type, [](auto sample) { return std::is_same_v<decltype(sample), T>; })) {
-    type = static_cast<SampleType>(static_cast<int>(type) + 1);
-  }
-  return type;
-}
-
-template <class T>
 inline constexpr bool isComplexSample = !std::is_arithmetic_v<T>;
 
 constexpr Index sampleBytes(SampleType type) {
   return visitSampleType(type, [](auto sample) { return Index{sizeof(sample)}; });
 }
 
-HOST_DEVICE constexpr bool isComplex(SampleType type) { return type >= SampleType::Complex64; }
 constexpr bool isInteger(SampleType type) { return type < SampleType::Float32; }
 constexpr bool isDouble(SampleType type) {
   return type == SampleType::Float64 || type == SampleType::Complex128;

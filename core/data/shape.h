@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,24 @@ namespace fscope {
 
 /// Axis lengths in C order: the fastest axis comes last.
 using Shape = std::vector<Index>;
+
+/// One entry for each of four axes, from entries for the last ones.
+template <class T, class From>
+std::array<T, maxAxes> overFourAxes(const std::vector<From>& values, T fill) {
+  std::array<T, maxAxes> result;
+  result.fill(fill);
+  for (std::size_t axis = 0; axis < values.size(); ++axis)
+    result[maxAxes - values.size() + axis] = static_cast<T>(values[axis]);
+  return result;
+}
+
+/// The entries of those axes.
+template <class T>
+std::vector<T> alongAxes(const std::vector<T>& values, const std::vector<int>& axes) {
+  std::vector<T> chosen(axes.size());
+  for (std::size_t index = 0; index < axes.size(); ++index) chosen[index] = values[axes[index]];
+  return chosen;
+}
 
 /// A half-open range of positions along one axis.
 struct Range {

@@ -1,7 +1,7 @@
 #include "core/data/statistics.h"
 
 #include <algorithm>
-#include <atomic>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -24,6 +24,27 @@ bool isFinite(T value) {
     return std::abs(value) <= std::numeric_limits<T>::max();
 }
 
+/// Magnitudes order as their bits do, and a maximum of integers vectorises.
+template <class T>
+ValueBounds floatBounds(std::span<const T> values) {
+  using Real = decltype(std::abs(T{}));
+  using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+  const auto bitsOf = [](Real value) {
+    return std::bit_cast<Bits>(value) & std::numeric_limits<Bits>::max();
+  };
+  const std::span<const Real> parts(reinterpret_cast<const Real*>(values.data()),
+                                    values.size_bytes() / sizeof(Real));
+  Bits largest = 0;
+  for (const Real part : parts) largest = std::max(largest, bitsOf(part));
+  Index nonFinite = 0;
+  if (!isFinite(std::bit_cast<Real>(largest))) {
+    largest = 0;
+    for (const Real part : parts) largest = std::max(largest, isFinite(part) ? bitsOf(part) : 0);
+    nonFinite = std::ranges::count_if(values, [](T value) { return !isFinite(value); });
+  }
+  return {-std::bit_cast<Real>(largest), std::bit_cast<Real>(largest), nonFinite};
+}
+
 /// Calls `visitor(chunkIndex, span of the stored type)` on several threads.
 template <class Visitor>
 void forEachChunk(const Array& array, const Visitor& visitor) {
@@ -37,11 +58,12 @@ void forEachChunk(const Array& array, const Visitor& visitor) {
 
 }  // namespace
 
-Statistics statistics(const Array& array) {
+Statistics statistics(const Array& array, const Progress& progress) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const Statistics nothing{.min = infinity, .max = -infinity};
   std::vector<Statistics> chunks(ceilDiv(array.size(), chunkLength));
   forEachChunk(array, [&]<class T>(Index chunk, std::span<const T> values) {
+    progress.check();
     Statistics part = nothing;
     for (const T value : values) {
       if (!isFinite(value)) {
@@ -68,19 +90,29 @@ Statistics statistics(const Array& array) {
   return all;
 }
 
-Index countNonFinite(const Array& array) {
-  if (isInteger(array.type())) return 0;
-  std::atomic<Index> total = 0;
-  forEachChunk(array, [&](Index, auto values) {
-    int count = 0;
-    for (const auto value : values) count += isFinite(value) ? 0 : 1;
-    total += count;
+ValueBounds scanBounds(const Array& array) {
+  if (array.empty() || sampleBytes(array.type()) <= 2) return {0, 65535};
+  std::vector<ValueBounds> chunks(ceilDiv(array.size(), chunkLength));
+  forEachChunk(array, [&]<class T>(Index chunk, std::span<const T> values) {
+    if constexpr (std::is_integral_v<T>) {
+      T low = values[0], high = values[0];
+      for (const T value : values) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+      }
+      chunks[chunk] = {static_cast<double>(low), static_cast<double>(high)};
+    } else {
+      chunks[chunk] = floatBounds(values);
+    }
   });
-  return total;
+  ValueBounds all{chunks[0].low, chunks[0].high};
+  for (const ValueBounds& part : chunks)
+    all = {std::min(all.low, part.low), std::max(all.high, part.high), all.nonFinite + part.nonFinite};
+  return all;
 }
 
 Index fillNonFinite(Array& array, NanPolicy policy) {
-  const Index count = countNonFinite(array);
+  const Index count = array.bounds().nonFinite;
   if (count == 0) return 0;
   if (policy == NanPolicy::Error) {
     fail("{} of {} values {} not finite (NaN or infinity); fill them with --nan mean or --nan zero", count,
@@ -97,12 +129,28 @@ Index fillNonFinite(Array& array, NanPolicy policy) {
       replacement = static_cast<T>(fill.real());
     std::ranges::replace_if(array.values<T>(), [](T value) { return !isFinite(value); }, replacement);
   });
+  array.renew();
   return count;
 }
 
-bool isConstant(const Array& array) {
+bool isConstant(const Array& array, const std::vector<Range>& ranges) {
+  const std::vector<Range> box = resolveRanges(ranges, array.shape());
+  const std::vector<Index> strides = denseStrides(array.shape());
   const Index step = sampleBytes(array.type());
-  return std::memcmp(array.data(), array.data() + step, array.bytes() - step) == 0;
+  const std::byte* first = nullptr;
+  const auto isConstantFrom = [&](const auto& self, std::size_t axis, const std::byte* start) -> bool {
+    if (axis + 1 == box.size()) {
+      const std::byte* row = start + box[axis].begin * step;
+      if (first == nullptr) first = row;
+      return std::memcmp(first, row, step) == 0 &&
+             std::memcmp(row, row + step, (box[axis].length() - 1) * step) == 0;
+    }
+    for (Index index = box[axis].begin; index < box[axis].end; ++index) {
+      if (!self(self, axis + 1, start + index * strides[axis] * step)) return false;
+    }
+    return true;
+  };
+  return isConstantFrom(isConstantFrom, 0, array.data());
 }
 
 }  // namespace fscope

@@ -12,16 +12,16 @@ struct Statistics {
   Index nonFinite = 0;
 };
 
-Statistics statistics(const Array& array);
+Statistics statistics(const Array& array, const Progress& progress = {});
 
-/// Quicker than statistics(), and free for integers.
-Index countNonFinite(const Array& array);
+/// What Array::bounds keeps. Far quicker than statistics(), and free for integers of up to 16 bits.
+ValueBounds scanBounds(const Array& array);
 
 /// Replaces NaN and infinity in place, so call it before the array is shared, and returns their count.
 /// NanPolicy::Error throws instead, with the count and the option to use.
 Index fillNonFinite(Array& array, NanPolicy policy);
 
-/// True if all elements are equal.
-bool isConstant(const Array& array);
+/// True if all elements are equal, in the box that ranges for the last axes give.
+bool isConstant(const Array& array, const std::vector<Range>& ranges = {});
 
 }  // namespace fscope

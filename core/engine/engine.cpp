@@ -1,65 +1,64 @@
 #include "core/engine/engine.h"
 
 #include "core/engine/dispatcher.h"
-#include "core/engine/extraction.h"
-#include "core/engine/fidelity.h"
-#include "core/engine/layers.h"
-#include "core/engine/pooling.h"
+#include "core/pipeline/extraction.h"
+#include "core/pipeline/filter_report.h"
+#include "core/pipeline/pooling.h"
 
 namespace fscope {
-namespace {
-
-template <class Work>
-auto runForLayer(Dispatcher& dispatcher, const Job& job, Layer layer, const Progress& progress,
-                 const Work& work, Index outputBytes = 0) {
-  std::invoke_result_t<Work, Workbench&> result;
-  const auto keep = [&](Workbench& bench) { result = work(bench); };
-  Demand demand = layerDemand(job, layer);
-  if (layer == Layer::Image && !job.transform().stored) {
-    dispatcher.runBesideSource(job.data(), demand, progress, keep);
-    return result;
-  }
-  // A window asks for the layers in turn, and they should all land on one device.
-  if (const Demand all = viewingDemand(job); dispatcher.isInteractive() && all.masks >= demand.masks)
-    demand = all;
-  demand.outputBytes = outputBytes;
-  dispatcher.run(demand, progress, keep);
-  return result;
-}
-
-}  // namespace
 
 Engine::Engine(EngineOptions options) : dispatcher_(std::make_unique<Dispatcher>(std::move(options))) {}
 
 Engine::~Engine() = default;
 
 void Engine::setDevice(const std::string& device, Index memoryLimit) {
-  dispatcher_->setDevice(device, memoryLimit);
+  dispatcher_->devices().select(device, memoryLimit);
+  forgetAll();
 }
 
-DeviceList Engine::devices() { return dispatcher_->devices(); }
-
-void Engine::anticipate(const Transform& transform) { dispatcher_->anticipate({transform}); }
+DeviceList Engine::devices() { return dispatcher_->devices().list(); }
 
 void Engine::anticipate(Index fileBytes) {
-  const Index side =
-      nextFastLength(static_cast<Index>(std::cbrt(static_cast<double>(fileBytes) / sizeof(float))));
-  const Shape cube(3, std::min<Index>(side, 8192));
-  dispatcher_->anticipate(
-      {.transform = resolveTransform(cube, SampleType::Float32, Calibration(3), {}, {}), .spectrum = false});
+  const auto side = static_cast<Index>(std::cbrt(static_cast<double>(fileBytes) / sizeof(float)));
+  const Job cube(Array(Shape(3, std::min<Index>(nextFastLength(side), 8192)), SampleType::Float32, nullptr),
+                 {});
+  Demand demand;
+  reserveViews(demand, cube);
+  if (isGpuSooner(dispatcher_->devices(), demand.needs())) dispatcher_->devices().startGpu();
+}
+
+template <class Work>
+auto Engine::runForLayer(const Job& original, Layer layer, Index outputBytes, const Progress& progress,
+                         const Work& work) {
+  const bool readsSource = layer == Layer::Image && !original.transform().stored;
+  const bool isInteractive = dispatcher_->devices().options().interactive;
+  const Job job =
+      layer == Layer::Image || layer == Layer::Spectrum ? original : withPeaksFound(original, progress);
+  Demand demand;
+  const LayerView view(demand, job, layer);
+  if (isInteractive && !readsSource) reserveViews(demand, job, layer);
+  demand.output(outputBytes);
+  const auto exchange = demand.exchange<std::byte>();
+  std::invoke_result_t<Work, Workbench&, decltype(exchange), LayerView> result;
+  dispatcher_->run(demand, {.provisional = job.provisional, .staysWithSource = readsSource}, progress,
+                   [&](Workbench& bench) { result = work(bench, exchange, view); });
+  return result;
 }
 
 Picture Engine::picture(const Job& job, const PictureRequest& request, const Progress& progress) {
-  return runForLayer(*dispatcher_, job, request.layer, progress,
-                     [&](Workbench& bench) { return drawPicture(bench, job, request); });
+  return runForLayer(job, request.layer, 0, progress,
+                     [&](Workbench& bench, const auto& exchange, const LayerView& view) {
+                       return drawPicture(bench, exchange, view, request);
+                     });
 }
 
 std::vector<std::complex<double>> Engine::valuesAt(const Job& job, Layer layer,
                                                    const std::vector<std::vector<Index>>& positions,
                                                    bool centredPhase, const Progress& progress) {
-  return runForLayer(*dispatcher_, job, layer, progress, [&](Workbench& bench) {
-    return gatherValues(bench, job, layer, positions, centredPhase);
-  });
+  return runForLayer(job, layer, 0, progress,
+                     [&](Workbench& bench, const auto& exchange, const LayerView& view) {
+                       return gatherValues(bench, exchange, view, positions, centredPhase);
+                     });
 }
 
 Array Engine::output(const Job& job, const Progress& progress, const std::vector<Range>& box) {
@@ -67,47 +66,57 @@ Array Engine::output(const Job& job, const Progress& progress, const std::vector
   Index bytes = sampleBytes(type);
   for (const Range& range : resolveRanges(box, shape)) bytes *= range.length();
   if (job.outputLayer() == Layer::Spectrum && !job.canInvert()) return job.data().cropped(box);
-  return runForLayer(
-      *dispatcher_, job, job.outputLayer(), progress,
-      [&](Workbench& bench) { return extractOutput(bench, job, box); }, bytes);
+  return runForLayer(job, job.outputLayer(), bytes, progress,
+                     [&](Workbench& bench, const auto& exchange, const LayerView& view) {
+                       return extractOutput(bench, exchange, view, box);
+                     });
 }
 
-FilterReport Engine::filterReport(const Job& job, const Progress& progress) {
-  Demand demand =
-      dispatcher_->isInteractive() && job.canInvert() ? viewingDemand(job) : layerDemand(job, Layer::Result);
-  // A stored spectrum's range is that of its inverse, which is one more result.
-  demand.masks = std::max(demand.masks, 0);
-  demand.results = job.transform().stored && job.recipe().hasMasks() ? 2 : 1;
+FilterReport Engine::filterReport(const Job& original, const Progress& progress) {
+  requireLayer(original, Layer::Result);
+  const Job job = withPeaksFound(original, progress);
+  const Layer layer = job.outputLayer() == Layer::Removed ? Layer::Removed : Layer::Result;
+  Demand demand;
+  const FilterMeter meter(demand, job, layer);
+  if (dispatcher_->devices().options().interactive) reserveViews(demand, job, layer);
   FilterReport report;
-  run(demand, progress, [&](Workbench& bench) { report = measureFilter(bench, job); });
+  dispatcher_->run(demand, {.provisional = job.provisional}, progress,
+                   [&](Workbench& bench) { report = meter.on(bench); });
   return report;
 }
 
-Verification Engine::verify(const Job& job, const Progress& progress) {
-  Verification verification;
-  run(roundTripDemand(job), progress, [&](Workbench& bench) { verification = measureRoundTrip(bench, job); });
-  return verification;
+Forecast Engine::forecast(const Job& job) {
+  Demand demand;
+  reserveViews(demand, job);
+  const Schedule schedule = dispatcher_->predict(demand, {.isForecast = true});
+  return {schedule.peakBytes, schedule.budgetBytes, schedule.fits,
+          schedule.slabs,     schedule.estimated,   schedule.whyNot};
 }
 
-void Engine::forget(const Array& data) { dispatcher_->forget(data); }
+Schedule Engine::run(const Demand& demand, const RunPolicy& policy,
+                     const std::function<void(Workbench&)>& work, const Progress& progress) {
+  return dispatcher_->run(demand, policy, progress, work);
+}
+
+void Engine::forget(const Array& data) {
+  dispatcher_->changeResidents([&](Residents& residents) { residents.forget(data.token()); });
+}
 
 void Engine::forgetAll() { dispatcher_->forgetAll(); }
 
+std::vector<std::string> Engine::takeNotices() { return dispatcher_->devices().takeNotices(); }
+
 const RunReport& Engine::lastRun() const { return dispatcher_->lastRun(); }
+
+const RunReport& Engine::allRuns() const { return dispatcher_->allRuns(); }
 
 Index Engine::standIns() const { return dispatcher_->standIns(); }
 
-Schedule Engine::predict(const Demand& demand, Index describedGpuBytes) {
-  return dispatcher_->predict(demand, describedGpuBytes);
+MemoryReport Engine::memory() const { return dispatcher_->devices().memory(); }
+
+bool Engine::isWarmingUp() const {
+  const auto gpus = dispatcher_->devices().starter();
+  return gpus && gpus->isBusy();
 }
-
-void Engine::run(const Demand& demand, const Progress& progress,
-                 const std::function<void(Workbench&)>& work) {
-  dispatcher_->run(demand, progress, work);
-}
-
-MemoryReport Engine::memory() const { return dispatcher_->memory(); }
-
-bool Engine::isWarmingUp() const { return dispatcher_->isWarmingUp(); }
 
 }  // namespace fscope

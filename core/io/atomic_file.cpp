@@ -50,10 +50,15 @@ void AtomicFile::commit() {
 }
 
 void writeTextFile(const std::filesystem::path& path, std::string_view text) {
+  writeTextFile(path, [&](const auto& write) { write(text); });
+}
+
+void writeTextFile(const std::filesystem::path& path,
+                   const std::function<void(const std::function<void(std::string_view)>& write)>& produce) {
   AtomicFile file(path);
   io::namingErrors(path, [&] {
     io::OutputFile output(file.temporaryPath());
-    output.write(text);
+    produce([&](std::string_view piece) { output.write(piece); });
     output.close();
   });
   file.commit();

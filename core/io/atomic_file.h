@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace fscope {
@@ -29,5 +30,9 @@ void checkDestination(const std::filesystem::path& path);
 
 /// Writes a whole text file through an AtomicFile.
 void writeTextFile(const std::filesystem::path& path, std::string_view text);
+
+/// The same for text that `produce` passes on in pieces.
+void writeTextFile(const std::filesystem::path& path,
+                   const std::function<void(const std::function<void(std::string_view)>& write)>& produce);
 
 }  // namespace fscope

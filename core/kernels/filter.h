@@ -57,8 +57,12 @@ template <class Value>
 struct Gains {
   using Real = RealOf<Value>;
 
-  MaskSet<Real> masks;
+  MaskSpace<Real> space;
   Strengths<Value> strengths;
+  const Mask<Real>* masks = nullptr;
+  int maskCount = 0;
+  bool anyAdds = false;
+  bool keepsOrigin = false;
   bool selects = false;  ///< Coefficients must be above `level` and have at least `leastKey`.
   double level = -1;     ///< Squared.
   std::uint64_t leastKey = 0;
@@ -66,22 +70,21 @@ struct Gains {
   /// Fills gains[x - xs.begin]. slotAt(x) is the slot that column x stands for.
   template <class Lanes, class SlotAt>
   HOST_DEVICE void fill(const Position& row, const Lanes& xs, const SlotAt& slotAt, Real* gains) const {
-    const Bins<Real> rowBins = masks.binsAt(row);
-    const auto binAt = [&](int x) { return masks.binAlong(lastAxis, strengths.spectrum.binAt(slotAt(x))); };
+    const Bins<Real> rowBins = space.binsAt(row);
+    const auto binAt = [&](int x) { return space.binAlong(lastAxis, strengths.spectrum.binAt(slotAt(x))); };
     const int first = xs.begin;
-    const Real start = masks.anyKept ? 0 : 1;
+    const Real start = anyAdds ? 0 : 1;
     xs.each([=](int x) { gains[x - first] = start; });
-    if (masks.keepsOrigin && dot(rowBins, rowBins) == 0) {
+    if (keepsOrigin && dot(rowBins, rowBins) == 0) {
       xs.each([&](int x) { gains[x - first] = binAt(x) == 0 ? 1 : start; });
     }
-    // The table lists the kept masks first.
-    masks.visitRow(rowBins, [&](bool keep, const auto& inside) {
-      xs.each([&](int x) {
-        const Real share = inside(binAt(x));
-        if (share > 0)
-          gains[x - first] = keep ? greater(gains[x - first], share) : gains[x - first] * (1 - share);
+    for (int index = 0; index < maskCount; ++index) {
+      masks[index].visit([&](const auto& shape) {
+        shape.visitRow(space, rowBins, [&](const auto& change) {
+          xs.each([&](int x) { change(binAt(x), gains[x - first]); });
+        });
       });
-    });
+    }
     if (!selects) return;
     xs.each([&](int x) {
       const double strength = strengths.at(row, slotAt(x));
@@ -111,7 +114,7 @@ struct ApplyMasks {
     const Value* in = spectrum.row(row);
     Value* out = target.row(row);
     const auto scale = static_cast<Real>(gains.strengths.orthonormalScale / unit);
-    const Bins<Real> rowBins = gains.masks.binsAt(row);
+    const Bins<Real> rowBins = gains.space.binsAt(row);
     const bool holdsOrigin = dot(rowBins, rowBins) == 0;
     Real* factors = xs.template scratch<Real>();
     for (int first = xs.begin; first < xs.end; first += Lanes::template scratchLength<Real>) {
@@ -129,7 +132,7 @@ struct ApplyMasks {
                          });
       };
       const auto energies =
-          holdsOrigin ? write([&](int x) { return gains.masks.binAlong(lastAxis, spectrum.binAt(x)) == 0; })
+          holdsOrigin ? write([&](int x) { return gains.space.binAlong(lastAxis, spectrum.binAt(x)) == 0; })
                       : write([](int) { return false; });
       if (!xs.leads()) continue;
       FSCOPE_UNROLL
@@ -160,7 +163,7 @@ struct MaskPicture {
                              columnAxis, cells.columns.middle(x));
       FSCOPE_UNROLL
       for (int axis = 0; axis < maxAxes; ++axis) {
-        if (gains.masks.fourier && spectrum.grid.transforms(axis))
+        if (gains.space.fourier && spectrum.grid.transforms(axis))
           bin[axis] = binAtCentred(bin[axis], spectrum.grid.extents[axis]);
       }
       if (spectrum.storage == Storage::Hermitian && 2 * bin[lastAxis] > spectrum.length())

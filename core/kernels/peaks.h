@@ -1,7 +1,5 @@
 #pragma once
 
-#include <atomic>
-
 #include "core/kernels/base/block.h"
 #include "core/kernels/base/ring_metric.h"
 
@@ -19,7 +17,7 @@ HOST_DEVICE inline unsigned countUp(unsigned* counter) {
 #ifdef __CUDA_ARCH__
   return atomicAdd(counter, 1U);
 #else
-  return std::atomic_ref<unsigned>(*counter).fetch_add(1);
+  return __atomic_fetch_add(counter, 1U, __ATOMIC_RELAXED);
 #endif
 }
 

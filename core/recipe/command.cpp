@@ -1,139 +1,53 @@
 #include "core/recipe/command.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
+#include "core/data/text.h"
+#include "core/recipe/input_flags.h"
 #include "core/recipe/recipe_json.h"
+#include "core/recipe/step_flags.h"
 
 namespace fscope {
 namespace {
 
-class CommandWriter {
- public:
-  explicit CommandWriter(const Job& job) : job_(job), recipe_(job.recipe()), transform_(job.transform()) {}
+Arguments inputArguments(const Job& job) {
+  Input input = job.recipe().input;
+  if (isInteger(job.data().type())) input.nan = NanPolicy::Error;
+  Arguments arguments;
+  writeInputFlags(input, arguments);
+  return arguments;
+}
 
-  std::vector<std::string> write(const std::string& inputPath, const std::string& outputPath) {
-    const Layer layer = job_.outputLayer();
-    const bool isStored = transform_.stored.has_value();
-    const bool filters =
-        layer == Layer::Removed || (layer == Layer::Result && (recipe_.hasMasks() || !isStored));
-    const bool converts = layer == (isStored ? Layer::Spectrum : Layer::Image);
-    const char* transformName = transform_.basis == Basis::Cosine ? "dct" : "fft";
-    words_ = {converts  ? "convert"
-              : filters ? "filter"
-                        : transformName,
-              asPath(inputPath), "-o", asPath(outputPath)};
-    addInput();
-    if (converts) return words_;
-    addTransform(filters);
-    if (filters)
-      addMasks();
-    else if (isStored)
-      words_.emplace_back("--inverse");
-    else
-      addSpectrum();
-    if (layer == Layer::Removed) words_.emplace_back("--removed");
-    if (recipe_.output.part != Part::Complex) add("--part", nameOf(recipe_.output.part));
-    return words_;
+/// The steps that prepare the transform, with the axes named, since commands differ in their defaults.
+Arguments preparingArguments(const Job& job, bool forFilter) {
+  Recipe recipe;
+  for (const Step& step : job.recipe().steps) {
+    if (step.enabled && !isMask(step.operation)) recipe.add(step.operation);
   }
+  auto transform = recipe.findOr<TransformStep>();
+  transform.axes = job.transform().axes;
+  for (int& axis : transform.axes) axis -= job.data().rank();
+  if (job.data().spectrum)
+    recipe = Recipe().add(TransformStep{.precision = transform.precision});
+  else
+    recipe.add(transform);
+  if (forFilter) recipe.remove<WindowStep>().remove<DetrendStep>().remove<AverageStep>();
+  if (forFilter && job.transform().tile > 0) recipe.remove<PadStep>();
+  std::erase(recipe.steps, Step{TransformStep{}});
+  std::erase(recipe.steps, Step{AverageStep{}});
+  std::erase(recipe.steps, Step{RegionStep{}});
+  Arguments arguments;
+  for (const Step& step : recipe.steps) writeStepFlags(step.operation, job, arguments);
+  return arguments;
+}
 
- private:
-  static std::string asPath(const std::string& path) { return path.starts_with('-') ? "./" + path : path; }
-
-  void add(const std::string& flag, const std::string& value) {
-    if (value.starts_with('-'))
-      words_.push_back(flag + "=" + value);
-    else
-      words_.insert(words_.end(), {flag, value});
-  }
-
-  void addIf(bool condition, const char* flag) {
-    if (condition) words_.emplace_back(flag);
-  }
-
-  void addInput() {
-    const ReadOptions& read = recipe_.input.read;
-    if (read.channel != ReadOptions{}.channel) add("--channel", read.channel);
-    if (!read.dataset.empty()) add("--dataset", read.dataset);
-    if (!read.spacing.empty()) add("--spacing", formatSpacing(read.spacing));
-    if (read.frames) add("--frames", std::to_string(*read.frames));
-    if (read.raw) {
-      add("--shape", formatShape(read.raw->shape));
-      add("--dtype", nameOf(read.raw->type));
-      if (read.raw->offset > 0) add("--offset", std::to_string(read.raw->offset));
-      if (read.raw->bigEndian) add("--byte-order", "big");
-      if (read.raw->fortranOrder) add("--order", "F");
-    }
-    if (recipe_.input.nan != NanPolicy::Error && !isInteger(job_.data().type()))
-      add("--nan", nameOf(recipe_.input.nan));
-  }
-
-  void addTransform(bool filters) {
-    const auto chosen = recipe_.findOr<TransformStep>();
-    if (chosen.precision) add("--precision", nameOf(*chosen.precision));
-    if (job_.data().spectrum) return;
-    add("--axes", formatAxes(transform_.axes, job_.data().rank()));
-    if (filters && transform_.basis == Basis::Cosine) add("--basis", "dct");
-    if (transform_.block > 0) add("--block", std::to_string(transform_.block));
-    if (chosen.norm) add("--norm", nameOf(*chosen.norm));
-    if (const auto* inverse = recipe_.find<InverseStep>()) add("--step", stepToJson({*inverse}));
-    if (const auto* region = recipe_.find<RegionStep>(); region != nullptr && !region->ranges.empty()) {
-      std::vector<std::string> ranges(region->ranges.size());
-      std::ranges::transform(region->ranges, ranges.begin(),
-                             [](Range range) { return fmt::format("{}:{}", range.begin, range.end); });
-      add("--roi", fmt::format("{}", fmt::join(ranges, ",")));
-    }
-    if (const auto* pad = recipe_.find<PadStep>();
-        pad != nullptr && !(filters && transform_.average.tile > 0)) {
-      add("--pad", pad->lengths.empty() ? "fast" : formatShape(pad->lengths));
-    }
-  }
-
-  void addSpectrum() {
-    if (transform_.trend != Trend::None) add("--detrend", nameOf(transform_.trend));
-    if (transform_.window != WindowKind::None) add("--window", nameOf(transform_.window));
-    if (transform_.average.tile > 0) add("--tile", std::to_string(transform_.average.tile));
-    addIf(transform_.average.frames, "--average");
-    addIf(recipe_.output.shift && transform_.basis == Basis::Fourier, "--shift");
-    addIf(recipe_.output.half && transform_.basis == Basis::Fourier, "--half");
-  }
-
-  /// A mask has a flag of its own where that says all of it; any other goes as JSON.
-  void addMasks() {
-    const MaskStyle removing;
-    for (const Step& step : recipe_.steps) {
-      if (!step.enabled || !isMask(step.operation)) continue;
-      const auto* spot = std::get_if<SpotStep>(&step.operation);
-      const auto* wedge = std::get_if<WedgeStep>(&step.operation);
-      const auto* ring = std::get_if<RingStep>(&step.operation);
-      if (spot != nullptr && spot->style == removing && transform_.average.tile == 0) {
-        add("--notch",
-            fmt::format("{},{}", fmt::join(job_.binsOf(spot->centre, spot->unit), ","), spot->radius));
-      } else if (wedge != nullptr && wedge->style == removing) {
-        add("--wedge", fmt::format("{},{}", wedge->angle, wedge->width));
-      } else if (ring != nullptr && ring->style == RingStep{}.style && ring == recipe_.find<RingStep>()) {
-        if (ring->shortest) add("--low-pass", fmt::format("{}{}", *ring->shortest, ring->unit));
-        if (ring->longest) add("--high-pass", fmt::format("{}{}", *ring->longest, ring->unit));
-      } else if (const auto* keep = std::get_if<KeepLargestStep>(&step.operation);
-                 keep != nullptr && keep == recipe_.find<KeepLargestStep>()) {
-        add("--keep", fmt::format("{}", keep->share));
-      } else if (const auto* cut = std::get_if<ThresholdStep>(&step.operation);
-                 cut != nullptr && cut == recipe_.find<ThresholdStep>()) {
-        add("--threshold", fmt::format("{}", cut->level));
-      } else {
-        add("--step", stepToJson(step));
-      }
-    }
-    if (!recipe_.hasMasks()) add("--keep", "1");
-  }
-
-  const Job& job_;
-  const Recipe& recipe_;
-  const Transform& transform_;
-  std::vector<std::string> words_;
-};
+std::vector<std::string> wordsOf(const std::string& command, const std::string& inputPath,
+                                 const std::string& outputPath, const Arguments& arguments) {
+  const auto asPath = [](const std::string& path) { return path.starts_with('-') ? "./" + path : path; };
+  std::vector<std::string> words{command, asPath(inputPath), "-o", asPath(outputPath)};
+  std::ranges::copy(arguments.flagWords(), std::back_inserter(words));
+  return words;
+}
 
 std::string shellWord(const std::string& word) {
   constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:";
@@ -151,12 +65,56 @@ std::string shellWord(const std::string& word) {
 
 std::vector<std::string> commandWords(const Job& job, const std::string& inputPath,
                                       const std::string& outputPath) {
-  return CommandWriter(job).write(inputPath, outputPath);
+  const Recipe& recipe = job.recipe();
+  const Layer layer = job.outputLayer();
+  const bool isStored = job.transform().stored.has_value();
+  const bool isCosine = job.transform().basis == Basis::Cosine;
+  Arguments arguments = inputArguments(job);
+  if (layer == (isStored ? Layer::Spectrum : Layer::Image))
+    return wordsOf("convert", inputPath, outputPath, arguments);
+
+  const bool filters =
+      layer == Layer::Removed || (layer == Layer::Result && (recipe.hasMasks() || !isStored));
+  arguments.flags.merge(preparingArguments(job, filters).flags);
+  const auto addIf = [&](bool condition, const char* flag) {
+    if (condition) arguments.flags[flag];
+  };
+  if (recipe.output.part != Part::Complex) arguments.flags["--part"] = {nameOf(recipe.output.part)};
+  if (!filters) {
+    arguments.flags.erase("--basis");
+    addIf(isStored, "--inverse");
+    addIf(!isStored && !isCosine && recipe.output.shift, "--shift");
+    addIf(!isStored && !isCosine && recipe.output.half, "--half");
+    return wordsOf(isCosine ? "dct" : "fft", inputPath, outputPath, arguments);
+  }
+  for (const Operation& mask :
+       recipe.hasMasks() ? recipe.masks() : std::vector<Operation>{KeepLargestStep{1}})
+    writeStepFlags(mask, job, arguments);
+  // A search for peaks heeds the trend and the tiles, which the filter itself does not.
+  for (const Step& step : recipe.steps) {
+    const bool guidesSearch = std::holds_alternative<DetrendStep>(step.operation) ||
+                              std::holds_alternative<AverageStep>(step.operation);
+    if (step.enabled && guidesSearch && recipe.find<RemovePeaksStep>() != nullptr)
+      arguments.flags["--step"].push_back(stepToText(step));
+  }
+  addIf(layer == Layer::Removed, "--removed");
+  return wordsOf("filter", inputPath, outputPath, arguments);
 }
 
-std::string commandLine(const Job& job, const std::string& inputPath, const std::string& outputPath) {
+std::vector<std::string> commandWords(const Job& job, Method method, const std::string& inputPath,
+                                      const std::string& outputPath) {
+  Arguments arguments = inputArguments(job);
+  const auto heeded = split(method.info().stepFlags, ' ');
+  for (const auto& [flag, values] : preparingArguments(job, false).flags) {
+    if (flag == "--precision" || std::ranges::count(heeded, flag) > 0) arguments.flags[flag] = values;
+  }
+  for (const Parameter& parameter : method.parameters()) arguments.describe(parameter);
+  return wordsOf(method.name(), inputPath, outputPath, arguments);
+}
+
+std::string commandLine(const std::vector<std::string>& words) {
   std::string line = "fscope";
-  for (const std::string& word : commandWords(job, inputPath, outputPath)) line += " " + shellWord(word);
+  for (const std::string& word : words) line += " " + shellWord(word);
   return line;
 }
 

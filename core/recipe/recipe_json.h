@@ -1,26 +1,35 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <string_view>
 
+#include "core/parameters/parameters_json.h"
 #include "core/recipe/recipe.h"
 
+// Where these take `methods`, they are those that a recipe may name: allMethods().
 namespace fscope {
 
-inline constexpr int recipeVersion = 1;
+/// Version 2 adds methods and new steps to version 1, and changes nothing.
+inline constexpr int recipeVersion = 2;
 
-std::string recipeToJson(const Recipe& recipe);
+Json recipeToJson(const Recipe& recipe);
 
 /// An unknown key, a wrong type, a value out of range or a newer version is an error that says where.
-Recipe recipeFromJson(std::string_view text);
+Recipe recipeFromJson(const Json& json, std::span<const Method> methods);
 
-/// One step on one line, as `fscope filter --step` takes it.
-std::string stepToJson(const Step& step);
-Step stepFromJson(std::string_view text);
+Json methodToJson(Method method);
+Method methodFromJson(const Json& json, std::span<const Method> methods, const std::string& place);
 
-/// Errors start with the file's name. The file appears whole or not at all.
-Recipe loadRecipe(const std::filesystem::path& path);
+/// One step on one line, as `--step` takes it.
+std::string stepToText(const Step& step);
+Step stepFromText(std::string_view text);
+
+std::string recipeToText(const Recipe& recipe);
+Recipe recipeFromText(std::string_view text, std::span<const Method> methods);
+
+/// Errors start with the file's name. A method's further input is sought from the recipe's folder.
+Recipe loadRecipe(const std::filesystem::path& path, std::span<const Method> methods);
+
+/// The file appears whole or not at all.
 void saveRecipe(const std::filesystem::path& path, const Recipe& recipe);
 
 }  // namespace fscope

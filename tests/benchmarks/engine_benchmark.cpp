@@ -2,6 +2,7 @@
 //
 //   rows DEVICE FOLDER                        times the work on FOLDER/input.npy, and saves what came out
 //   growth DEVICE SHAPE                       time and memory to view a float array
+//   operations DEVICE SHAPE                   every step and method, from a host array to a host result
 //   slabs SHAPE LIMIT                         a transform in slabs beside its copies alone
 //   memory SHAPE TYPE fft|dct AXES [LIMIT]    a verified transform's predicted and measured memory
 #include <fstream>
@@ -9,16 +10,15 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "core/analysis/profile.h"
 #include "core/data/text.h"
 #include "core/data/thread_pool.h"
-#include "core/engine/filter.h"
-#include "core/engine/gpu_starter.h"
-#include "core/engine/layers.h"
-#include "core/engine/passes.h"
-#include "core/engine/pooling.h"
-#include "core/engine/spectrum.h"
+#include "core/device/gpu_starter.h"
+#include "core/engine/engine.h"
+#include "core/pipeline/pooling.h"
+#include "core/schedule/passes.h"
+#include "core/schedule/run_policy.h"
 #include "tests/benchmarks/stopwatch.h"
+#include "tests/support/every_operation.h"
 
 namespace fscope::benchmarks {
 namespace {
@@ -54,22 +54,31 @@ double timeOnDevice(Engine& engine, const Demand& demand, const std::function<vo
   return medianSeconds([&] { engine.run(demand, {}, work); }, [&] { engine.run(demand, {}, reset); });
 }
 
+/// The job's spectrum from resident data. SciPy allocates its result each time, so on the CPU we do too.
+double timeSpectrum(Engine& engine, const Job& job, bool allocates) {
+  Demand demand;
+  const Spectrum spectrum(demand, job.data(), job.transform(), SpectrumUse::Viewing);
+  const auto compute = [&](Workbench& bench) { spectrum.on(bench); };
+  if (allocates) return medianSeconds([&] { engine.run(demand, {}, compute); }, [&] { engine.forgetAll(); });
+  return timeOnDevice(engine, demand, compute, [&](Workbench& bench) { spectrum.outdate(bench); });
+}
+
+void outdateSpectrum(Engine& engine, const Job& job) {
+  Demand demand;
+  const Spectrum spectrum(demand, job.data(), job.transform(), SpectrumUse::Viewing);
+  engine.run(demand, {}, [&](Workbench& bench) { spectrum.outdate(bench); });
+}
+
 Json timeRows(const std::string& device, const std::filesystem::path& folder) {
   const Array data = readFile(folder / "input.npy").array;
   const std::vector<Range> corner(data.rank(), Range{0, 64});
   Engine engine({.device = device});
   const bool isCpu = device == "cpu";
-  // SciPy allocates its result each time, so on the CPU we do too.
-  const auto outdate = [&](Workbench& bench) {
-    isCpu ? bench.residents().clear() : bench.residents().invalidate();
-  };
   Json seconds;
   for (const Basis basis : {Basis::Fourier, Basis::Cosine}) {
     const std::string row = basis == Basis::Fourier ? "transform" : "dct";
     const Job job(data, Recipe().add(TransformStep{basis}));
-    seconds[row] = timeOnDevice(
-        engine, {job.transform()},
-        [&](Workbench& bench) { spectrumOf(bench, data, job.transform(), Role::Viewed); }, outdate);
+    seconds[row] = timeSpectrum(engine, job, isCpu);
     writeFile(folder / (row + ".npy"), engine.output(job, {}, corner));
   }
 
@@ -82,26 +91,36 @@ Json timeRows(const std::string& device, const std::filesystem::path& folder) {
     seconds["view"] = medianSeconds([&] { Engine({.device = "cpu"}).picture(viewed, wholePlane(data)); });
     return {{"device", engine.lastRun().device.name}, {"seconds", seconds}};
   }
-  seconds["view"] = timeOnDevice(
-      engine, {viewed.transform()},
-      [&](Workbench& bench) { poolPicture(bench, viewed, wholePlane(data), [](const Cells&) {}); }, outdate);
+  Demand viewing;
+  const LayerView layer(viewing, viewed, Layer::Spectrum);
+  const auto exchange = viewing.exchange<std::byte>();
+  const auto pool = [&](Workbench& bench) {
+    poolPicture(bench, exchange, layer, wholePlane(data), [](const Cells&) {});
+  };
+  seconds["view"] =
+      medianSeconds([&] { engine.run(viewing, {}, pool); }, [&] { outdateSpectrum(engine, viewed); });
 
-  Profile profile;
-  seconds["profile"] = medianSeconds([&] { profile = radialProfile(engine, viewed); });
-  Array density({std::ssize(profile.psd)}, SampleType::Float64);
-  std::ranges::copy(profile.psd, density.values<double>().begin());
+  Report profile;
+  const Method method = methodNamed("profile");
+  seconds["profile"] = medianSeconds([&] { profile = engine.measure(method, {viewed}); });
+  Array density({profile.table->rows()}, SampleType::Float64);
+  std::ranges::copy(profile.table->numbers("psd"), density.values<double>().begin());
   writeFile(folder / "profile.npy", density);
 
   const Job filtered(data, Recipe().add(RingStep{4}));
-  seconds["filter"] = timeOnDevice(
-      engine, layerDemand(filtered, Layer::Result),
-      [&](Workbench& bench) { resultOf(bench, filtered, Layer::Result); },
-      [&](Workbench& bench) { resultOf(bench, Job(data, Recipe().add(RingStep{5})), Layer::Result); });
+  Demand filtering, otherwise;
+  const Filtered result(filtering, filtered, Layer::Result);
+  const Filtered another(otherwise, Job(data, Recipe().add(RingStep{5})), Layer::Result);
+  seconds["filter"] =
+      medianSeconds([&] { engine.run(filtering, {}, [&](Workbench& bench) { result.on(bench); }); },
+                    [&] { engine.run(otherwise, {}, [&](Workbench& bench) { another.on(bench); }); });
   writeFile(folder / "filter.npy", engine.output(filtered, {}, corner));
 
+  Demand uploading;
+  const Demand::Source source = uploading.source(data);
   seconds["upload"] = timeOnDevice(
-      engine, {viewed.transform()}, [&](Workbench& bench) { bench.source(data); },
-      [&](Workbench& bench) { bench.residents().get(data, Role::Source).content.reset(); });
+      engine, uploading, [&](Workbench& bench) { bench[source]; },
+      [&](Workbench& bench) { bench.outdate(source.kept); });
   return {{"device", engine.lastRun().device.name}, {"seconds", seconds}};
 }
 
@@ -118,9 +137,8 @@ Index peakResidentBytes() {
 Json measureGrowth(const std::string& device, const Shape& shape) {
   const Job job = viewingJob(noise(shape, SampleType::Float32));
   Engine engine({.device = device});
-  const double seconds = medianSeconds(
-      [&] { engine.picture(job, wholePlane(job.data())); },
-      [&] { engine.run({job.transform()}, {}, [](Workbench& bench) { bench.residents().invalidate(); }); });
+  const double seconds = medianSeconds([&] { engine.picture(job, wholePlane(job.data())); },
+                                       [&] { outdateSpectrum(engine, job); });
 
   return {{"seconds", seconds},
           {"data_bytes", job.data().bytes()},
@@ -130,7 +148,7 @@ Json measureGrowth(const std::string& device, const Shape& shape) {
 /// Every byte up and down once, both ways at the same time, in large contiguous pieces.
 double secondsOfCopies(Index bytes, Index piece) {
   const auto provider = cudaProvider();
-  Device gpu(provider->open(pickGpu(provider->list(), "cuda")));
+  Device gpu(provider->open(candidateGpus(provider->list(), "cuda").front()));
   Array host = noise({ceilDiv(bytes, 4096), 1024}, SampleType::Float32);
   const Buffer buffers = gpu.budget.allocate(2 * piece, Purpose::Spectra);
   const Index pieces = ceilDiv(bytes, piece);
@@ -148,17 +166,20 @@ double secondsOfCopies(Index bytes, Index piece) {
   });
 }
 
+double roundTripError(Engine& engine, const Job& job) {
+  return engine.measure(methodNamed("verify"), {job}).get<double>("round_trip_error");
+}
+
 Json timeSlabs(const Shape& shape, Index limit) {
   const Job job(noise(shape, SampleType::Float32), {});
   Engine engine({.device = "cuda", .memoryLimit = limit});
-  const double seconds = timeOnDevice(
-      engine, {job.transform()},
-      [&](Workbench& bench) { spectrumOf(bench, job.data(), job.transform(), Role::Viewed); },
-      [](Workbench& bench) { bench.residents().invalidate(); });
-  const Schedule schedule = engine.predict({job.transform()});
+  const double seconds = timeSpectrum(engine, job, false);
+  Demand demand;
+  const Spectrum spectrum(demand, job.data(), job.transform(), SpectrumUse::Viewing);
+  const Schedule schedule = engine.run(demand, {}, [](Workbench&) {});
   const auto passes =
       static_cast<double>(splitIntoPasses(schedule.needs.transforms.at(0), schedule.slabLimit).size());
-  const double error = engine.verify(job).error;
+  const double error = roundTripError(engine, job);
   engine.forgetAll();
   return {{"seconds", seconds},
           {"slabs", schedule.slabs},
@@ -174,26 +195,45 @@ Json measureMemory(const Words& words) {
   while (engine.isWarmingUp()) std::this_thread::yield();
   const Index before = engine.memory().device.memory.freeBytes;
   Index leastFree = before;
-  Verification verification;
-  auto running = std::async(std::launch::async, [&] { verification = engine.verify(job); });
+  auto running = std::async(std::launch::async, [&] { return roundTripError(engine, job); });
   for (bool isDone = false; !isDone;) {
     isDone = running.wait_for(std::chrono::milliseconds(2)) == std::future_status::ready;
     leastFree = std::min(leastFree, engine.memory().device.memory.freeBytes);
   }
-  running.get();
+  const double error = running.get();
   const RunReport& run = engine.lastRun();
   return {{"predicted_bytes", run.predictedPeakBytes},
           {"recorded_bytes", run.recordedPeakBytes},
           {"driver_bytes", before - leastFree},
           {"work_bytes", engine.memory().ours.of(Purpose::Work)},
           {"slabs", run.slabs},
-          {"round_trip_error", verification.error},
-          {"passed", verification.passed()}};
+          {"round_trip_error", error}};
+}
+
+/// With their defaults, where those are enough. It walks the lists, so a new one gets its row by itself.
+Json timeOperations(const std::string& device, const Shape& shape) {
+  const Array data = noise(shape, SampleType::Float32), other = noise(shape, SampleType::Float32);
+  Engine engine({.device = device});
+  Json rows = Json::array();
+  const auto time = [&](std::string_view name, const std::function<void()>& work) {
+    rows.push_back({{"name", name}, {"seconds", medianSeconds(work, [&] { engine.forgetAll(); })}});
+  };
+  for (Operation step : allSteps()) {
+    if (stageOf(step) == Stage::Area) testing::takeExamples(parametersOf(step));
+    time(aboutOf(step).name, [&] { engine.output(Job(data, Recipe().add(step))); });
+  }
+  for (Method method : allMethods()) {
+    if (method.info().takes == MethodInfo::Takes::Nothing) continue;
+    time(method.name(),
+         [&] { engine.measure(method, {Job(data, {}), std::vector(method.otherInputs().size(), other)}); });
+  }
+  return rows;
 }
 
 Json measure(const Words& words) {
   if (words.at(0) == "rows") return timeRows(words.at(1), words.at(2));
   if (words.at(0) == "growth") return measureGrowth(words.at(1), parseShape(words.at(2)));
+  if (words.at(0) == "operations") return timeOperations(words.at(1), parseShape(words.at(2)));
   if (words.at(0) == "slabs") return timeSlabs(parseShape(words.at(1)), parseBytes(words.at(2)));
   if (words.at(0) == "memory") return measureMemory(words);
   fail("there is no mode '{}'", words[0]);

@@ -5,7 +5,9 @@ import subprocess
 
 import pytest
 
-COMMANDS = "info convert fft dct filter profile peaks fsc correlate plan devices bench run".split()
+from conftest import CommandLine
+
+COMMANDS = re.findall(r"^  ([a-z]+) ", subprocess.check_output([CommandLine.program, "--help"], text=True), re.M)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -25,7 +27,7 @@ def test_each_help_has_an_example_that_parses(cli, command):
     ("fft -o a.npy --colour", "--colour"), ("info --shape 8x8", "--dtype"), ("filter -o a.npy", "mask"),
     ("filter -o a.npy --low-pass 4", "unit"), ("filter -o a.npy --keep 2", "share"),
     ("filter -o a.npy --keep 0.1 --block 8", "--basis"), ("profile -o a.png", ".csv"),
-    ("fsc", "Two files")])
+    ("fsc", "two files")])
 def test_wrong_usage_exits_with_2_and_leaves_nothing(cli, normal, words, cause):
     command, *options = words.split()
     assert cause in cli.error(2, command, normal((8, 8)), *options)

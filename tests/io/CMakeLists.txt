@@ -23,5 +23,4 @@ fscope_add_tests(io_tests SOURCES axes_test.cpp io_test.cpp LIBRARIES fscope_io)
 target_compile_definitions(io_tests PRIVATE
   FSCOPE_SPECTRA_DIR="${PROJECT_SOURCE_DIR}/tests/fixtures/spectra" FSCOPE_LOCALE_DIR="${locales}")
 
-fscope_add_python_tests(io
-  arrays axes containers damage dicom dicom_geometry exports limits naming own_formats pictures places text tiff)
+fscope_add_python_tests(io)

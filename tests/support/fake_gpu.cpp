@@ -121,7 +121,7 @@ class FakeBackend final : public Backend {
 
   std::shared_ptr<FakeGpu> gpu_;
   DeviceInfo info_;
-  CpuBackend cpu_{0};
+  CpuBackend cpu_;
   std::mutex mutex_;
   std::map<const std::byte*, Index> blocks_;
 };

@@ -24,6 +24,18 @@ class OnEveryDevice : public ::testing::TestWithParam<std::string> {
   Engine& engine() { return *engine_; }
   Array output(const Array& data, const Recipe& recipe = {}) { return engine().output(Job(data, recipe)); }
 
+  Report measure(const Method& method, const Job& job, const Array& other = {}, bool wantsImage = false) {
+    return engine().measure(method, {job, {other}, wantsImage});
+  }
+  Report measure(std::string_view name, const Job& job, const Array& other = {}, bool wantsImage = false) {
+    return measure(methodNamed(name), job, other, wantsImage);
+  }
+  std::vector<Peak> peaksOf(const Job& job, int count) {
+    return peaksIn(measure(methodNamed("peaks").with("count", std::to_string(count)), job));
+  }
+
+  bool isInSlabs() const { return GetParam().ends_with("slabs"); }
+
  private:
   std::optional<Engine> engine_;
 };

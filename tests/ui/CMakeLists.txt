@@ -3,10 +3,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 add_library(fscope_ui_driver STATIC driver.cpp)
 target_link_libraries(fscope_ui_driver PUBLIC fscope_ui PRIVATE Qt6::Test)
 
-fscope_add_tests(ui_tests
-  SOURCES analysis_test.cpp devices_test.cpp exports_test.cpp files_test.cpp pictures_test.cpp
-          random_actions_test.cpp shading_test.cpp storage_test.cpp tools_test.cpp window_test.cpp
-  LIBRARIES fscope_ui_driver fscope_test_support)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+fscope_add_tests(ui_tests SOURCES ${sources} LIBRARIES fscope_ui_driver fscope_test_support)
 set_target_properties(ui_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_dependencies(ui_tests fscope)
 target_compile_definitions(ui_tests PRIVATE FSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

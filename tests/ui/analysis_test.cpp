@@ -1,6 +1,6 @@
 #include <QMenu>
 #include <QPushButton>
-#include <QTableWidget>
+#include <QTableView>
 #include <numeric>
 
 #include "tests/ui/window_test.h"
@@ -15,7 +15,7 @@ class Analysis : public WindowTest {
     return user->find<CurvePlot>(plot).chart();
   }
   QString cell(const QString& table, int row, int column) const {
-    return user->find<QTableWidget>(table).item(row, column)->text();
+    return user->find<QTableView>(table).model()->index(row, column).data().toString();
   }
 
   static double placeOfTop(const Curve& curve) {
@@ -119,7 +119,7 @@ TEST_F(Analysis, PeaksAreListedMarkedAndTurnedIntoMasks) {
   EXPECT_NEAR(cell("peaksTable", 0, 1).toDouble(), 1 / std::hypot(12.0 / 96, 20.0 / 125), 1e-3);
   EXPECT_NEAR(cell("peaksTable", 0, 3).toDouble(), 3, 0.01);
   user->click(user->pane(Role::Spectrum), user->pixelOfBin(30, -9));
-  EXPECT_TRUE(user->find<QTableWidget>("peaksTable").item(1, 0)->isSelected());
+  EXPECT_TRUE(user->find<QTableView>("peaksTable").selectionModel()->isRowSelected(1));
   user->click("removePeaks");
   EXPECT_LT(largestDifference(shown(Role::Result), wavesOf({96, 125}, {{{12, 20}, 3, 0.5}}, 10)), 0.06);
   user->click("peaksCsv");

@@ -75,7 +75,7 @@ TEST_F(Devices, AfterAFatalGpuErrorTheWorkGoesOnOnTheCpu) {
   gpu->lost = true;
   user->click(user->pane(Role::Spectrum), user->pixelOfBin(-30, 9));
   sample();
-  EXPECT_THAT(user->notices(), Says("moved to the CPU"));
+  EXPECT_THAT(user->notices(), Says("the CPU does the work"));
   EXPECT_THAT(user->textOf("deviceStatus"), Says("CPU"));
   EXPECT_LT(largestDifference(shown(Role::Result), wavesOf({96, 125}, {}, 10)), 1e-4);
 }
@@ -87,7 +87,7 @@ TEST_F(Devices, ALargeJobSaysWhatItNeedsAndRunsInSlabs) {
   bool cameFirst = false;
   const auto watching =
       QObject::connect(&user->window.grid().feed(), &PictureFeed::forecast, [&](const QString& needs) {
-        if (!needs.isEmpty()) cameFirst = user->pane(Role::Spectrum).delivery() == nullptr;
+        if (!needs.isEmpty()) cameFirst = user->pane(Role::Spectrum).made() == nullptr;
       });
   open(large);
   QObject::disconnect(watching);

@@ -3,7 +3,6 @@
 #include <QFileInfoList>
 #include <QLineEdit>
 #include <QLocale>
-#include <QProcess>
 #include <QPushButton>
 
 #include "core/recipe/recipe_json.h"
@@ -18,14 +17,6 @@ class Exports : public WindowTest {
     user->type("exportPath", path(name), false);
     user->click("accept");
     return readFile(toPath(path(name))).array;
-  }
-
-  /// Runs a line in a shell that finds the fscope which was built with these tests.
-  void runShell(const QString& line) const {
-    QProcess shell;
-    shell.start("sh", {"-c", "PATH=\"$0:$PATH\"; " + line, QCoreApplication::applicationDirPath()});
-    ASSERT_TRUE(shell.waitForFinished(120000));
-    ASSERT_EQ(shell.exitCode(), 0) << line.toStdString() << shell.readAllStandardError().toStdString();
   }
 };
 

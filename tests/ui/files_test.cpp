@@ -82,7 +82,7 @@ TEST_F(Files, AContainerAsksWhichArray) {
   user->click("accept");
   EXPECT_EQ(shown(Role::Image).at(0).real(), 9);
   EXPECT_EQ(user->document().recipe().input.read.dataset, "flat");
-  EXPECT_THAT(user->document().source().name, Says("flat"));
+  EXPECT_THAT(user->document().origin().name, Says("flat"));
 }
 
 TEST_F(Files, TheChannelAndTheCalibrationCanBeCorrected) {
@@ -124,7 +124,7 @@ TEST_F(Files, FramesCanBeChosenAndOutlastASpacingAndAWorkspace) {
 TEST_F(Files, ATimeAxisIsCalledTAndKeepsItsMark) {
   Array series = wavesOf({9, 10, 11}, {}, 0, 1);
   series.calibration = {{.kind = AxisKind::Time}, {.kind = AxisKind::Space}, {.kind = AxisKind::Space}};
-  user->session.adopt(series, "Series");
+  user->session.opener().adopt(series, "Series");
   user->settle();
   user->type("spacing-x", "2 nm");
   EXPECT_THAT(user->document().job().calibration(),
@@ -143,7 +143,7 @@ TEST_F(Files, TheFirstRegionLeavesOutADataBar) {
 TEST_F(Files, ObliqueAxesAreReported) {
   Array cell = twoWaves();
   cell.placement.axes = {{.step = {0.5, 1, 0}}, {.step = {1, 0, 0}}};
-  user->session.adopt(cell, "Cell");
+  user->session.opener().adopt(cell, "Cell");
   EXPECT_THAT(user->notices(), Says(text(obliqueCellNotice(cell, {0, 1}).value())));
 }
 

@@ -4,7 +4,7 @@
 #include <QRegion>
 
 #include <QPushButton>
-#include "core/view/examples.h"
+#include "core/examples/examples.h"
 
 #include "tests/ui/window_test.h"
 #include "ui/widgets/histogram.h"
@@ -75,7 +75,7 @@ TEST_F(Pictures, TheWheelZoomsAboutThePointerAndPhaseFollows) {
   EXPECT_EQ(user->pane(Role::Phase).scene().viewport, user->pane(Role::Spectrum).scene().viewport);
   user->wheel(user->pane(Role::Spectrum), pointer, 40);
   user->settle();
-  EXPECT_LE(user->pane(Role::Spectrum).delivery()->picture.width, 6);
+  EXPECT_LE(user->pane(Role::Spectrum).made()->picture.width, 6);
   user->keys("Ctrl+0");
   EXPECT_EQ(shown(Role::Spectrum).shape(), Shape({96, 125}));
 }
@@ -91,7 +91,7 @@ TEST_F(Pictures, SpectraAreDrawnInPhysicalAspect) {
 
 TEST_F(Pictures, ContrastNeedsNoWorkOnTheDevice) {
   open(twoWaves(1));
-  const Delivery* before = user->pane(Role::Spectrum).delivery();
+  const MadePicture* before = user->pane(Role::Spectrum).made();
   const Scene scene = user->pane(Role::Spectrum).scene();
   auto& histogram = *dynamic_cast<Histogram*>(&user->find<QWidget>("histogram"));
   const QPointF handle(histogram.pixelOf(scene.shading.range.high), 10);
@@ -100,7 +100,7 @@ TEST_F(Pictures, ContrastNeedsNoWorkOnTheDevice) {
   user->type("rangeLow", "2");
   user->choose("colourMap", "inferno");
   EXPECT_EQ(user->pane(Role::Spectrum).scene().shading.range.low, 2);
-  EXPECT_EQ(user->pane(Role::Spectrum).delivery(), before);
+  EXPECT_EQ(user->pane(Role::Spectrum).made(), before);
   EXPECT_EQ(staleness(*user), "");
   user->click("autoContrast");
   // The first range may come from the CPU's picture, and this one from the GPU's.
@@ -138,7 +138,7 @@ TEST_F(Pictures, OrthogonalSlicesAreLinked) {
   user->click(user->pane(Role::Image), user->pixelOf(Role::Image, 3, 27));
   std::vector<float> corners;
   for (const Pane* pane : user->window.grid().panes()) {
-    if (pane->role() == Role::Image) corners.push_back(pane->delivery()->picture.cells.front().value);
+    if (pane->role() == Role::Image) corners.push_back(pane->made()->picture.cells.front().value);
   }
   EXPECT_THAT(corners, ::testing::UnorderedElementsAre(40000, 300, 27));
 }
@@ -168,7 +168,8 @@ TEST_F(Pictures, BasisAxesAndPrecisionCanBeChosen) {
   user->choose("axes", "Axes x");
   EXPECT_THAT(shown(Role::Spectrum).values<float>(), ::testing::ElementsAre(1, 3, 1, 7));
   user->trigger("verify");
-  EXPECT_THAT(user->notices(), ::testing::AllOf(Says("within"), Says("double")));
+  EXPECT_THAT(user->textOf("methodNote"),
+              ::testing::AllOf(Says("Round-trip error"), Says("Tolerance: 2e-13")));
   user->choose("step-precision", "single");
   EXPECT_EQ(user->document().job().transform().precision, Precision::Single);
 }
@@ -182,7 +183,7 @@ TEST_F(Pictures, ComplexDataShowEachPart) {
        {std::pair("Magnitude", 5.0), {"Real", 3.0}, {"Imag", 4.0}, {"Phase", std::atan2(4, 3)}}) {
     user->choose("displayPart", caption);
     const Pane& pane = user->pane(Role::Image);
-    EXPECT_NEAR(partOf(pane.delivery()->picture.cells.front(), pane.scene().shading.part, 1), first, 1e-5);
+    EXPECT_NEAR(partOf(pane.made()->picture.cells.front(), pane.scene().shading.part, 1), first, 1e-5);
   }
 }
 
@@ -190,7 +191,7 @@ TEST_F(Pictures, AnOverflowReplacesThePictureAndTheCurveWithItsReason) {
   Array data = twoWaves();
   std::ranges::fill(data.values<float>().last(48 * 125UL), 3e38F);
   std::ranges::fill(data.values<float>().last(40 * 125UL), 1e35F);
-  user->session.openFile(
+  user->session.opener().openFile(
       toPath(write("data.npy", data)),
       Recipe().add(TransformStep{.precision = Precision::Single}).add(RegionStep{{{0, 48}, {0, 125}}}));
   user->trigger("profile");
@@ -213,7 +214,8 @@ TEST_F(Pictures, EveryExampleOpensAndNoControlIsClipped) {
     EXPECT_EQ(staleness(*user), "") << example.name;
   }
   for (const QString& panel : Panels::analysisNames()) {
-    user->trigger(panel);
+    user->window.panels().raise(panel);
+    user->settle();
     EXPECT_EQ(user->window.size(), QSize(1280, 800));
     for (const QAbstractButton* button : user->window.findChildren<QAbstractButton*>()) {
       if (!button->isVisible() || button->text().isEmpty()) continue;

@@ -147,7 +147,7 @@ TEST_F(RandomActions, LeaveNoStalePictureAndGiveAllMemoryBack) {
     user->settle();
     ASSERT_EQ(staleness(*user), "") << "after action " << action
                                     << (user->session.current() != nullptr
-                                            ? recipeToJson(user->document().recipe())
+                                            ? recipeToText(user->document().recipe())
                                             : "");
     checked += static_cast<int>(std::ranges::count_if(user->window.grid().panes(), &Pane::isCurrent));
   }

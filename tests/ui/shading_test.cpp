@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "core/view/contrast.h"
+#include "core/shading/contrast.h"
 
 namespace fscope {
 namespace {

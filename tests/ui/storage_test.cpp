@@ -13,11 +13,6 @@
 namespace fscope::ui {
 namespace {
 
-/// The variable of that name serves a machine that has the sources somewhere else.
-QString inSources(const QString& path) {
-  return qEnvironmentVariable("FSCOPE_SOURCE_DIR", FSCOPE_SOURCE_DIR) + "/" + path;
-}
-
 class Storage : public WindowTest {
  protected:
   WindowOptions remembering() const { return {toPath(path("config/settings.json")), path("state")}; }
@@ -55,7 +50,7 @@ class Storage : public WindowTest {
 
 TEST_F(Storage, AWorkspaceBringsBackFilesStepsAndViews) {
   user->trigger("example-stripes");
-  user->session.adopt(wavesOf({5, 6}, {}, 8), "In memory");
+  user->session.opener().adopt(wavesOf({5, 6}, {}, 8), "In memory");
   doSomeWork();
   saveWorkspaceAs("work");
   restart();
@@ -85,8 +80,8 @@ TEST_F(Storage, ADamagedWorkspaceNamesTheProblem) {
   saveWorkspaceAs("work.fsw");
   const QByteArray whole = contentOfFile(path("work.fsw"));
   const auto changed = [&](const char* from, const char* to) { return QByteArray(whole).replace(from, to); };
-  for (const auto& [content, cause] : {std::pair(whole.left(whole.size() / 2), "damaged"),
-                                       {changed("\"version\": 1\n}", "\"version\": 7\n}"), "version 7"},
+  for (const auto& [content, cause] : {std::pair(whole.left(whole.size() / 2), "not valid JSON"),
+                                       {changed("\n  \"version\": 2", "\"version\": 7"), "version 7"},
                                        {changed("magma", "mauve"), "mauve"},
                                        {changed("radius", "radios"), "radios"},
                                        {QByteArray("[1]"), "not a"}}) {
@@ -119,7 +114,7 @@ TEST_F(Storage, WorkIsOfferedAfterACrashButNotAfterQuitting) {
 
 TEST_F(Storage, ClosedFilesComeBackInTurnWithTheirStepsAndData) {
   restart(remembering());
-  user->session.adopt(wavesOf({5, 6}, {}, 8), "In memory");
+  user->session.opener().adopt(wavesOf({5, 6}, {}, 8), "In memory");
   doSomeWork();
   user->keys("Ctrl+W");
   user->keys("Ctrl+W");
@@ -147,7 +142,7 @@ TEST_F(Storage, TheLatestTwentySessionsAreKeptWithTheirData) {
   for (int run = 0; run < 22; ++run) {
     Session session({.device = "cpu"});
     Recovery recovery(session, path("state"));
-    session.adopt(wavesOf({5, 6}, {}, run), "In memory");
+    session.opener().adopt(wavesOf({5, 6}, {}, run), "In memory");
     recovery.finish();
   }
   EXPECT_EQ(QDir(path("state")).entryList(QDir::AllEntries | QDir::NoDotAndDotDot).size(), 2 * 20);
@@ -188,7 +183,7 @@ TEST_F(Storage, AWorkspaceMovesWithAFileWhoseNameIsNotUtf8) {
   std::filesystem::rename(base / "\xe9t\xe9", base / "moved");
   restart();
   user->drop({path("moved/work.fsw")});
-  EXPECT_EQ(user->document().source().path, base / "moved/5\xb5m 100%41.npy");
+  EXPECT_EQ(user->document().origin().path, base / "moved/5\xb5m 100%41.npy");
   std::filesystem::remove_all(base / "moved");  // Qt's temporary folder does not see such names.
 }
 
@@ -237,7 +232,8 @@ TEST_F(Storage, TheExampleRecipesApply) {
   for (const QFileInfo& recipe : recipes) {
     user->trigger("applyRecipe");
     user->answerFileDialog(recipe.filePath());
-    EXPECT_EQ(user->document().recipe().steps.back(), loadRecipe(toPath(recipe.filePath())).steps.back());
+    EXPECT_EQ(user->document().recipe().steps.back(),
+              loadRecipe(toPath(recipe.filePath()), allMethods()).steps.back());
     EXPECT_EQ(user->notices(), "");
   }
 }

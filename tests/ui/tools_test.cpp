@@ -166,7 +166,7 @@ TEST_F(Tools, MasksAreSetInPhysicalUnits) {
 TEST_F(Tools, ABadNumberIsRefusedAndChangesNothing) {
   user->trigger("add-spot");
   const Recipe before = user->document().recipe();
-  for (const auto& [field, typed, cause] : {std::array{"step-radius", "-1", "0 bins or more"},
+  for (const auto& [field, typed, cause] : {std::array{"step-radius", "-1", "at least 0 bins"},
                                             {"step-period", "soon", "not a number"},
                                             {"step-period", "3 nm", "nm"},
                                             {"step-bin", "1,2,3", "3 coordinates"}}) {

@@ -112,7 +112,7 @@ class Benchmark {
 
   void replaceData(const Shape& shape, SampleType type) {
     user_.trigger("close");
-    user_.session.adopt(makeData(shape, type), text(formatShape(shape)));
+    user_.session.opener().adopt(makeData(shape, type), text(formatShape(shape)));
     user_.trigger("pan");
   }
 

@@ -2,6 +2,7 @@
 
 #include <QFile>
 #include <QIODevice>
+#include <QProcess>
 #include <numbers>
 #include <random>
 
@@ -47,6 +48,17 @@ QByteArray contentOfFile(const QString& path) {
   return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+QString inSources(const QString& path) {
+  return qEnvironmentVariable("FSCOPE_SOURCE_DIR", FSCOPE_SOURCE_DIR) + "/" + path;
+}
+
+void runShell(const QString& line) {
+  QProcess shell;
+  shell.start("sh", {"-c", "PATH=\"$0:$PATH\"; " + line, QCoreApplication::applicationDirPath()});
+  ASSERT_TRUE(shell.waitForFinished(120000));
+  ASSERT_EQ(shell.exitCode(), 0) << line.toStdString() << shell.readAllStandardError().toStdString();
+}
+
 EngineOptions testEngine(const std::shared_ptr<testing::FakeGpu>& gpu) {
   const std::string device = qEnvironmentVariable("FSCOPE_TEST_DEVICE").toStdString();
   return device.empty() ? gpu->options() : EngineOptions{.device = device};
@@ -63,13 +75,13 @@ QString staleness(Driver& driver) {
   for (const Pane* pane : driver.window.grid().panes()) {
     const Scene& scene = pane->scene();
     if (!scene.message.isEmpty() && scene.picture.image.isNull()) continue;
-    if (pane->delivery() == nullptr || !pane->missing().empty() || !pane->isCurrent())
+    if (pane->made() == nullptr || !pane->missing().empty() || !pane->isCurrent())
       return scene.title + " is out of date";
-    const Picture& shown = pane->delivery()->picture;
-    if (rasterOf(*pane->delivery(), scene.shading, scene.picture.image.size()).image != scene.picture.image)
+    const Picture& shown = pane->made()->picture;
+    if (rasterOf(*pane->made(), scene.shading, scene.picture.image.size()).image != scene.picture.image)
       return scene.title + " has old pixels";
     if (isTouchy && pane->role() == Role::Result) continue;
-    const Picture wanted = fresh.picture(job, pane->orders(pane->devicePixelRatio()).front().request);
+    const Picture wanted = fresh.picture(job, pane->keys(pane->devicePixelRatio()).front().request);
     if (wanted.cells.size() != shown.cells.size()) return scene.title + " has another size";
     double scale =
         isSpectral(pane->role()) ? 10 * static_cast<double>(job.transform().transformSize()) : 1000;
@@ -107,9 +119,9 @@ QString WindowTest::writeText(const QString& name, const QByteArray& content) co
 void WindowTest::open(const Array& array, const QString& name) { user->drop({write(name, array)}); }
 
 Array WindowTest::shown(Role role) const {
-  const Delivery* delivery = user->pane(role).delivery();
-  if (delivery == nullptr) fail("there is no picture: {}", user->pane(role).scene().message);
-  const Picture& picture = delivery->picture;
+  const MadePicture* made = user->pane(role).made();
+  if (made == nullptr) fail("there is no picture: {}", user->pane(role).scene().message);
+  const Picture& picture = made->picture;
   Array values({picture.height, picture.width}, SampleType::Float32);
   std::ranges::transform(picture.cells, values.values<float>().begin(), &PictureCell::value);
   return values;

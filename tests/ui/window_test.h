@@ -28,6 +28,12 @@ double largestDifference(const Array& first, const Array& second);
 
 QByteArray contentOfFile(const QString& path);
 
+/// The variable of that name serves a machine that has the sources somewhere else.
+QString inSources(const QString& path);
+
+/// Runs a line in a shell that finds the fscope which was built with these tests. It must succeed.
+void runShell(const QString& line);
+
 /// The device that FSCOPE_TEST_DEVICE names, or else the fake GPU.
 EngineOptions testEngine(const std::shared_ptr<testing::FakeGpu>& gpu);
 

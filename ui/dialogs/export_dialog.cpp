@@ -163,7 +163,7 @@ class ExportPrompt : public Prompt {
 
   Document* document_;
   Job job_;
-  Path folder_ = pathBeside(document_->source(), {}).parent_path();
+  Path folder_ = pathBeside(document_->origin(), {}).parent_path();
   bool hasOwnName_ = false;
   QComboBox* layer_ = choiceBox("exportLayer", {});
   QComboBox* part_ = choiceBox("exportPart", "Only complex values can be transformed back");
@@ -184,7 +184,7 @@ void askToExport(QWidget* parent, Session& session) { (new ExportPrompt(parent, 
 Path suggestedOutputPath(const Document& document, const Output& output) {
   const Layer layer = output.layer.value_or(document.job().outputLayer());
   return pathBeside(
-      document.source(),
+      document.origin(),
       say("-{}{}", output.part == Part::Complex ? nameOf(layer) : nameOf(output.part), output.extension));
 }
 

@@ -23,11 +23,11 @@ Index sizeOfFile(const Path& path) {
 
 class RawPrompt : public Prompt {
  public:
-  RawPrompt(QWidget* parent, const Source& source)
-      : Prompt(parent, "Open raw samples", "Open"), fileBytes_(sizeOfFile(source.path)) {
+  RawPrompt(QWidget* parent, const Origin& origin)
+      : Prompt(parent, "Open raw samples", "Open"), fileBytes_(sizeOfFile(origin.path)) {
     QLabel* reason = noteLabel("reason");
     reason->setText(say("{} has no header that FourierScope knows. If it holds raw samples, describe them.",
-                        source.name));
+                        origin.name));
     showChoices(*type_, choicesOf<SampleType>(), static_cast<int>(SampleType::UInt16));
     shape_->setPlaceholderText("such as 64x512x512, the fastest axis last");
     QFormLayout* form = compactForm();
@@ -80,16 +80,19 @@ class RawPrompt : public Prompt {
 
 }  // namespace
 
-void askForDatasets(QWidget* parent, const Source& source, const std::vector<ChoiceNeeded::Option>& options,
+void askForDatasets(QWidget* parent, const Origin& origin, const std::vector<ChoiceNeeded::Option>& options,
                     const ReadAnswer& answer) {
   auto* prompt = new Prompt(parent, "Choose what to open", "Open");
   QLabel* reason = noteLabel("reason");
-  reason->setText(say("{} holds {} {}. Choose one or more.", source.name, options.size(),
-                      source.isFolder ? "series" : "arrays"));
-  Table table{{"Name", "Content"}};
-  for (const ChoiceNeeded::Option& option : options) table.rows.push_back({option.name, option.description});
+  reason->setText(say("{} holds {} {}. Choose one or more.", origin.name, options.size(),
+                      origin.isFolder ? "series" : "arrays"));
+  std::vector<std::string> names, contents;
+  for (const ChoiceNeeded::Option& option : options) {
+    names.push_back(option.name);
+    contents.push_back(option.description);
+  }
   auto* list = new TableView("datasets");
-  list->showTable(table);
+  list->showTable({.columns = {{.title = "name", .cells = names}, {.title = "content", .cells = contents}}});
   list->selectRow(0);
   prompt->content().addWidget(reason);
   prompt->content().addWidget(list);
@@ -97,14 +100,14 @@ void askForDatasets(QWidget* parent, const Source& source, const std::vector<Cho
   QObject::connect(prompt, &QDialog::accepted, prompt, [list, options, answer] {
     for (const int row : list->chosenRows()) answer({.dataset = options[row].name});
   });
-  QObject::connect(list, &TableView::itemSelectionChanged, prompt,
+  QObject::connect(list, &TableView::choiceChanged, prompt,
                    [list, prompt] { prompt->acceptButton().setEnabled(!list->chosenRows().empty()); });
   list->setFocus();
   prompt->open();
 }
 
-void askForRawLayout(QWidget* parent, const Source& source, const ReadAnswer& answer) {
-  auto* prompt = new RawPrompt(parent, source);
+void askForRawLayout(QWidget* parent, const Origin& origin, const ReadAnswer& answer) {
+  auto* prompt = new RawPrompt(parent, origin);
   QObject::connect(prompt, &QDialog::accepted, prompt,
                    [prompt, answer] { answer({.raw = prompt->rawLayout()}); });
   prompt->open();

@@ -9,10 +9,10 @@
 namespace fscope::ui {
 
 /// Which datasets or series to open. `answer` is called for each.
-void askForDatasets(QWidget* parent, const Source& source, const std::vector<ChoiceNeeded::Option>& options,
+void askForDatasets(QWidget* parent, const Origin& origin, const std::vector<ChoiceNeeded::Option>& options,
                     const ReadAnswer& answer);
 
 /// How the samples of a file without a header are laid out.
-void askForRawLayout(QWidget* parent, const Source& source, const ReadAnswer& answer);
+void askForRawLayout(QWidget* parent, const Origin& origin, const ReadAnswer& answer);
 
 }  // namespace fscope::ui

@@ -74,8 +74,8 @@ std::vector<Archive::Record> Archive::keepOrphans() const {
   return kept;
 }
 
-void Archive::keepClosed(const Document& document) const {
-  saveWorkspace(newPath("closed"), document);
+void Archive::keepClosed(const Session& session, const Document& document) const {
+  saveWorkspace(newPath("closed"), session, document);
   removeAllBut(closedFilesKept, latestFirst(folder_, closedNames));
 }
 
@@ -86,10 +86,11 @@ std::vector<Archive::Record> Archive::sessions() const {
 std::vector<Archive::Record> Archive::closedFiles() const {
   std::vector<Record> distinct;
   for (Record& record : readRecords(latestFirst(folder_, closedNames))) {
-    const Entry& entry = record.workspace.entries.front();
     const auto isAlike = [&](const Record& later) {
-      const Entry& other = later.workspace.entries.front();
-      return other.source == entry.source && other.recipe == entry.recipe;
+      return std::ranges::equal(record.workspace.entries, later.workspace.entries,
+                                [](const Entry& one, const Entry& other) {
+                                  return one.origin == other.origin && one.recipe == other.recipe;
+                                });
     };
     if (std::ranges::none_of(distinct, isAlike)) distinct.push_back(std::move(record));
   }
@@ -105,13 +106,13 @@ std::optional<Archive::Record> Archive::lastClosed() const {
 
 void Archive::reopen(const Record& record, Session& session) {
   reopened_.insert(record.path);
-  restoreWorkspace(record.workspace, session);
+  restoreWorkspace(record.workspace, session, record.path.filename().native().starts_with("closed-"));
 }
 
 std::optional<Entry> Archive::lastEntryOf(const Path& file) const {
   for (const Record& record : readRecords(latestFirst(folder_, sessionNames + closedNames))) {
     for (const Entry& entry : record.workspace.entries) {
-      if (entry.source.path == file) return entry;
+      if (entry.origin.path == file) return Entry{entry.origin, entry.recipe, entry.view};
     }
   }
   return std::nullopt;

@@ -33,7 +33,7 @@ class Archive {
   /// Does so with each copy whose program is no longer running.
   std::vector<Record> keepOrphans() const;
 
-  void keepClosed(const Document& document) const;
+  void keepClosed(const Session& session, const Document& document) const;
 
   /// The latest first. One that cannot be read is left out, and so is a file that was closed again unchanged.
   std::vector<Record> sessions() const;

@@ -1,8 +1,6 @@
 #include "ui/model/document.h"
 
-#include <QRegularExpression>
-
-#include "ui/model/mask_units.h"
+#include "core/pipeline/mask_table.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {
@@ -25,24 +23,38 @@ Job jobForViews(const Array& data, Recipe recipe) {
     recipe.output = {.layer = Layer::Spectrum, .part = Part::Psd};
     job = makeJob(data, recipe);
   }
+  if (recipe.hasMasks() && !job.canInvert())
+    fail("a saved {} cannot be transformed back, so it takes no mask", nameOf(job.transform().stored->part));
   checkMasks(job);
   return job;
 }
 
+bool suits(const Array& data, const Recipe& recipe) {
+  try {
+    jobForViews(data, recipe);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// The recipe with those steps switched off that do not suit the data.
+Recipe suitingPart(const Array& data, const Recipe& recipe) {
+  Recipe part = recipe;
+  part.steps.clear();
+  if (!suits(data, part)) part.input.read.spacing.clear();
+  for (const Step& step : recipe.steps) {
+    part.steps.push_back(step);
+    if (suits(data, part)) continue;
+    if (std::holds_alternative<TransformStep>(step.operation))
+      part.steps.back() = {TransformStep{}};
+    else
+      part.steps.back().enabled = false;
+  }
+  return part;
+}
+
 }  // namespace
-
-Source sourceAt(const Path& path) {
-  const Path file = absolutePath(path);
-  return {.path = file, .name = text(file.filename().native()), .isFolder = isFolder(file)};
-}
-
-Path pathBeside(const Source& source, const QString& ending) {
-  if (source.path.empty())
-    return absolutePath(toPath(source.name.toLower().replace(QRegularExpression("\\W+"), "-") + ending));
-  Path file = source.path;
-  if (file.extension() == ".gz") file.replace_extension();
-  return file.replace_extension() += ending.toStdString();
-}
 
 bool isDensity(const Job& job) {
   return job.transform().isAveraged() && job.transform().basis == Basis::Fourier;
@@ -56,12 +68,16 @@ Job makeJob(Array data, const Recipe& recipe) {
   return {std::move(data), recipe};
 }
 
-Document::Document(Source source, LoadedFile file, Input input, int dataId)
-    : source_(std::move(source)),
+Document::Document(Origin origin, LoadedFile file, Input input, int id)
+    : origin_(std::move(origin)),
       file_(std::move(file)),
-      dataId_(dataId),
+      id_(id),
       history_{firstRecipe(file_, std::move(input))},
       job_(jobForViews(file_.array, history_.front())) {
+  showFirstPlane();
+}
+
+void Document::showFirstPlane() {
   const int rank = file_.array.rank();
   view_.rowAxis = rank - 2;
   view_.columnAxis = rank - 1;
@@ -159,6 +175,7 @@ void Document::deleteSelectedStep() {
 bool Document::adopt(const Recipe& other) {
   Recipe edited = settledRecipe();
   edited.steps = other.steps;
+  edited.methods = other.methods;
   if (!file_.array.spectrum && edited.find<TransformStep>() == nullptr) edited.add(TransformStep{});
   if (!other.input.read.spacing.empty()) edited.input.read.spacing = other.input.read.spacing;
   if (!edit(edited)) return false;
@@ -208,17 +225,33 @@ void Document::showSettled() {
   emit recipeChanged();
 }
 
-void Document::replaceData(LoadedFile file, const std::string& channel, int dataId) {
+void Document::replaceData(LoadedFile file, const std::string& channel) {
   const Array& old = file_.array;
   if (file.array.shape() != old.shape() || file.array.calibration != old.calibration ||
       isComplex(file.array.type()) != isComplex(old.type()) || file.array.spectrum != old.spectrum) {
-    fail("{} has changed since it was opened; open it again", source_.name);
+    fail("{} has changed since it was opened; open it again", origin_.name);
   }
   file_ = std::move(file);
-  dataId_ = dataId;
   dataHash_.reset();
   for (Recipe& recipe : history_) recipe.input.read.channel = channel;
   showSettled();
+}
+
+bool Document::remake(LoadedFile file) {
+  const int rank = std::exchange(file_, std::move(file)).array.rank();
+  dataHash_.reset();
+  const Recipe before = settledRecipe();
+  if (!std::ranges::all_of(history_, [this](const Recipe& recipe) { return suits(file_.array, recipe); })) {
+    history_ = {suitingPart(file_.array, before)};
+    now_ = 0;
+  }
+  if (rank != file_.array.rank()) {
+    job_ = jobForViews(file_.array, settledRecipe());
+    view_.orthogonal = view_.projection = false;
+    showFirstPlane();
+  }
+  showSettled();
+  return before == settledRecipe();
 }
 
 void Document::selectStep(int step) {

@@ -9,35 +9,12 @@
 #include <vector>
 
 #include "core/recipe/job.h"
-#include "ui/model/paths.h"
-#include "ui/model/view_state.h"
+#include "ui/model/origin.h"
 
 namespace fscope::ui {
 
-/// Where data came from. With neither a path nor an example they exist only in memory.
-struct Source {
-  Path path;
-  std::string example;
-  QString name;
-  bool isFolder = false;
-
-  bool operator==(const Source&) const = default;
-};
-
 /// Takes the user's word on how a file is to be read.
 using ReadAnswer = std::function<void(const ReadOptions&)>;
-
-Source sourceAt(const Path& path);
-
-/// A path in the source's folder, or else the working one: its name with another ending.
-Path pathBeside(const Source& source, const QString& ending);
-
-/// All that is needed to open a document again.
-struct Entry {
-  Source source;
-  Recipe recipe;
-  std::optional<ViewState> view;
-};
 
 /// An open array with its recipe, the recipe's history, and how it is looked at. Its job is always valid:
 /// an edit that does not suit the data is refused.
@@ -45,12 +22,12 @@ class Document : public QObject {
   Q_OBJECT
 
  public:
-  /// `file` is as read with `input`, but without its spacing. `dataId` is unique among all data ever opened.
-  Document(Source source, LoadedFile file, Input input, int dataId);
+  /// `file` is as read with `input`, but without its spacing. `id` is unique in the session.
+  Document(Origin origin, LoadedFile file, Input input, int id);
 
-  const Source& source() const { return source_; }
+  const Origin& origin() const { return origin_; }
   const LoadedFile& file() const { return file_; }
-  int dataId() const { return dataId_; }
+  int id() const { return id_; }
   /// Of the samples. Only the first call reads them.
   std::size_t dataHash() const;
   const Job& job() const { return job_; }
@@ -65,7 +42,7 @@ class Document : public QObject {
   Recipe exportRecipe() const;
   void chooseOutput(const Output& output);
 
-  Entry entry() const { return {source_, exportRecipe(), view_}; }
+  Entry entry() const { return {origin_, exportRecipe(), view_, id_}; }
 
   /// One step of undo. Edits in a row with the same non-empty `mergeKey` are one step together.
   bool edit(const Recipe& recipe, const QString& mergeKey = {});
@@ -74,7 +51,7 @@ class Document : public QObject {
   /// One edit. Spots that are there already are left out.
   void addSpots(const std::vector<SpotStep>& spots);
 
-  /// Takes another recipe's steps, output and, if it has one, spacing.
+  /// Takes another recipe's steps, output, methods and, if it has one, spacing.
   bool adopt(const Recipe& other);
 
   /// Shows a recipe during a drag, which ends with commit() or abandon().
@@ -93,7 +70,16 @@ class Document : public QObject {
   void forgetHistory();
 
   /// Another channel of the same file. Throws, and changes nothing, if the steps do not suit it.
-  void replaceData(LoadedFile file, const std::string& channel, int dataId);
+  void replaceData(LoadedFile file, const std::string& channel);
+
+  /// What a method has made anew, perhaps in another shape. False if steps that no longer suit were switched
+  /// off.
+  bool remake(LoadedFile file);
+
+  void rename(const QString& name) { origin_.name = name; }
+
+  /// Without one the data stay as they are, in memory only.
+  void setDerivation(std::optional<Derivation> derivation) { origin_.derivation = std::move(derivation); }
 
   /// An index into the steps, or -1 if there are none.
   int selectedStep() const { return std::min(selected_, static_cast<int>(recipe().steps.size()) - 1); }
@@ -131,10 +117,11 @@ class Document : public QObject {
  private:
   Output defaultOutput() const;
   void showSettled();
+  void showFirstPlane();
 
-  Source source_;
+  Origin origin_;
   LoadedFile file_;
-  int dataId_;
+  int id_;
   mutable std::optional<std::size_t> dataHash_;
   std::vector<Recipe> history_;
   std::size_t now_ = 0;

@@ -1,7 +1,7 @@
 #include "ui/model/file_loader.h"
 
-#include "core/files/files.h"
-#include "core/view/examples.h"
+#include "core/batch/input.h"
+#include "core/examples/examples.h"
 
 namespace fscope::ui {
 
@@ -9,12 +9,12 @@ FileLoader::FileLoader() : thread_([this](const std::stop_token& closing) { serv
 
 FileLoader::~FileLoader() { stop_.request_stop(); }
 
-void FileLoader::read(const Source& source, Input input, Receiver receiver) {
+void FileLoader::read(const Origin& origin, Input input, Receiver receiver) {
   ++unanswered_;
   input.read.spacing.clear();
   const std::scoped_lock lock(mutex_);
-  queue_.emplace_back([this, path = source.path, example = source.example,
-                       stage = "Reading " + source.name.toStdString(), input, receiver = std::move(receiver),
+  queue_.emplace_back([this, path = origin.path, example = origin.example,
+                       stage = "Reading " + origin.name.toStdString(), input, receiver = std::move(receiver),
                        stop = stop_.get_token()] {
     const Progress progress{stop,
                             [&](std::string_view, double fraction) { meter_.advance(stage, fraction); }};

@@ -26,7 +26,7 @@ class FileLoader {
   ~FileLoader();
 
   /// The spacing of `input` is left for the document to apply. `receiver` runs once, on this thread.
-  void read(const Source& source, Input input, Receiver receiver);
+  void read(const Origin& origin, Input input, Receiver receiver);
 
   /// Stops all that was asked for so far.
   void cancel();

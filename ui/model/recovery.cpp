@@ -44,12 +44,13 @@ void Recovery::save() {
 }
 
 void Recovery::keepClosed(const Document& document) {
-  const Outcome outcome = outcomeOf([&] { archive_.keepClosed(document); });
+  const Outcome outcome = outcomeOf([&] { archive_.keepClosed(session_, document); });
   if (outcome.error.empty()) return;
-  const Entry entry = document.entry();
-  Notice notice{say("The steps of {} could not be kept: {}", entry.source.name, outcome.error), true};
-  if (!entry.source.path.empty() || !entry.source.example.empty())
-    notice.remedies.push_back({"&Reopen", [this, entry] { session_.restore(entry); }});
+  Entry entry = document.entry();
+  entry.id = 0;
+  Notice notice{say("The steps of {} could not be kept: {}", entry.origin.name, outcome.error), true};
+  if (!entry.origin.path.empty() || !entry.origin.example.empty())
+    notice.remedies.push_back({"&Reopen", [this, entry] { session_.opener().restore(entry); }});
   emit session_.noticed(notice);
 }
 

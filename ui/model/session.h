@@ -3,22 +3,17 @@
 #include <QObject>
 #include <QString>
 #include <QTimer>
-#include <array>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "core/engine/sizes.h"
-#include "ui/model/file_loader.h"
+#include "ui/model/deriver.h"
+#include "ui/model/tool.h"
 
 namespace fscope::ui {
-
-enum class Tool { Pan, Region, Spot, Ring, Wedge, Lattice, Line };
-
-constexpr bool drawsMasks(Tool tool) { return tool >= Tool::Spot && tool <= Tool::Lattice; }
 
 /// Something that the user should read, with buttons for what can be done about it.
 struct Notice {
@@ -41,6 +36,8 @@ class Session : public QObject {
   explicit Session(const EngineOptions& options);
 
   Tasks& tasks() { return tasks_; }
+  Opener& opener() { return opener_; }
+  Deriver& deriver() { return deriver_; }
 
   const std::vector<std::unique_ptr<Document>>& documents() const { return documents_; }
   Document* current() const { return current_; }
@@ -53,42 +50,21 @@ class Session : public QObject {
   }
   bool changeRecipe(const std::function<void(Recipe&)>& change, const QString& mergeKey = {});
 
-  /// The open document that holds these data, or null.
-  Document* find(int dataId) const;
+  /// The open document of that id, or null.
+  Document* find(int id) const;
+  int newId() { return ++lastId_; }
 
-  /// Reads in the background. With `recipe`, its input says how, and its steps are applied.
-  void open(const Source& source, const std::optional<Recipe>& recipe = {});
-  /// From now on, data that are opened without a recipe get this one.
-  void setStandingRecipe(const Recipe& recipe) { standingRecipe_ = recipe; }
-  void openFile(const Path& path, const std::optional<Recipe>& recipe = {});
-  void openRaw(const Path& path, const ReadOptions& options);
-  void openExample(std::string_view name);
-
-  /// As open, but an entry that cannot be opened is kept in unopened(), so that its steps are not lost.
-  void restore(const Entry& entry, bool makeCurrent = true);
-  const std::vector<Entry>& unopened() const { return unopened_; }
-  void relocate(const Entry& entry, const Path& path);
-  void dropUnopened(const Entry& entry);
-
-  /// Opens data that have no file.
-  Document* adopt(Array data, const QString& name);
-
-  /// Opens the centred correlation of two documents, or of one with itself.
-  void openCorrelation(const Document& first, const Document& second);
-
-  /// Finds the document's peaks in the background, and adds a spot that removes each.
-  void removePeaks(Document& document);
-
-  void setChannel(Document& document, const std::string& channel);
-  /// Reads the file again, as a document that takes this one's place. The steps go along unless the axes
-  /// move.
-  void setFrames(Document& document, std::optional<int> frames);
-  void applyRecipe(Document& document, const Recipe& recipe);
+  void insert(std::unique_ptr<Document> document, bool makeCurrent);
   void close(Document* document);
+
+  /// Frees what the engine has made of data that no document holds any more.
+  void forget(const Array& data);
+
+  /// Restored entries that are not open yet, or could not be opened.
+  std::vector<Entry> unopened() const;
 
   void exportTo(Document& document, const Output& output, const Path& path);
   bool isExporting() const { return exports_ > 0; }
-  void verify(const Document& document);
 
   /// Calls `write`, and tells the user how that went.
   bool save(const Path& path, const std::function<void()>& write);
@@ -97,7 +73,7 @@ class Session : public QObject {
   void cancel();
   /// The same, for good: nothing that was asked for is answered any more.
   void shutDown();
-  bool isIdle() const { return loader_.isIdle() && tasks_.isIdle(); }
+  bool isIdle() const { return opener_.loader().isIdle() && tasks_.isIdle(); }
   std::optional<Activity> activity() const;
 
   const std::string& device() const { return device_; }
@@ -107,10 +83,10 @@ class Session : public QObject {
   /// Emits memorySampled. A timer calls it four times a second.
   void sampleMemory();
 
-  Tool tool() const { return tool_; }
+  const Tool& tool() const { return *tool_; }
   /// Whether the next mask keeps or removes. Each tool remembers its own choice.
-  bool toolKeeps() const { return keeps_[static_cast<int>(tool_)]; }
-  void setTool(Tool tool);
+  bool toolKeeps() const;
+  void setTool(const Tool& tool);
   void setToolKeeps(bool keeps);
 
   void reportError(const QString& message) { emit noticed({message, true}); }
@@ -135,40 +111,24 @@ class Session : public QObject {
   void noticed(const fscope::ui::Notice& notice);
   /// A line for the status bar, which needs no answer.
   void remarked(const QString& remark);
-  void opened(const fscope::ui::Path& path);
-  void choiceNeeded(const fscope::ChoiceNeeded& choice, const fscope::ui::ReadAnswer& answer,
-                    const fscope::ui::Source& source);
-  void entryFailed(const fscope::ui::Entry& entry, const QString& reason);
 
  private:
-  struct Opening {
-    Entry entry;
-    bool hasSteps = false;
-    bool isRestored = false;
-    bool makeCurrent = true;
-    int replacedDataId = 0;  ///< Of a document to close once this one is open.
-  };
-
-  void read(Opening opening);
-  void receive(const Opening& opening, const FileLoader::Reading& reading);
-  void add(const Opening& opening, const LoadedFile& file);
-  void watchForObliqueAxes(Document& document);
-  void forget(const Array& data);
+  /// Tells what there is to say of the document's job, whenever that changes.
+  void watch(Document& document, std::optional<std::string> (*noticeOf)(const Job&));
 
   std::vector<std::unique_ptr<Document>> documents_;
-  std::vector<Entry> unopened_;
-  std::optional<Recipe> standingRecipe_;
   Document* current_ = nullptr;
-  int lastDataId_ = 0;
+  int lastId_ = 0;
   int exports_ = 0;
-  Tool tool_ = Tool::Pan;
-  std::array<bool, 7> keeps_{false, false, false, true, false, true, false};
+  const Tool* tool_ = &panTool;
+  std::map<const Tool*, bool> keeps_;
   std::string device_;
   Index memoryLimit_;
   bool gpuLost_ = false;
   QTimer memoryClock_;
   Tasks tasks_;
-  FileLoader loader_;
+  Opener opener_;
+  Deriver deriver_;
 };
 
 }  // namespace fscope::ui

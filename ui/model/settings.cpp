@@ -1,9 +1,5 @@
 #include "ui/model/settings.h"
 
-#include <QJsonArray>
-#include <QJsonObject>
-#include <QJsonValue>
-
 #include "ui/model/stored_json.h"
 #include "ui/model/wording.h"
 
@@ -28,15 +24,16 @@ void Settings::addRecentFile(const Path& path) {
 Settings loadSettings(const Path& path) {
   if (!isPresent(path)) return {};
   try {
-    const QJsonObject content = readStoredJson(path, settingsFormat, settingsVersion);
-    const auto bytesAt = [&](const QString& key) {
-      return QByteArray::fromBase64(member(content, key, QJsonValue::String).toString().toLatin1());
+    const Json content = readStoredJson(path, settingsFormat, settingsVersion);
+    const auto bytesAt = [&](const char* key) {
+      return QByteArray::fromBase64(QByteArray::fromStdString(member(content, key, "")));
     };
     std::vector<Path> recentFiles;
-    for (const auto& file : member(content, "recent_files", QJsonValue::Array).toArray())
-      recentFiles.push_back(toPath(file.toString()));
-    return {fromName<Theme>(member(content, "theme", QJsonValue::String).toString("system").toStdString()),
-            recentFiles, bytesAt("geometry"), bytesAt("panels")};
+    for (const Json& file : member(content, "recent_files", Json::array())) {
+      if (file.is_string()) recentFiles.push_back(toPath(text(file.get<std::string>())));
+    }
+    return {fromName<Theme>(member(content, "theme", "system").get<std::string>()), recentFiles,
+            bytesAt("geometry"), bytesAt("panels")};
   } catch (const Error& error) {
     fail("{}: {}", path.native(), error.what());
   }
@@ -45,13 +42,13 @@ Settings loadSettings(const Path& path) {
 void saveSettings(const Path& path, const Settings& settings) {
   std::error_code ignored;  // Writing names the cause.
   std::filesystem::create_directories(path.parent_path(), ignored);
-  QJsonArray recentFiles;
-  for (const Path& file : settings.recentFiles) recentFiles.append(pathText(file));
+  Json recentFiles = Json::array();
+  for (const Path& file : settings.recentFiles) recentFiles.push_back(pathText(file).toStdString());
   writeStoredJson(path, settingsFormat, settingsVersion,
-                  {{"theme", text(nameOf(settings.theme))},
+                  {{"theme", nameOf(settings.theme)},
                    {"recent_files", recentFiles},
-                   {"geometry", QString::fromLatin1(settings.geometry.toBase64())},
-                   {"panels", QString::fromLatin1(settings.panels.toBase64())}});
+                   {"geometry", settings.geometry.toBase64().toStdString()},
+                   {"panels", settings.panels.toBase64().toStdString()}});
 }
 
 }  // namespace fscope::ui

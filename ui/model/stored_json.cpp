@@ -1,49 +1,31 @@
 #include "ui/model/stored_json.h"
 
-#include <QFile>
-#include <QIODevice>
-#include <QJsonDocument>
-#include <QJsonParseError>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <string_view>
-#include <system_error>
-
 #include "core/io/atomic_file.h"
-#include "ui/model/wording.h"
 
 namespace fscope::ui {
 
-QJsonObject readStoredJson(const Path& path, const QString& format, int version) {
-  constexpr Index sizeLimit = 64 << 20;
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rbe"), std::fclose);
-  if (!stream) fail("cannot be read: {}", std::generic_category().message(errno));
-  QFile file;
-  if (isFolder(path) || !file.open(stream.get(), QIODevice::ReadOnly)) fail("is not a {} file", format);
-  if (file.size() > sizeLimit) fail("is too large for a {} file", format);
-  QJsonParseError problem;
-  const QJsonObject content = QJsonDocument::fromJson(file.read(sizeLimit), &problem).object();
-  if (problem.error != QJsonParseError::NoError)
-    fail("is damaged: {} at byte {}", problem.errorString(), problem.offset);
-  const int found = content["version"].toInt();
-  if (content["format"] != format || found < 1) fail("is not a {} file", format);
-  if (found > version)
-    fail("has version {}, but this FourierScope reads up to version {}; update the program", found, version);
+Json readStoredJson(const Path& path, std::string_view format, int version) {
+  Json content = readJsonFile(path);
+  if (!content.is_object() || content["format"] != format || !content["version"].is_number() ||
+      content["version"] < 1)
+    fail("it is not a {} file", format);
+  if (content["version"] > version)
+    fail("it has version {}, but this FourierScope reads up to version {}; update the program",
+         content["version"].dump(), version);
   return content;
 }
 
-void writeStoredJson(const Path& path, const QString& format, int version, QJsonObject content) {
-  content["format"] = format;
-  content["version"] = version;
-  writeTextFile(path, QJsonDocument(content).toJson().toStdString());
+void writeStoredJson(const Path& path, std::string_view format, int version, const Json& content) {
+  Json whole{{"format", format}, {"version", version}};
+  whole.update(content);
+  writeTextFile(path, dumpJson(whole, 2) + "\n");
 }
 
-QJsonValue member(const QJsonObject& object, const QString& key, QJsonValue::Type type) {
-  constexpr std::string_view kinds[] = {"null", "true or false", "a number", "text", "a list", "an object"};
-  QJsonValue value = object[key];
-  if (!value.isUndefined() && value.type() != type) fail("'{}' must be {}", key, kinds[type]);
-  return value;
+Json member(const Json& object, const char* key, const Json& fallback) {
+  if (!object.contains(key)) return fallback;
+  if (std::string_view(object[key].type_name()) != fallback.type_name())
+    fail("'{}' must be a JSON {}", key, fallback.type_name());
+  return object[key];
 }
 
 }  // namespace fscope::ui

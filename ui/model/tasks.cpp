@@ -20,10 +20,8 @@ Outcome outcomeOf(const std::function<void()>& work) {
     return {Outcome::Kind::Done};
   } catch (const Cancelled&) {
     return {Outcome::Kind::Stopped};
-  } catch (const std::bad_alloc&) {
-    return {Outcome::Kind::Failed, outOfMemoryText};
   } catch (const std::exception& error) {
-    return {Outcome::Kind::Failed, error.what()};
+    return {Outcome::Kind::Failed, messageOf(error)};
   }
 }
 
@@ -61,6 +59,8 @@ Worker::Task Tasks::tracked(const std::string& purpose, Worker::Task work, Settl
     meter_.begin(purpose);
     *outcome = outcomeOf([&] { work(engine, progress); });
     meter_.end();
+    for (const std::string& notice : engine.takeNotices())
+      post([this, notice] { emit noticed(sentence(notice)); });
   };
 }
 

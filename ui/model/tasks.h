@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QObject>
+#include <QString>
 #include <functional>
 #include <optional>
 #include <string>
@@ -59,6 +60,8 @@ class Tasks : public QObject {
 
  signals:
   void gpuReady();
+  /// What the engine has to tell, such as that the work has moved to the CPU.
+  void noticed(const QString& notice);
 
  private:
   Worker::Task tracked(const std::string& purpose, Worker::Task work, Settled settled);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/view/shading.h"
+#include "core/shading/shading.h"
 
 namespace fscope::ui {
 

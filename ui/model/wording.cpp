@@ -8,72 +8,6 @@
 #include <cmath>
 
 namespace fscope::ui {
-namespace {
-
-struct StepWording {
-  const Job& job;
-
-  static std::string_view verb(const MaskStyle& style) { return style.keep ? "Keep" : "Remove"; }
-
-  std::string periodOf(const std::vector<double>& vector, const std::string& unit) const {
-    const Frequency frequency = job.frequencyOfBin(job.binsOf(vector, unit));
-    if (frequency.radius == 0) return "at zero";
-    return quantity(1 / frequency.radius, frequency.unit, 3) +
-           (frequency.bin.size() > 1 ? fmt::format(", {:.0f}°", frequency.angle) : "");
-  }
-
-  std::string ringPeriod(double period, const std::string& unit) const {
-    const std::string shown = lengthUnit(job);
-    return quantity(period * job.spacingIn(shown).back() / job.spacingIn(unit).back(), shown, 3);
-  }
-
-  std::string operator()(const TransformStep& step) const {
-    const std::string name = step.basis == Basis::Fourier ? "Fourier" : "Cosine";
-    const std::string blocks = step.block > 0 ? fmt::format(", blocks of {}", step.block) : "";
-    return fmt::format("{} over {}{}", name, axesLabel(job.calibration(), job.transform().axes), blocks);
-  }
-  std::string operator()(const InverseStep&) const { return "Read as a spectrum"; }
-  std::string operator()(const RegionStep& step) const {
-    Shape shape;
-    for (const Range& range : step.ranges) shape.push_back(range.length());
-    return "Region " + formatShape(shape, "×");
-  }
-  std::string operator()(const DetrendStep& step) const { return "Detrend: " + nameOf(step.trend); }
-  std::string operator()(const WindowStep& step) const {
-    return fmt::format("Window: {}", titleOf(step.window));
-  }
-  std::string operator()(const PadStep& step) const {
-    return "Pad to " + (step.lengths.empty() ? "a fast size" : formatShape(step.lengths, "×"));
-  }
-  std::string operator()(const AverageStep& step) const {
-    if (step.tile == 0) return step.frames ? "Power density" : "No averaging";
-    return fmt::format("Average tiles of {}", step.tile);
-  }
-  std::string operator()(const SpotStep& step) const {
-    return fmt::format("{} spot {}", verb(step.style), periodOf(step.centre, step.unit));
-  }
-  std::string operator()(const RingStep& step) const {
-    if (step.shortest && step.longest) {
-      return fmt::format("Band {} {} to {}", step.style.keep ? "pass" : "stop",
-                         ringPeriod(*step.shortest, step.unit), ringPeriod(*step.longest, step.unit));
-    }
-    return fmt::format("{} pass {}", step.shortest.has_value() == step.style.keep ? "Low" : "High",
-                       ringPeriod(step.shortest.value_or(step.longest.value_or(0)), step.unit));
-  }
-  std::string operator()(const WedgeStep& step) const {
-    return fmt::format("{} wedge {:.1f}°", verb(step.style), step.angle);
-  }
-  std::string operator()(const LatticeStep& step) const {
-    return fmt::format("{} lattice {}", verb(step.style),
-                       step.vectors.empty() ? "" : periodOf(step.vectors.front(), step.unit));
-  }
-  std::string operator()(const KeepLargestStep& step) const {
-    return fmt::format("Keep largest {}%", number(100 * step.share));
-  }
-  std::string operator()(const ThresholdStep& step) const { return "Keep above " + number(step.level); }
-};
-
-}  // namespace
 
 void useNeutralNumbers() { std::setlocale(LC_NUMERIC, "C"); }
 
@@ -84,6 +18,11 @@ QString sentence(std::string_view clause, bool capital) {
   if (capital && !written.section(' ', 0, 0).contains(QRegularExpression("[.:A-Z]")))
     written[0] = written[0].toUpper();
   return written.endsWith('.') ? written : written + '.';
+}
+
+QString capitalised(std::string_view words) {
+  const QString written = text(words);
+  return written.left(1).toUpper() + written.mid(1);
 }
 
 std::string number(double value, int digits) {
@@ -99,6 +38,8 @@ std::string number(double value, int digits) {
 
 std::string unitName(std::string_view unit) {
   if (unit.starts_with("1/")) return "cycles/" + unitName(unit.substr(2));
+  if (unit.starts_with("cycles/")) return "cycles/" + unitName(unit.substr(7));
+  if (unit == "degrees") return "°";
   if (unit == "um") return "µm";
   return std::string(unit == "A" ? "Å" : unit);
 }
@@ -144,7 +85,7 @@ QString measuringText(const Job& job) {
   QStringList parts{transform.window == WindowKind::None ? "no window"
                                                          : titleOf(transform.window) + " window"};
   if (transform.trend != Trend::None) parts << say("{} removed", nameOf(transform.trend));
-  if (transform.average.tile > 0) parts << say("tiles of {}", transform.average.tile);
+  if (transform.tile > 0) parts << say("tiles of {}", transform.tile);
   if (transform.axes.size() < transform.signalShape.size()) parts << "frames averaged";
   return sentence(parts.join(", ").toStdString());
 }
@@ -152,6 +93,10 @@ QString measuringText(const Job& job) {
 std::string densityUnit(const std::string& unit, int dimensions) {
   constexpr std::string_view powers[] = {"", "²", "³", "⁴"};
   return fmt::format("value²·{}{}", unitName(unit), powers[dimensions - 1]);
+}
+
+QString titleOf(const Column& column) {
+  return capitalised(column.title) + (column.unit.empty() ? "" : say(" ({})", unitName(column.unit)));
 }
 
 QString titleOf(Part part) {
@@ -165,13 +110,9 @@ QString titleOf(WindowKind window) {
   return titles[static_cast<int>(window)];
 }
 
-QString describe(const Operation& operation, const Job& job) {
-  try {
-    return text(std::visit(StepWording{job}, operation));
-  } catch (const Error&) {
-    // Only a step that is switched off can be in a unit that the data lack.
-    return "Mask for other data";
-  }
+void dropAxisNotices(Report& report, const MethodInputs& inputs) {
+  for (const std::string& notice : inputs.job ? axisNotices(*inputs.job) : std::vector<std::string>())
+    std::erase(report.notices, notice);
 }
 
 QString plainTip(const QString& tip) {

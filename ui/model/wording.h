@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/recipe/job.h"
+#include "core/methods/methods.h"
 #include "ui/model/paths.h"
 
 // Numbers, units and names as the window writes them. Nothing here depends on the locale.
@@ -20,7 +20,6 @@ QString say(fmt::format_string<Args...> pattern, Args&&... args) {
 }
 
 inline constexpr const char* cancelledText = "Cancelled. Press F5 to try again.";
-inline constexpr const char* outOfMemoryText = "the computer ran out of memory";
 
 /// A QApplication adopts the user's locale for the C library too. Call this after it, so that no library
 /// writes a decimal comma into a file.
@@ -28,6 +27,8 @@ void useNeutralNumbers();
 
 /// With a full stop and, unless it starts with a name, a capital. Nothing stays nothing.
 QString sentence(std::string_view clause, bool capital = true);
+
+QString capitalised(std::string_view words);
 
 /// "0.512", "5.2e6"
 std::string number(double value, int digits = 4);
@@ -57,11 +58,13 @@ QString measuringText(const Job& job);
 /// "value²·mm²"
 std::string densityUnit(const std::string& unit, int dimensions);
 
+/// "Period (µm)"
+QString titleOf(const Column& column);
 QString titleOf(Part part);
 QString titleOf(WindowKind window);
 
-/// One line for the list of steps.
-QString describe(const Operation& operation, const Job& job);
+/// The window shows a job's axes at all times, so a report need not name them.
+void dropAxisNotices(Report& report, const MethodInputs& inputs);
 
 /// A tooltip that shows the text as it is, even if it looks like markup.
 QString plainTip(const QString& tip);

@@ -10,7 +10,7 @@ namespace fscope::ui {
 inline constexpr const char* workspaceExtension = ".fsw";
 
 struct Workspace {
-  std::vector<Entry> entries;
+  std::vector<Entry> entries;  ///< Parents come before their children. Their ids count from 1.
   int current = 0;
 };
 
@@ -19,12 +19,14 @@ Workspace loadWorkspace(const Path& path);
 
 /// Data that have no file of their own are written into a folder beside it.
 void saveWorkspace(const Path& path, const Session& session);
-void saveWorkspace(const Path& path, const Document& document);
+/// One document, last after those that it is made of.
+void saveWorkspace(const Path& path, const Session& session, const Document& document);
 
 /// With that folder. What cannot be removed stays.
 void removeWorkspace(const Path& path);
 
-/// Opens the entries beside whatever is open already.
-void restoreWorkspace(const Workspace& workspace, Session& session);
+/// Opens the entries beside whatever is open already. With `sharesOpenParents`, an open document stands in
+/// for any entry of its data but the current one.
+void restoreWorkspace(const Workspace& workspace, Session& session, bool sharesOpenParents = false);
 
 }  // namespace fscope::ui

@@ -2,17 +2,19 @@
 
 #include <QSizePolicy>
 
-#include "core/io/atomic_file.h"
+#include "core/batch/output.h"
 #include "ui/dialogs/file_prompts.h"
+#include "ui/model/command_copy.h"
 
 namespace fscope::ui {
 
 AnalysisPanel::AnalysisPanel(Session& session, std::string purpose)
-    : session_(session), purpose_(std::move(purpose)) {
+    : session_(session), tracker_(session.tasks(), std::move(purpose)) {
   for (const auto change : {&Session::documentsChanged, &Session::recipeChanged, &Session::viewChanged})
     connect(&session, change, this, &AnalysisPanel::refresh);
+  connect(&session.deriver(), &Deriver::followed, this, &AnalysisPanel::refresh);
   connect(&session, &Session::refreshNeeded, this, [this] {
-    if (hasFailed_) asked_.reset();
+    if (hasFailed_) tracker_.want({});
     refresh();
   });
 }
@@ -21,41 +23,51 @@ void AnalysisPanel::refresh() {
   if (isVisible()) measure();
 }
 
-void AnalysisPanel::ask(const std::vector<const Document*>& documents, const QString& topic, const Work& work,
-                        const QString& detail) {
-  Question question{.topic = topic, .detail = detail};
-  for (const Document* document : documents) {
-    std::vector<Step> steps = document->recipe().steps;
-    std::erase_if(steps, [](const Step& step) { return isMask(step.operation); });
-    question.dataIds.push_back(document->dataId());
-    question.settings.emplace_back(steps, document->job().calibration());
-  }
-  if (question == asked_) return;
-  const bool isNewTopic = !isAbout(question);
-  const int serial = ++serial_;
-  asked_ = question;
+void AnalysisPanel::ask(const Identity& subject, const Identity& result, const Work& work) {
+  const bool isDragging = session_.current() != nullptr && session_.current()->isPreviewing();
+  if (!tracker_.want(Identity::of(subject, result), isDragging)) return;
+  const bool isNewSubject = std::exchange(subject_, subject) != subject;
   withdrawnFor_.reset();
   hasFailed_ = false;
-  Tasks& tasks = session_.tasks();
-  // During a drag the running measurement finishes, or nothing would be shown.
-  if (session_.current() == nullptr || !session_.current()->isPreviewing()) tasks.cancel(purpose_);
   const auto answer = std::make_shared<Answer>();
-  tasks.request(
-      purpose_,
+  tracker_.start(
       [work, answer](Engine& engine, const Progress& progress) { *answer = work(engine, progress); },
-      [this, question, answer, serial](const Outcome& outcome) {
-        if (outcome.kind == Outcome::Kind::Done && isAbout(question)) return (*answer)();
-        if (serial != serial_) return;
+      [this, subject, answer](const Outcome& outcome, bool isLatest) {
+        if (outcome.kind == Outcome::Kind::Done && subject == subject_) return (*answer)();
+        if (!isLatest) return;
         hasFailed_ = true;
         clear(outcome.kind == Outcome::Kind::Failed ? sentence(outcome.error) : cancelledText);
       });
-  if (isNewTopic) clear(text(purpose_) + "…");
+  if (isNewSubject) clear(text(tracker_.purpose()) + "…");
+}
+
+void AnalysisPanel::ask(const Identity& subject, std::vector<Measurement> measurements,
+                        const std::function<void(const std::vector<Report>&)>& show) {
+  std::vector<Identity> results;
+  for (Measurement& each : measurements) {
+    each.inputs.wantsImage = false;
+    results.push_back(identityOf(each.method, each.inputs));
+  }
+  ask(subject, Identity::of(results),
+      [measurements, show](Engine& engine, const Progress& progress) -> Answer {
+        std::vector<Report> reports;
+        for (const auto& [method, inputs, name] : measurements) {
+          try {
+            dropAxisNotices(reports.emplace_back(engine.measure(method, inputs, progress)), inputs);
+          } catch (const Cancelled&) {
+            throw;
+          } catch (const Error& error) {
+            fail("{}{}{}", name, name.empty() ? "" : ": ", error.what());
+          }
+        }
+        return [show, reports = std::move(reports)] { show(reports); };
+      });
 }
 
 void AnalysisPanel::withdraw(const QString& reason) {
   if (std::exchange(withdrawnFor_, reason) == reason) return;
-  ++serial_;
-  if (std::exchange(asked_, std::nullopt)) session_.tasks().cancel(purpose_);
+  tracker_.want({});
+  subject_ = {};
   clear(reason);
 }
 
@@ -69,15 +81,14 @@ void AnalysisPanel::point(const std::function<void(Findings&)>& change) {
 
 Path AnalysisPanel::suggestedPath(const QString& ending) const {
   return pathBeside(
-      session_.current() != nullptr ? session_.current()->source() : Source{.name = "fourierscope"}, ending);
+      session_.current() != nullptr ? session_.current()->origin() : Origin{.name = "fourierscope"}, ending);
 }
 
 QPushButton* AnalysisPanel::csvButton(const QString& suffix, const std::function<Table()>& table) {
   return pushButton("C&SV…", suffix + "Csv", "Save the numbers, with their units", [this, suffix, table] {
-    askWhereToSave(window(), "Export table", suggestedPath(say("-{}.csv", suffix)), {"CSV (*.csv)"},
-                   [this, csv = toCsv(table())](const Path& path) {
-                     session_.save(path, [&] { writeTextFile(path, csv); });
-                   });
+    askWhereToSave(
+        window(), "Export table", suggestedPath(say("-{}.csv", suffix)), {"CSV (*.csv)"},
+        [this, shown = table()](const Path& path) { session_.save(path, [&] { saveTable(shown, path); }); });
   });
 }
 
@@ -87,6 +98,16 @@ QPushButton* AnalysisPanel::figureButton(const QString& suffix, CurvePlot* plot)
         window(), "Export figure", suggestedPath(say("-{}.png", suffix)), figureFilters,
         [this, plot](const Path& path) { session_.save(path, [&] { saveFigure(plot->figure(), path); }); });
   });
+}
+
+QPushButton* AnalysisPanel::commandButton(const QString& suffix, const std::function<Derivation()>& work) {
+  return pushButton(
+      "Command", suffix + "Command", "Copy the fscope line that gives this result; it takes many files too",
+      [this, suffix, work] {
+        const MethodInfo& info = work().method.info();
+        copyAsCommand(session_, work(),
+                      suggestedPath(say("-{}{}", info.about.name, info.image.empty() ? ".csv" : ".tif")));
+      });
 }
 
 void AnalysisPanel::arrange(QWidget* results, QLayout* controls) {

@@ -9,10 +9,9 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "core/analysis/table.h"
+#include "core/report/table.h"
 #include "ui/model/session.h"
 #include "ui/plots/curve_plot.h"
 #include "ui/widgets/controls.h"
@@ -36,10 +35,20 @@ class AnalysisPanel : public QWidget {
   /// Drops the results, and says why there are none.
   virtual void clear(const QString& reason) = 0;
 
-  /// Runs `work` unless the documents, masks aside, `topic` and `detail` are those of the last call. Old
-  /// results stay until the new ones come, but not for other documents or another topic.
-  void ask(const std::vector<const Document*>& documents, const QString& topic, const Work& work,
-           const QString& detail = {});
+  struct Measurement {
+    Method method;
+    MethodInputs inputs;
+    std::string name;  ///< With one, an error starts with it.
+  };
+
+  /// Runs `work` unless the last call was for the same subject and result. Old results stay until the new
+  /// ones come, but not those of another subject.
+  void ask(const Identity& subject, const Identity& result, const Work& work);
+
+  /// The same for methods, without their images.
+  void ask(const Identity& subject, std::vector<Measurement> measurements,
+           const std::function<void(const std::vector<Report>&)>& show);
+
   void withdraw(const QString& reason);
 
   /// Calls measure() if the panel is shown.
@@ -51,6 +60,7 @@ class AnalysisPanel : public QWidget {
   /// Buttons that save what the panel shows now. `suffix` goes into the suggested name.
   QPushButton* csvButton(const QString& suffix, const std::function<Table()>& table);
   QPushButton* figureButton(const QString& suffix, CurvePlot* plot);
+  QPushButton* commandButton(const QString& suffix, const std::function<Derivation()>& work);
 
   /// Puts a column of controls beside the results.
   void arrange(QWidget* results, QLayout* controls);
@@ -61,23 +71,11 @@ class AnalysisPanel : public QWidget {
   Session& session_;
 
  private:
-  struct Question {
-    std::vector<int> dataIds;
-    QString topic;
-    QString detail;
-    std::vector<std::pair<std::vector<Step>, Calibration>> settings;
-    bool operator==(const Question&) const = default;
-  };
-
-  bool isAbout(const Question& question) const {
-    return asked_ && asked_->dataIds == question.dataIds && asked_->topic == question.topic;
-  }
   Path suggestedPath(const QString& ending) const;
 
-  std::string purpose_;
-  std::optional<Question> asked_;
+  WorkTracker tracker_;
+  Identity subject_;
   std::optional<QString> withdrawnFor_;
-  int serial_ = 0;
   bool hasFailed_ = false;
 };
 

@@ -2,19 +2,18 @@
 
 #include <QSizePolicy>
 
-#include "core/data/orientation.h"
+#include "ui/panels/report_display.h"
 
 namespace fscope::ui {
 namespace {
 
-QString shiftText(const Job& job, const Shift& shift) {
+QString shiftText(const Job& job, const std::vector<double>& shift) {
   QStringList samples;
   QStringList lengths;
   for (const int axis : job.transform().axes) {
-    samples << say("{} {:.2f}", axisLabel(job.calibration(), axis), shift.samples[axis] + 0.0);
+    samples << say("{} {:.2f}", axisLabel(job.calibration(), axis), shift[axis] + 0.0);
     const AxisScale scale = handyScale(job.calibration()[axis]);
-    if (scale.spacing)
-      lengths << say("{} {}", number(shift.samples[axis] * *scale.spacing, 3), unitName(scale.unit));
+    if (scale.spacing) lengths << say("{} {}", number(shift[axis] * *scale.spacing, 3), unitName(scale.unit));
   }
   return say("Shift: {} px", samples.join(", ")) +
          (lengths.isEmpty() ? "" : say("\nwhich is {}", lengths.join(", ")));
@@ -25,8 +24,11 @@ QString shiftText(const Job& job, const Shift& shift) {
 ComparePanel::ComparePanel(Session& session)
     : AnalysisPanel(session, "Comparing"),
       correlation_(pushButton("Correlation", "openCorrelation", "Open the two files' cross-correlation",
-                              [this] { session_.openCorrelation(*session_.current(), *other()); })),
-      csv_(csvButton("fsc", [this] { return toTable(*curve_); })),
+                              [this] {
+                                session_.deriver().derive(
+                                    {methodNamed("correlate"), {session_.current()->id(), other()->id()}});
+                              })),
+      csv_(csvButton("fsc", [this] { return curve_->table.value(); })),
       figure_(figureButton("fsc", plot_)) {
   note_->setAlignment(Qt::AlignTop);
   others_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -39,14 +41,14 @@ ComparePanel::ComparePanel(Session& session)
   arrange(plot_, controls);
   connect(others_, &QComboBox::activated, this, &ComparePanel::refresh);
   connect(plot_, &CurvePlot::pointed, this, [this](int ring) {
-    const bool isOnCurve = curve_ && ring >= 0;
-    if (isOnCurve)
-      emit session_.remarked(say("period {}    correlation {:.4f}",
-                                 quantity(1 / curve_->frequency[ring], curve_->unit),
-                                 curve_->correlation[ring]));
+    const auto frequency =
+        curve_ && ring >= 0 ? std::optional(plot_->chart().curves.front().x[ring]) : std::nullopt;
+    if (frequency)
+      emit session_.remarked(say("period {}    correlation {:.4f}", quantity(1 / *frequency, unit_),
+                                 curve_->table->numbers("correlation")[ring]));
     point([&](Findings& findings) {
-      findings.ringFrequency = isOnCurve ? std::optional(curve_->frequency[ring]) : std::nullopt;
-      if (isOnCurve) findings.ringUnit = curve_->unit;
+      findings.ringFrequency = frequency;
+      findings.ringUnit = unit_;
     });
   });
 }
@@ -57,23 +59,20 @@ void ComparePanel::measure() {
   QVariant chosen = other() != document && other() != nullptr ? others_->currentData() : QVariant();
   for (const auto& each : session_.documents()) {
     if (each.get() == document) continue;
-    choices.emplace_back(each->source().name, each->dataId());
+    choices.emplace_back(each->origin().name, each->id());
     if (chosen.isNull() && document != nullptr &&
         each->job().data().shape() == document->job().data().shape())
-      chosen = each->dataId();
+      chosen = each->id();
   }
   showChoices(*others_, choices, chosen);
   others_->setEnabled(!choices.empty());
   if (document == nullptr || other() == nullptr)
     return withdraw("Open two files of the same scene to get their resolution and shift.");
-  ask({document, other()}, {},
-      [this, job = document->job(), asRead = other()->job().data()](Engine& engine,
-                                                                    const Progress& progress) -> Answer {
-        const Array second = inAxisOrderOf(asRead, job.data(), progress);
-        const ShellCorrelation curve = shellCorrelation(engine, job, second, progress);
-        return [this, job, curve, shift = measureShift(engine, job, second, progress)] {
-          showComparison(job, curve, shift);
-        };
+  const MethodInputs inputs{document->job(), {other()->job().data()}};
+  ask(Identity::of(document->id(), other()->id()),
+      {{methodNamed("fsc"), inputs}, {methodNamed("correlate"), inputs}},
+      [this, job = document->job()](const std::vector<Report>& reports) {
+        showComparison(job, reports[0], reports[1]);
       });
 }
 
@@ -84,27 +83,15 @@ void ComparePanel::clear(const QString& reason) {
   for (QPushButton* button : {correlation_, csv_, figure_}) button->setEnabled(false);
 }
 
-void ComparePanel::showComparison(const Job& job, const ShellCorrelation& curve, const Shift& shift) {
+void ComparePanel::showComparison(const Job& job, const Report& curve, const Report& shift) {
   curve_ = curve;
-  const std::string unit = shownUnit(job, curve.unit);
-  const double factor = unitFactor(curve.unit, unit).value_or(1);
-  std::vector<double> frequency = curve.frequency;
-  for (double& value : frequency) value /= factor;
-  const auto level = [&](double value) { return std::vector<double>(frequency.size(), value); };
-  std::vector<double> correlation = curve.correlation;
-  correlation.front() = NAN;  // Zero frequency says nothing about resolution.
-  plot_->setChart({.xLabel = say("Frequency (cycles/{})", unitName(unit)),
-                   .yLabel = job.transform().axes.size() > 2 ? "Shell correlation" : "Ring correlation",
-                   .curves = {{{}, frequency, correlation},
-                              {"0.143", frequency, level(0.143), 1, Qt::DashLine},
-                              {"0.5", frequency, level(0.5), 2, Qt::DashLine},
-                              {"half-bit", frequency, curve.halfBit, 3, Qt::DashLine}}});
-  QStringList lines;
-  for (const auto& [threshold, period] : curve.resolutions) {
-    lines << say("Resolution at {}: {}", threshold,
-                 period ? quantity(*period * factor, unit) : "never crossed");
-  }
-  note_->setText((lines << shiftText(job, shift)).join('\n'));
+  const Report shown = inShownUnits(curve, job);
+  unit_ = shown.get<std::string>("unit");
+  Chart chart = chartOf(shown);
+  chart.yLabel = job.transform().axes.size() > 2 ? "Shell correlation" : "Ring correlation";
+  chart.curves.front().y.front() = NAN;  // Zero frequency says nothing about resolution.
+  plot_->setChart(chart);
+  note_->setText((linesOf(shown) << shiftText(job, shift.get<std::vector<double>>("shift"))).join('\n'));
   for (QPushButton* button : {correlation_, csv_, figure_}) button->setEnabled(true);
 }
 

@@ -5,8 +5,8 @@
 #include <QPushButton>
 #include <QString>
 #include <optional>
+#include <string>
 
-#include "core/analysis/comparison.h"
 #include "ui/panels/analysis_panel.h"
 
 namespace fscope::ui {
@@ -19,10 +19,11 @@ class ComparePanel : public AnalysisPanel {
  private:
   void measure() override;
   void clear(const QString& reason) override;
-  void showComparison(const Job& job, const ShellCorrelation& curve, const Shift& shift);
+  void showComparison(const Job& job, const Report& curve, const Report& shift);
   const Document* other() const { return session_.find(others_->currentData().toInt()); }
 
-  std::optional<ShellCorrelation> curve_;
+  std::optional<Report> curve_;
+  std::string unit_;  ///< Of the plot.
   CurvePlot* plot_ = named(new CurvePlot, "comparePlot");
   QComboBox* others_ = choiceBox("compareWith", "A second file of the same shape and spacing");
   QLabel* note_ = noteLabel("compareNote");

@@ -91,11 +91,11 @@ void DisplayPanel::refresh() {
   const Pane* pane = grid_.pane(role_);
   setEnabled(document != nullptr && pane != nullptr);
   if (!isVisible()) return;
-  const Delivery* delivery = isEnabled() ? pane->delivery() : nullptr;
+  const MadePicture* made = isEnabled() ? pane->made() : nullptr;
   const Shading shading = isEnabled() ? pane->scene().shading : Shading{};
-  histogram_->showPicture(delivery != nullptr ? &delivery->picture : nullptr, shading);
-  low_->showValue(delivery != nullptr ? text(number(shading.range.low)) : QString());
-  high_->showValue(delivery != nullptr ? text(number(shading.range.high)) : QString());
+  histogram_->showPicture(made != nullptr ? &made->picture : nullptr, shading);
+  low_->showValue(made != nullptr ? text(number(shading.range.low)) : QString());
+  high_->showValue(made != nullptr ? text(number(shading.range.high)) : QString());
   if (!isEnabled()) return;
 
   constexpr const char* roleNames[] = {"Image", "Spectrum", "Phase", "Result"};

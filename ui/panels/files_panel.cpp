@@ -4,13 +4,22 @@
 #include <QSizePolicy>
 
 #include "core/data/text.h"
+#include "ui/panels/method_fields.h"
 
 namespace fscope::ui {
 
 FilesPanel::FilesPanel(Session& session)
     : session_(session),
-      reset_(pushButton("Use the file's spacing", "resetSpacing", "Forget the corrections", [this] {
-        session_.changeRecipe([](Recipe& recipe) { recipe.input.read.spacing.clear(); });
+      reset_(pushButton(
+          "Use the file's spacing", "resetSpacing", "Forget the corrections",
+          [this] { session_.changeRecipe([](Recipe& recipe) { recipe.input.read.spacing.clear(); }); })),
+      method_(new Form("made", [this](const std::function<void()>& change, const QString&) {
+        session_.attempt([&] {
+          change();
+          derivation_->method.body().check();
+          session_.deriver().change(*session_.current(), Derivation(*derivation_));
+        });
+        showFacts();
       })) {
   list_->setMinimumHeight(44);
   list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -32,20 +41,24 @@ FilesPanel::FilesPanel(Session& session)
   QVBoxLayout* layout = panelLayout(this);
   layout->addWidget(list_, 1);
   layout->addWidget(facts_);
+  layout->addWidget(method_);
   layout->addLayout(form_);
   layout->addWidget(reset_);
   connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
     if (row >= 0) session_.setCurrent(session_.documents()[row].get());
   });
-  connect(channel_, &QComboBox::activated, this,
-          [this] { session_.setChannel(*session_.current(), channel_->currentText().toStdString()); });
+  connect(channel_, &QComboBox::activated, this, [this] {
+    session_.opener().setChannel(*session_.current(), channel_->currentText().toStdString());
+  });
   connect(frames_, &QComboBox::activated, this, [this] {
     const QVariant axis = frames_->currentData();
-    session_.setFrames(*session_.current(), axis.isNull() ? std::nullopt : std::optional(axis.toInt()));
+    session_.opener().setFrames(*session_.current(),
+                                axis.isNull() ? std::nullopt : std::optional(axis.toInt()));
     showFacts();  // The old choice holds until the file has been read, which may fail.
   });
   connect(&session, &Session::documentsChanged, this, &FilesPanel::showDocuments);
   connect(&session, &Session::recipeChanged, this, &FilesPanel::showFacts);
+  connect(&session.deriver(), &Deriver::followed, this, &FilesPanel::showFacts);
   showDocuments();
 }
 
@@ -55,9 +68,9 @@ void FilesPanel::showDocuments() {
   while (list_->count() > std::ssize(documents)) delete list_->takeItem(0);
   for (int row = 0; row < std::ssize(documents); ++row) {
     if (row == list_->count()) list_->addItem(QString());
-    const Source& source = documents[row]->source();
-    list_->item(row)->setText(source.name);
-    list_->item(row)->setToolTip(plainTip(source.path.empty() ? source.name : text(source.path.native())));
+    const Origin& origin = documents[row]->origin();
+    list_->item(row)->setText(origin.name);
+    list_->item(row)->setToolTip(plainTip(origin.path.empty() ? origin.name : text(origin.path.native())));
     if (documents[row].get() == session_.current()) list_->setCurrentRow(row);
   }
   showFacts();
@@ -69,10 +82,14 @@ void FilesPanel::showFacts() {
   const int rank = document != nullptr ? document->job().data().rank() : 0;
   for (int axis = 0; axis < maxAxes; ++axis) form_->setRowVisible(spacings_[axis], axis >= maxAxes - rank);
   form_->setRowVisible(channel_, document != nullptr && !document->file().channels.empty());
-  form_->setRowVisible(frames_, document != nullptr && !document->source().path.empty() &&
+  form_->setRowVisible(frames_, document != nullptr && !document->origin().path.empty() &&
                                     !document->job().data().spectrum &&
                                     (rank > 2 || document->recipe().input.read.frames));
   reset_->setVisible(document != nullptr && !document->recipe().input.read.spacing.empty());
+  const bool isDerived = document != nullptr && document->origin().derivation;
+  if (isDerived) derivation_ = session_.deriver().derivationOf(*document);
+  method_->showFields(isDerived ? fieldsOf(*derivation_, session_, document) : FormFields());
+  method_->setVisible(isDerived);
   if (document == nullptr) return showNote(*facts_, {});
 
   const Job& job = document->job();
@@ -84,6 +101,9 @@ void FilesPanel::showFacts() {
   else if (rank > 2 && std::ssize(job.transform().axes) < rank &&
            job.recipe().findOr<TransformStep>().axes.empty())
     facts += "\nTreated as frames";
+  if (isDerived)
+    facts += say("\n{} {}", session_.deriver().isUpToDate(*document) ? "Follows" : "Lags behind",
+                 session_.find(derivation_->parents.front())->origin().name);
   showNote(*facts_, facts);
   Choices channels;
   for (const std::string& channel : document->file().channels)

@@ -7,16 +7,17 @@
 #include <QPushButton>
 #include <QWidget>
 #include <array>
+#include <optional>
 #include <string>
 
 #include "ui/model/session.h"
-#include "ui/widgets/controls.h"
+#include "ui/widgets/form.h"
 #include "ui/widgets/value_field.h"
 
 namespace fscope::ui {
 
 /// The open files, and what was read from the current one. Its calibration, channel and frames can be
-/// corrected.
+/// corrected, and so can the parameters of a method that made it.
 class FilesPanel : public QWidget {
  public:
   explicit FilesPanel(Session& session);
@@ -36,6 +37,8 @@ class FilesPanel : public QWidget {
       choiceBox("frames", "An axis of the file along which it holds separate pictures. It is moved first.");
   std::array<ValueField*, maxAxes> spacings_{};  ///< For t, z, y and x.
   QPushButton* reset_;
+  std::optional<Derivation> derivation_;  ///< A copy of the current document's, which the form changes.
+  Form* method_;
 };
 
 }  // namespace fscope::ui

@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "ui/panels/report_display.h"
+
 namespace fscope::ui {
 
 PeaksPanel::PeaksPanel(Session& session)
@@ -14,7 +16,8 @@ PeaksPanel::PeaksPanel(Session& session)
                        [this] { addSpots(true); })),
       lattice_(pushButton("Lattice", "keepLattice", "Add a mask that keeps the lattice of two peaks",
                           [this] { addLattice(); })),
-      csv_(csvButton("peaks", [this] { return toTable(peaks_, *job_); })),
+      csv_(csvButton("peaks", [this] { return found_; })),
+      command_(commandButton("peaks", [this] { return Derivation{method(), {session_.current()->id()}}; })),
       known_(new ValueField("knownSpacing", "Type the true period of the chosen peak to calibrate the image",
                             [this](const std::string& typed) { calibrate(typed); })) {
   count_->setRange(1, 500);
@@ -24,13 +27,13 @@ PeaksPanel::PeaksPanel(Session& session)
   known_->setPlaceholderText("such as 0.235 nm");
   note_->setAlignment(Qt::AlignTop);
   auto* controls = new QVBoxLayout;
-  controls->addLayout(rowOf({plainLabel("Strongest"), count_, nullptr, csv_}));
+  controls->addLayout(rowOf({plainLabel("Strongest"), count_, nullptr, command_, csv_}));
   controls->addLayout(rowOf({remove_, keep_, lattice_}));
   controls->addLayout(rowOf({plainLabel("Known spacing"), known_}));
   controls->addWidget(note_, 1);
   arrange(table_, controls);
   connect(count_, &QSpinBox::valueChanged, this, &PeaksPanel::refresh);
-  connect(table_, &TableView::itemSelectionChanged, this,
+  connect(table_, &TableView::choiceChanged, this,
           [this] { point([this](Findings& findings) { findings.chosenPeaks = table_->chosenRows(); }); });
   connect(&session, &Session::viewChanged, this, [this] {
     if (session_.current() == nullptr || peaks_.empty()) return;
@@ -42,13 +45,8 @@ PeaksPanel::PeaksPanel(Session& session)
 void PeaksPanel::measure() {
   const Document* document = session_.current();
   if (document == nullptr) return withdraw("Open a file to find its peaks.");
-  ask(
-      {document}, {},
-      [this, job = document->job(), count = count_->value()](Engine& engine,
-                                                             const Progress& progress) -> Answer {
-        return [this, job, found = findPeaks(engine, job, count, progress)] { showPeaks(job, found); };
-      },
-      count_->text());
+  ask(Identity::of(document->id()), {{method(), {document->job()}}},
+      [this, job = document->job()](const std::vector<Report>& reports) { showPeaks(job, reports.front()); });
 }
 
 void PeaksPanel::clear(const QString& reason) {
@@ -63,27 +61,34 @@ void PeaksPanel::clear(const QString& reason) {
   });
 }
 
-void PeaksPanel::showPeaks(const Job& job, const std::vector<Peak>& peaks) {
-  if (peaks.empty()) return clear("No peak stands out of the background.");
+void PeaksPanel::showPeaks(const Job& job, const Report& report) {
+  peaks_ = peaksIn(report);
+  if (peaks_.empty()) return clear("No peak stands out of the background.");
   job_ = job;
-  peaks_ = peaks;
-  const std::string unit = shownUnit(job, peaks.front().frequency.unit);
-  const double factor = unitFactor(peaks.front().frequency.unit, unit).value_or(1);
-  Table table{{"#", fmt::format("Period ({})", unitName(unit)), "Angle (°)", "Amplitude",
-               fmt::format("Cycles/{}", unitName(unit)), "Bin"}};
-  std::vector<std::vector<double>> places;
-  for (const Peak& peak : peaks) {
-    std::vector<double> bins = peak.frequency.bin;
-    for (double& bin : bins) bin = std::round(bin * 100) / 100 + 0.0;  // Adding 0 drops the sign of -0.
-    table.rows.push_back({static_cast<double>(table.rows.size() + 1), peak.period() * factor,
-                          fmt::format("{:.2f}", peak.frequency.angle), number(peak.amplitude),
-                          peak.frequency.radius / factor, fmt::format("{:.2f}", fmt::join(bins, ", "))});
-    places.push_back(spotAt(peak, job).centre);
+  found_ = report.table.value();
+  const Table shown = inShownUnits(report, job).table.value();
+  std::vector<Index> numbers;
+  std::vector<std::string> angles, amplitudes, bins;
+  std::vector<double> frequencies;
+  for (const Peak& peak : peaks_) {
+    frequencies.push_back(1 / shown.numbers("period")[numbers.size()]);
+    numbers.push_back(std::ssize(numbers) + 1);
+    angles.push_back(fmt::format("{:.2f}", peak.frequency.angle));
+    amplitudes.push_back(number(peak.amplitude));
+    std::vector<double> rounded = peak.frequency.bin;
+    for (double& bin : rounded) bin = std::round(bin * 100) / 100 + 0.0;  // Adding 0 drops the sign of -0.
+    bins.push_back(fmt::format("{:.2f}", fmt::join(rounded, ", ")));
   }
-  table_->showTable(table);
+  table_->showTable(
+      {.columns = {{.title = "#", .cells = numbers},
+                   shown.column("period"),
+                   {.title = "angle", .unit = "degrees", .cells = angles},
+                   {.title = "amplitude", .cells = amplitudes},
+                   {.title = "cycles/" + unitName(shown.column("period").unit), .cells = frequencies},
+                   {.title = "bin", .cells = bins}}});
   point([&](Findings& findings) {
-    findings.peaks = places;
-    std::erase_if(findings.chosenPeaks, [&](int row) { return row >= std::ssize(places); });
+    findings.peaks = report.marks;
+    std::erase_if(findings.chosenPeaks, [&](int row) { return row >= std::ssize(peaks_); });
   });
   showChoice();
 }
@@ -117,7 +122,7 @@ void PeaksPanel::showChoice() {
   keep_->setText(chosen > 0 ? say("Keep {}", chosen) : "Keep all");
   for (QPushButton* button : {remove_, keep_}) button->setEnabled(canMask);
   lattice_->setEnabled(canMask && pair);
-  csv_->setEnabled(job_.has_value());
+  for (QPushButton* button : {command_, csv_}) button->setEnabled(job_.has_value());
   known_->setEnabled(job_ && chosen == 1);
   if (!pair)
     return note_->setText(

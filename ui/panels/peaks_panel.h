@@ -9,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/analysis/peaks.h"
 #include "ui/panels/analysis_panel.h"
 #include "ui/widgets/table_view.h"
 #include "ui/widgets/value_field.h"
@@ -24,7 +23,8 @@ class PeaksPanel : public AnalysisPanel {
  private:
   void measure() override;
   void clear(const QString& reason) override;
-  void showPeaks(const Job& job, const std::vector<Peak>& peaks);
+  void showPeaks(const Job& job, const Report& report);
+  Method method() const { return methodNamed("peaks").with("count", std::to_string(count_->value())); }
   void showChoice();
 
   /// The chosen rows, or all if none is.
@@ -39,6 +39,7 @@ class PeaksPanel : public AnalysisPanel {
 
   std::optional<Job> job_;
   std::vector<Peak> peaks_;
+  Table found_;
   TableView* table_ = new TableView("peaksTable");
   QSpinBox* count_ = named(new QSpinBox, "peakCount", "The most peaks to list");
   QLabel* note_ = noteLabel("peaksNote");
@@ -46,6 +47,7 @@ class PeaksPanel : public AnalysisPanel {
   QPushButton* keep_;
   QPushButton* lattice_;
   QPushButton* csv_;
+  QPushButton* command_;
   ValueField* known_;
 };
 

@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/analysis/profile.h"
 #include "ui/panels/analysis_panel.h"
 
 namespace fscope::ui {
@@ -34,10 +33,13 @@ class ProfilePanel : public AnalysisPanel {
   void highlight(int index);
   Table table() const;
   Kind kind() const { return static_cast<Kind>(kind_->currentIndex()); }
+  Method method() const {
+    return methodNamed("profile").with("angular", kind() == Kind::Angular ? "yes" : "no");
+  }
 
-  std::set<int> overlaid_;                             ///< Data ids.
-  std::vector<std::pair<QString, Profile>> profiles_;  ///< The current file's first.
-  std::optional<LineProfile> line_;
+  std::set<int> overlaid_;                            ///< Documents' ids.
+  std::vector<std::pair<QString, Report>> profiles_;  ///< The current file's first.
+  std::optional<Report> line_;
   std::string unit_;  ///< Of the plot.
   QString remark_;
   CurvePlot* plot_ = named(new CurvePlot, "profilePlot");
@@ -52,6 +54,7 @@ class ProfilePanel : public AnalysisPanel {
   QLabel* note_ = noteLabel("profileNote");
   QPushButton* csv_;
   QPushButton* figure_;
+  QPushButton* command_;
 };
 
 }  // namespace fscope::ui

@@ -11,8 +11,30 @@ namespace {
 
 constexpr const char* timingPurpose = "Timing";
 
-std::string verdictOf(const SizeReport& report) {
-  return report.fits ? "fits" : report.canRun ? fmt::format("{} slabs", report.slabs) : "cannot run";
+std::string verdictOf(const Report& plan) {
+  return plan.get<bool>("fits")      ? "fits"
+         : plan.get<bool>("can_run") ? fmt::format("{} slabs", plan.get<Index>("slabs"))
+                                     : "cannot run";
+}
+
+struct ByteColumn {
+  const char* key;
+  const char* title;
+  bool mayBeEstimated = false;
+};
+
+constexpr ByteColumn byteColumns[] = {{"input_bytes", "input"},
+                                      {"spectrum_bytes", "spectrum"},
+                                      {"work_bytes", "work area", true},
+                                      {"peak_bytes", "peak", true},
+                                      {"budget_bytes", "available"}};
+
+/// With a cell for each row.
+template <class Row, class CellOf>
+Column columnOf(const std::vector<Row>& rows, const char* title, const CellOf& cellOf) {
+  std::vector<std::decay_t<decltype(cellOf(rows.front()))>> cells(rows.size());
+  std::ranges::transform(rows, cells.begin(), cellOf);
+  return {.title = title, .cells = cells};
 }
 
 }  // namespace
@@ -38,7 +60,7 @@ SizesPanel::SizesPanel(Session& session)
   layout->addWidget(table_, 1);
   layout->addWidget(note_);
   for (QComboBox* box : {kind_, precision_}) connect(box, &QComboBox::activated, this, &SizesPanel::refresh);
-  connect(table_, &TableView::itemSelectionChanged, this, &SizesPanel::showAdvice);
+  connect(table_, &TableView::choiceChanged, this, &SizesPanel::showAdvice);
 }
 
 ValueField* SizesPanel::makeField(const QString& name, const QString& tip, const QString& placeholder) {
@@ -61,18 +83,20 @@ void SizesPanel::takeCurrentFile() {
   refresh();
 }
 
-std::vector<SizeQuery> SizesPanel::queries() const {
-  SizeQuery query{.complex = kind_->currentIndex() == 1,
-                  .basis = kind_->currentIndex() == 2 ? Basis::Cosine : Basis::Fourier,
-                  .precision = static_cast<Precision>(precision_->currentIndex())};
-  if (!axes_->value().isEmpty()) query.axes = parseAxes(axes_->value().toStdString());
-  if (!card_->value().isEmpty()) query.gpuMemory = parseBytes(card_->value().toStdString());
-  std::vector<SizeQuery> all;
+Method SizesPanel::described(std::string_view name) const {
+  return methodNamed(name)
+      .with("complex", kind_->currentIndex() == 1 ? "yes" : "no")
+      .with("dct", kind_->currentIndex() == 2 ? "yes" : "no")
+      .with("precision", precision_->currentText().toStdString())
+      .with("axes", axes_->value().toStdString());
+}
+
+std::vector<AnalysisPanel::Measurement> SizesPanel::plans() const {
+  const Method plan = described("plan").with("gpu_memory", card_->value().toStdString());
+  std::vector<Measurement> all;
   const QString joined = QString(shapes_->value()).replace(QRegularExpression("\\s*[x×]\\s*"), "x");
-  for (const QString& shape : joined.split(QRegularExpression("[,;]?\\s+|;"), Qt::SkipEmptyParts)) {
-    query.shape = parseShape(shape.toStdString());
-    all.push_back(query);
-  }
+  for (const QString& shape : joined.split(QRegularExpression("[,;]?\\s+|;"), Qt::SkipEmptyParts))
+    all.push_back({plan.with("shape", shape.toStdString())});
   return all;
 }
 
@@ -85,22 +109,18 @@ void SizesPanel::measure() {
       withdraw("Type a shape to see the memory that its transform needs.");
     return;
   }
-  std::vector<SizeQuery> asked;
-  if (const Outcome outcome = outcomeOf([&] { asked = queries(); }); !outcome.error.empty())
+  std::vector<Measurement> asked;
+  if (const Outcome outcome = outcomeOf([&] { asked = plans(); }); !outcome.error.empty())
     return withdraw(sentence(outcome.error));
-  const QString options =
-      say("{}|{}|{}|{}|{}|{}|{}", shapes_->value(), axes_->value(), card_->value(), kind_->currentIndex(),
-          precision_->currentIndex(), session_.device(), session_.memoryLimit());
-  ask({}, options, [this, asked](Engine& engine, const Progress& progress) -> Answer {
-    std::vector<Row> rows;
-    rows.reserve(asked.size());
-    for (const SizeQuery& query : asked) rows.push_back({query, planSize(engine, query, progress)});
-    return [this, rows] {
-      rows_ = rows;
-      ++generation_;
-      showRows();
-    };
-  });
+  std::vector<Method> methods;
+  std::ranges::transform(asked, std::back_inserter(methods), &Measurement::method);
+  ask(Identity::of(methods, session_.device(), session_.memoryLimit()), asked,
+      [this](const std::vector<Report>& reports) {
+        rows_.clear();
+        for (const Report& report : reports) rows_.push_back({report});
+        ++generation_;
+        showRows();
+      });
 }
 
 void SizesPanel::clear(const QString& reason) {
@@ -115,11 +135,14 @@ void SizesPanel::timeShapes() {
   Tasks& tasks = session_.tasks();
   tasks.request(
       timingPurpose,
-      [this, &tasks, rows = rows_, generation = generation_](Engine& engine, const Progress& progress) {
+      [this, &tasks, bench = described("bench"), rows = rows_, generation = generation_](
+          Engine& engine, const Progress& progress) {
         for (std::size_t row = 0; row < rows.size(); ++row) {
-          tasks.post([this, row, generation, timing = timeSize(engine, rows[row].query, progress)] {
+          const Report timing =
+              engine.measure(bench.with("shapes", rows[row].plan.find("shape")->text()), {}, progress);
+          tasks.post([this, row, generation, seconds = timing.table->numbers("seconds").front()] {
             if (generation != generation_) return;
-            rows_[row].timing = timing;
+            rows_[row].seconds = seconds;
             showRows();
           });
         }
@@ -129,15 +152,23 @@ void SizesPanel::timeShapes() {
 
 void SizesPanel::showRows() {
   Table table{
-      {"Shape", "Input", "Spectrum", "Work area", "Peak", "Available", "Verdict", "Time", "Per sample"}};
-  for (const auto& [query, report, timing] : rows_) {
-    const std::string about = report.estimated ? "≈ " : "";
-    table.rows.push_back({formatShape(query.shape, "×"), formatBytes(report.inputBytes),
-                          formatBytes(report.spectrumBytes), about + formatBytes(report.workBytes),
-                          about + formatBytes(report.peakBytes), formatBytes(report.budgetBytes),
-                          verdictOf(report), timing ? number(timing->seconds * 1e3, 3) + " ms" : "",
-                          timing ? number(timing->nanosecondsPerSample, 3) + " ns" : ""});
+      .columns = {columnOf(rows_, "shape", [](const Row& row) { return formatShape(row.shape(), "×"); })}};
+  for (const ByteColumn& column : byteColumns) {
+    table.columns.push_back(columnOf(rows_, column.title, [&](const Row& row) {
+      return (column.mayBeEstimated && row.plan.get<bool>("estimated") ? "≈ " : "") +
+             formatBytes(row.plan.get<Index>(column.key));
+    }));
   }
+  table.columns.insert(
+      table.columns.end(),
+      {columnOf(rows_, "verdict", [](const Row& row) { return verdictOf(row.plan); }),
+       columnOf(rows_, "time",
+                [](const Row& row) { return row.seconds ? number(*row.seconds * 1e3, 3) + " ms" : ""; }),
+       columnOf(rows_, "per sample", [](const Row& row) {
+         return row.seconds
+                    ? number(*row.seconds * 1e9 / static_cast<double>(elementCount(row.shape())), 3) + " ns"
+                    : "";
+       })});
   table_->showTable(table);
   for (QPushButton* button : {time_, csv_}) button->setEnabled(!rows_.empty());
   showAdvice();
@@ -146,32 +177,34 @@ void SizesPanel::showRows() {
 void SizesPanel::showAdvice() {
   if (rows_.empty()) return;
   const std::vector<int> chosen = table_->chosenRows();
-  const SizeReport& report = rows_[chosen.empty() ? 0 : chosen.front()].report;
+  const Report& plan = rows_[chosen.empty() ? 0 : chosen.front()].plan;
   QStringList advice{say("On {}, the largest cube that fits in one piece has a side of {}.",
-                         report.deviceName, report.largestCube)};
-  if (!report.canRun)
-    advice << sentence(report.whyNot);
-  else if (!report.fits)
-    advice << say("In one piece this shape would need {}.", formatBytes(report.wholeBytes));
+                         plan.get<std::string>("device_name"), plan.get<Index>("largest_cube"))};
+  if (!plan.get<bool>("can_run"))
+    advice << sentence(plan.get<std::string>("reason"));
+  else if (!plan.get<bool>("fits"))
+    advice << say("In one piece this shape would need {}.", formatBytes(plan.get<Index>("whole_bytes")));
   QStringList faster;
-  for (const ShapeCost& cost : report.fasterShapes)
-    faster << say("{} (peak {})", formatShape(cost.shape, "×"), formatBytes(cost.peakBytes));
+  for (const Shape& shape : plan.get<std::vector<Shape>>("faster_shapes"))
+    faster << say("{} (peak {})", formatShape(shape, "×"),
+                  formatBytes(plan.table->counts("peak_bytes")[faster.size()]));
   if (!faster.isEmpty()) advice << say("Faster or smaller: {}.", faster.join(", "));
-  if (report.estimated) advice << "≈ marks an estimate: cuFFT could not be asked.";
+  if (plan.get<bool>("estimated")) advice << "≈ marks an estimate: cuFFT could not be asked.";
   note_->setText(advice.join(' '));
 }
 
 Table SizesPanel::exactTable() const {
-  Table table{{"shape", "input (bytes)", "spectrum (bytes)", "work area (bytes)", "peak (bytes)",
-               "available (bytes)", "time (s)", "verdict", "estimated"}};
-  for (const auto& [query, report, timing] : rows_) {
-    auto& row = table.rows.emplace_back(1, formatShape(query.shape));
-    for (const Index bytes :
-         {report.inputBytes, report.spectrumBytes, report.workBytes, report.peakBytes, report.budgetBytes})
-      row.emplace_back(static_cast<double>(bytes));
-    row.insert(row.end(), {timing ? timing->seconds : NAN, verdictOf(report),
-                           std::string(report.estimated ? "yes" : "no")});
-  }
+  Table table{.columns = {columnOf(rows_, "shape", [](const Row& row) { return row.shape(); })}};
+  for (const ByteColumn& column : byteColumns)
+    table.columns
+        .emplace_back(
+            columnOf(rows_, column.title, [&](const Row& row) { return row.plan.get<Index>(column.key); }))
+        .unit = "bytes";
+  table.columns.insert(
+      table.columns.end(),
+      {columnOf(rows_, "time (s)", [](const Row& row) { return row.seconds.value_or(NAN); }),
+       columnOf(rows_, "verdict", [](const Row& row) { return verdictOf(row.plan); }),
+       columnOf(rows_, "estimated", [](const Row& row) { return row.plan.find("estimated")->text(); })});
   return table;
 }
 

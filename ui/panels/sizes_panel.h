@@ -20,15 +20,18 @@ class SizesPanel : public AnalysisPanel {
 
  private:
   struct Row {
-    SizeQuery query;
-    SizeReport report;
-    std::optional<Timing> timing;
+    Report plan;
+    std::optional<double> seconds;
+
+    const Shape& shape() const { return plan.get<Shape>("shape"); }
   };
 
   void measure() override;
   void clear(const QString& reason) override;
   ValueField* makeField(const QString& name, const QString& tip, const QString& placeholder);
-  std::vector<SizeQuery> queries() const;
+  /// A method on sizes, with the kind of transform that the controls describe.
+  Method described(std::string_view name) const;
+  std::vector<Measurement> plans() const;
   void takeCurrentFile();
   void timeShapes();
   void showRows();

@@ -4,63 +4,16 @@
 #include <QSignalBlocker>
 #include <QSizePolicy>
 
-#include "ui/model/mask_units.h"
-#include "ui/panels/step_editor.h"
+#include "ui/panels/step_controls.h"
 
 namespace fscope::ui {
-namespace {
-
-/// This many cycles per pixel along the last transformed axis, or along the one `back` before it.
-std::vector<double> frequencyAlong(const Job& job, std::size_t back, double cycles) {
-  std::vector<double> vector(job.transform().axes.size());
-  vector[vector.size() - 1 - back] = cycles;
-  return vector;
-}
-
-Operation firstLattice(const Job& job) {
-  LatticeStep lattice{.unit = "px"};
-  for (std::size_t back = 0; back < std::min<std::size_t>(3, job.transform().axes.size()); ++back)
-    lattice.vectors.push_back(frequencyAlong(job, back, 0.125));
-  return lattice;
-}
-
-Operation middleRegion(const Job& job) {
-  RegionStep region;
-  for (int axis = job.transform().axes.front(); axis < job.data().rank(); ++axis) {
-    const Index length = job.data().shape()[axis];
-    const Index margin = job.transform().transforms(axis) ? length / 4 : 0;
-    region.ranges.push_back({margin, length - margin});
-  }
-  return region;
-}
-
-Operation firstAverage(const Job& job) {
-  Index shortest = 512;
-  for (const int axis : job.transform().axes)
-    shortest = std::min(shortest, job.transform().region[axis].length());
-  return AverageStep{
-      static_cast<Index>(std::bit_floor(static_cast<std::size_t>(std::max<Index>(2, shortest / 2)))), true};
-}
-
-/// A fiftieth of the range of some of the samples.
-Operation firstThreshold(const Job& job) {
-  const Array& data = job.data();
-  Interval span{HUGE_VAL, -HUGE_VAL};
-  for (Index at = 0; at < data.size(); at += data.size() / 4001 + 1)
-    span = {std::min(span.low, data.at(at).real()), std::max(span.high, data.at(at).real())};
-  return ThresholdStep{(span.high - span.low) / 50};
-}
-
-/// In a length where the data have one, so that the ring is round.
-Operation ringOfPixels(const Job& job, const RingStep& ring) { return inUnit(ring, job, lengthUnit(job)); }
-
-}  // namespace
 
 StepsPanel::StepsPanel(Session& session, PictureFeed& feed)
     : session_(session),
       feed_(feed),
       delete_(pushButton("Delete", "deleteStep", "Delete the selected step (Del)",
-                         [this] { session_.current()->deleteSelectedStep(); })) {
+                         [this] { session_.current()->deleteSelectedStep(); })),
+      form_(new Form("step", std::bind_front(&StepsPanel::editStep, this))) {
   list_->setMinimumHeight(60);
   list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -75,7 +28,11 @@ StepsPanel::StepsPanel(Session& session, PictureFeed& feed)
   report_->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
   layout->addWidget(list_, 5);
   layout->addLayout(rowOf({add_, delete_, nullptr, removed_}));
-  layout->addWidget(new StepEditor(session), 6);
+  QScrollArea* editor = scrolling(form_);
+  editor->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  editor->setMinimumHeight(56);
+  layout->addWidget(editor, 6);
   layout->addWidget(report_);
   connect(list_, &QListWidget::currentRowChanged, this,
           [this](int row) { session_.current()->selectStep(row); });
@@ -107,6 +64,23 @@ void StepsPanel::showSteps() {
   add_->setEnabled(document != nullptr);
   delete_->setEnabled(document != nullptr && document->canDeleteSelectedStep());
   removed_->setEnabled(document != nullptr && document->recipe().hasMasks());
+  const bool hasStep = document != nullptr && document->selectedStep() >= 0;
+  if (hasStep) edited_ = steps[document->selectedStep()].operation;
+  form_->showFields(hasStep ? fieldsOf(edited_, document->job()) : FormFields());
+}
+
+void StepsPanel::editStep(const std::function<void()>& change, const QString& mergeKey) {
+  const Document* document = session_.current();
+  if (document == nullptr || document->isPreviewing()) return;
+  const int step = document->selectedStep();
+  session_.changeRecipe(
+      [&](Recipe& recipe) {
+        change();
+        validate(edited_);
+        recipe.steps[step].operation = edited_;
+      },
+      mergeKey.isEmpty() ? mergeKey : say("{} {}", mergeKey, step));
+  showSteps();
 }
 
 void StepsPanel::showReport() {
@@ -118,26 +92,18 @@ void StepsPanel::showReport() {
 }
 
 void fillStepMenu(QMenu& menu, Session& session) {
-  const auto offer = [&](const QString& caption, Operation (*make)(const Job&)) {
-    menu.addAction(caption, &session,
-                   [&session, make] {
-                     if (Document* document = session.current()) document->addStep(make(document->job()));
-                   })
-        ->setObjectName("add-" + caption.toLower().replace(' ', '-'));
-  };
-  offer("Low pass", [](const Job& job) { return ringOfPixels(job, {.shortest = 8}); });
-  offer("High pass", [](const Job& job) { return ringOfPixels(job, {.longest = 32}); });
-  offer("Band pass", [](const Job& job) { return ringOfPixels(job, {4, 32}); });
-  offer("Spot", [](const Job& job) { return Operation(SpotStep{frequencyAlong(job, 0, 0.125), "px"}); });
-  offer("Wedge", [](const Job&) { return Operation(WedgeStep{}); });
-  offer("Lattice", firstLattice);
-  menu.addSeparator();
-  offer("Keep largest", [](const Job&) { return Operation(KeepLargestStep{}); });
-  offer("Threshold", firstThreshold);
-  menu.addSeparator();
-  offer("Region", middleRegion);
-  offer("Average tiles", firstAverage);
-  offer("Read as a spectrum", [](const Job&) { return Operation(InverseStep{}); });
+  for (const Stage stage : {Stage::Area, Stage::Weight, Stage::Search, Stage::Select, Stage::Prepare}) {
+    menu.addSeparator();
+    for (const Operation& kind : allSteps()) {
+      for (const StepOffer& offer : stageOf(kind) == stage ? offersOf(kind) : std::vector<StepOffer>()) {
+        const auto add = [&session, offer] {
+          if (Document* document = session.current()) document->addStep(offer.make(document->job()));
+        };
+        named(menu.addAction(offer.caption, &session, add),
+              "add-" + offer.caption.toLower().replace(' ', '-'));
+      }
+    }
+  }
 }
 
 }  // namespace fscope::ui

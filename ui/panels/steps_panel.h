@@ -5,11 +5,13 @@
 #include <QListWidget>
 #include <QMenu>
 #include <QPushButton>
+#include <QString>
 #include <QWidget>
+#include <functional>
 
 #include "ui/model/session.h"
 #include "ui/views/picture_feed.h"
-#include "ui/widgets/controls.h"
+#include "ui/widgets/form.h"
 
 namespace fscope::ui {
 
@@ -21,12 +23,15 @@ class StepsPanel : public QWidget {
  private:
   void showSteps();
   void showReport();
+  void editStep(const std::function<void()>& change, const QString& mergeKey);
 
   Session& session_;
   PictureFeed& feed_;
   QListWidget* list_ = named(new QListWidget, "steps", "Untick a step to switch it off");
   QPushButton* add_ = named(new QPushButton("Add"), "addStep", "Add a step by its numbers");
   QPushButton* delete_;
+  Operation edited_;  ///< A copy of the selected step, which the form's fields change.
+  Form* form_;
   QCheckBox* removed_ = named(new QCheckBox("Removed"), "showRemoved",
                               "Show what the masks take away instead of the result (X)");
   QLabel* report_ = noteLabel("filterReport");

@@ -6,6 +6,7 @@
 #include <QPointF>
 #include <QRectF>
 #include <QSize>
+#include <QSizeF>
 #include <QString>
 #include <optional>
 #include <vector>
@@ -31,6 +32,18 @@ struct Mark {
 
   bool operator==(const Mark&) const = default;
 };
+
+inline QPainterPath ellipseAt(QPointF centre, QSizeF halfAxes) {
+  QPainterPath path;
+  path.addEllipse(centre, halfAxes.width(), halfAxes.height());
+  return path;
+}
+
+inline QPainterPath segment(QPointF from, QPointF to) {
+  QPainterPath path(from);
+  path.lineTo(to);
+  return path;
+}
 
 struct Raster {
   QImage image;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ui/views/order.h"
+#include "ui/views/made_picture.h"
 
 namespace fscope::ui {
 
@@ -10,7 +10,7 @@ namespace fscope::ui {
 /// still while the user pans, zooms or moves through slices.
 class AutomaticRange {
  public:
-  Interval of(const Delivery& delivery, const Job& job, const ViewState& view, Role role,
+  Interval of(const MadePicture& made, const Job& job, const ViewState& view, Role role,
               const Shading& shading);
 
   /// The next picture decides anew, even if it shows only a part of its plane.
@@ -18,7 +18,7 @@ class AutomaticRange {
 
  private:
   struct Basis {
-    Content content;
+    Identity content;
     Part part;
     bool logarithmic;
     bool projected;

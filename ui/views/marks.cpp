@@ -3,80 +3,17 @@
 #include <QLineF>
 #include <QSizeF>
 
+#include "ui/masks/masks.h"
+#include "ui/masks/spectrum_map.h"
 #include "ui/model/wording.h"
 #include "ui/views/planes.h"
-#include "ui/views/spectrum_map.h"
 
 namespace fscope::ui {
 namespace {
 
 constexpr QColor regionColour(255, 190, 40);
-constexpr QColor removingColour(255, 105, 105);
-constexpr QColor keepingColour(120, 235, 255);
 constexpr QColor guideColour(255, 255, 255, 190);
 constexpr QColor findingColour(255, 160, 60);
-
-QPainterPath ellipseAt(QPointF centre, QSizeF halfAxes) {
-  QPainterPath path;
-  path.addEllipse(centre, halfAxes.width(), halfAxes.height());
-  return path;
-}
-
-QPainterPath segment(QPointF from, QPointF to) {
-  QPainterPath path(from);
-  path.lineTo(to);
-  return path;
-}
-
-/// Adds the outline of each kind of mask.
-struct MaskOutlines {
-  const Job& job;
-  const SpectrumMap& map;
-  bool selected;
-  std::vector<Mark>& marks;
-
-  static QColor colourOf(const MaskStyle& style) { return style.keep ? keepingColour : removingColour; }
-
-  void add(const QPainterPath& path, const MaskStyle& style) const {
-    marks.push_back({.colour = colourOf(style), .strong = selected, .path = path});
-  }
-
-  void addDiscs(const std::vector<double>& bins, double radius, const MaskStyle& style,
-                bool withMirror) const {
-    if (const auto disc = map.discOf(bins, radius)) add(ellipseAt(map.pointOf(bins), *disc), style);
-    if (withMirror) addDiscs(mirrored(bins), radius, style, false);
-  }
-
-  void operator()(const SpotStep& spot) const {
-    addDiscs(job.binsOf(spot.centre, spot.unit), spot.radius, spot.style, map.isMirrored());
-  }
-
-  void operator()(const RingStep& ring) const {
-    for (const auto& period : {ring.shortest, ring.longest}) {
-      if (const auto size = period ? map.ringOf(1 / *period, ring.unit) : std::nullopt)
-        add(ellipseAt(map.centre(), *size), ring.style);
-    }
-  }
-
-  void operator()(const WedgeStep& wedge) const {
-    if (!map.showsAngles()) return;
-    for (const double side : {-0.5, 0.5}) {
-      const QPointF ray = map.rayOf(wedge.angle + side * wedge.width);
-      add(segment(map.isMirrored() ? map.centre() - ray : map.centre(), map.centre() + ray), wedge.style);
-    }
-  }
-
-  void operator()(const LatticeStep& lattice) const {
-    for (const std::vector<double>& vector : lattice.vectors) {
-      const std::vector<double> bins = job.binsOf(vector, lattice.unit);
-      addDiscs(bins, lattice.radius, lattice.style, false);
-      if (map.discOf(bins, lattice.radius)) add(segment(map.centre(), map.pointOf(bins)), lattice.style);
-    }
-  }
-
-  template <class Other>
-  void operator()(const Other&) const {}
-};
 
 void addRegion(const Job& job, const Plane& plane, std::vector<Mark>& marks) {
   if (job.recipe().find<RegionStep>() == nullptr) return;
@@ -173,8 +110,7 @@ std::vector<Mark> marksOf(const Document& document, Role role, const Plane& plan
   try {
     const std::vector<Step>& steps = job.recipe().steps;
     for (int step = 0; step < std::ssize(steps); ++step) {
-      if (steps[step].enabled)
-        std::visit(MaskOutlines{job, map, step == document.selectedStep(), marks}, steps[step].operation);
+      if (steps[step].enabled) addOutline(steps[step].operation, map, step == document.selectedStep(), marks);
     }
     if (job.transform().block > 0) return marks;
     if (document.view().rings) addResolutionRings(job, map, plane, marks);
@@ -198,11 +134,6 @@ QPointF lineEndIn(const std::array<double, maxAxes>& shares, const Plane& plane)
     return axis.axis < 0 ? 0 : std::floor(shares[axis.axis] * static_cast<double>(axis.length));
   };
   return {along(plane.column), along(plane.row)};
-}
-
-std::vector<double> mirrored(std::vector<double> bins) {
-  for (double& bin : bins) bin = -bin;
-  return bins;
 }
 
 }  // namespace fscope::ui

@@ -19,7 +19,4 @@ QRectF regionIn(const Job& job, const Plane& plane);
 /// Where an end of the line profile lies in a plane of the spectrum.
 QPointF lineEndIn(const std::array<double, maxAxes>& shares, const Plane& plane);
 
-/// The opposite frequency.
-std::vector<double> mirrored(std::vector<double> bins);
-
 }  // namespace fscope::ui

@@ -11,12 +11,12 @@ namespace {
 
 constexpr QSize anyRoom(1 << 20, 1 << 20);
 
-void showIn(Scene& scene, const Delivery* delivery, QSize room) {
-  scene.picture = delivery != nullptr ? rasterOf(*delivery, scene.shading, room) : Raster{};
+void showIn(Scene& scene, const MadePicture* made, QSize room) {
+  scene.picture = made != nullptr ? rasterOf(*made, scene.shading, room) : Raster{};
   scene.curve.clear();
-  if (delivery == nullptr || !scene.plane.isCurve()) return;
-  for (const PictureCell& cell : delivery->picture.cells)
-    scene.curve.push_back(partOf(cell, scene.shading.part, delivery->picture.scale));
+  if (made == nullptr || !scene.plane.isCurve()) return;
+  for (const PictureCell& cell : made->picture.cells)
+    scene.curve.push_back(partOf(cell, scene.shading.part, made->picture.scale));
 }
 
 /// The plots' axes end at about 1e-280 and 1e250, and a power may not even be a double.
@@ -32,12 +32,12 @@ bool showsMask(const Job& job, Role role) {
 
 }  // namespace
 
-Raster rasterOf(const Delivery& delivery, const Shading& shading, QSize room) {
-  const Layer layer = delivery.order.request.layer;
-  const bool shrinks = delivery.picture.complex &&
-                       (delivery.picture.width > room.width() || delivery.picture.height > room.height());
-  const Picture small = shrinks ? shrunk(delivery.picture, room.width(), room.height()) : Picture{};
-  const Picture& picture = shrinks ? small : delivery.picture;
+Raster rasterOf(const MadePicture& made, const Shading& shading, QSize room) {
+  const Layer layer = made.key.request.layer;
+  const bool shrinks =
+      made.picture.complex && (made.picture.width > room.width() || made.picture.height > room.height());
+  const Picture small = shrinks ? shrunk(made.picture, room.width(), room.height()) : Picture{};
+  const Picture& picture = shrinks ? small : made.picture;
   QImage image(picture.width, picture.height,
                layer == Layer::Mask ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
   if (picture.cells.empty()) return {};
@@ -47,7 +47,7 @@ Raster rasterOf(const Delivery& delivery, const Shading& shading, QSize room) {
     shadeMask(picture, pixels);
   else
     shade(picture, shading, pixels);
-  return {image, delivery.cover()};
+  return {image, made.cover()};
 }
 
 Pane::Pane(Session& session, Role role, int cut, AutomaticRange& range, QWidget* parent)
@@ -58,7 +58,7 @@ void Pane::sync() {
     buildScene();
   } catch (const std::bad_alloc&) {
     // Or the old pixels would stay.
-    refuse(contentOf(*session_.current(), scene().plane.layer), sentence(outOfMemoryText));
+    refuse({*session_.current(), {.layer = scene().plane.layer}}, sentence(outOfMemoryText));
     buildScene();
   }
 }
@@ -77,7 +77,8 @@ void Pane::buildScene() {
   const bool awaitsMask = role_ == Role::Result && !job.recipe().hasMasks();
   if (picture_ && (awaitsMask || !suits(*picture_, next.plane))) picture_.reset();
   if (mask_ && (!showsMask(job, role_) || !suits(*mask_, next.plane))) mask_.reset();
-  if (refused_ != contentOf(document, next.plane.layer)) refused_.reset();
+  if (refused_ && (refused_->request.layer != next.plane.layer || !refused_->isOf(&document)))
+    refused_.reset();
   next.message = awaitsMask ? "Draw a mask on the spectrum"
                  : refused_ ? refusal_
                  : picture_ ? QString()
@@ -125,63 +126,59 @@ Shading Pane::currentShading(const Document& document) {
   return shading;
 }
 
-std::vector<Order> Pane::orders(double pixelRatio) const {
+std::vector<PictureKey> Pane::keys(double pixelRatio) const {
   const Document& document = *session_.current();
   if (role_ == Role::Result && !document.recipe().hasMasks()) return {};
   PictureRequest request = framingOf(scene(), scene().leaderSize.value_or(size())).request(pixelRatio);
   request.centredPhase =
       document.view().centredPhase && isSpectral(role_) && hasRole(document.job(), Role::Phase);
-  std::vector<Order> wanted{{contentOf(document, request.layer), request}};
+  std::vector<PictureKey> wanted{{document, request}};
   if (showsMask(document.job(), role_)) {
     request.layer = Layer::Mask;
     request.centredPhase = false;
-    wanted.push_back({contentOf(document, Layer::Mask), request});
+    wanted.emplace_back(document, request);
   }
   return wanted;
 }
 
-std::vector<Order> Pane::missing() const {
+std::vector<PictureKey> Pane::missing() const {
   if (refused_) return {};
-  std::vector<Order> wanted = orders(devicePixelRatio());
-  std::erase_if(wanted, [&](const Order& order) { return holds(order) || order.content == refusedMask_; });
+  std::vector<PictureKey> wanted = keys(devicePixelRatio());
+  std::erase_if(wanted, [&](const PictureKey& key) { return holds(key) || key.content == refusedMask_; });
   return wanted;
 }
 
-bool Pane::holds(const Order& order) const {
-  return (picture_ && picture_->order == order) || (mask_ && mask_->order == order);
+bool Pane::holds(const PictureKey& key) const {
+  return (picture_ && picture_->key == key) || (mask_ && mask_->key == key);
 }
 
 void Pane::retry() {
   refused_.reset();
-  refusedMask_.reset();
+  refusedMask_ = {};
 }
 
-bool Pane::suits(const Delivery& delivery, const Plane& plane) const {
-  const Order& order = delivery.order;
-  return order.content.dataId == session_.current()->dataId() && order.request.rowAxis == plane.row.axis &&
-         order.request.columnAxis == plane.column.axis &&
-         (order.request.layer == plane.layer || order.request.layer == Layer::Mask);
+bool Pane::suits(const MadePicture& made, const Plane& plane) const {
+  const PictureKey& key = made.key;
+  return key.documentId == session_.current()->id() && key.request.rowAxis == plane.row.axis &&
+         key.request.columnAxis == plane.column.axis &&
+         (key.request.layer == plane.layer || key.request.layer == Layer::Mask);
 }
 
-void Pane::receive(const std::shared_ptr<const Delivery>& delivery) {
-  if (session_.current() == nullptr || !suits(*delivery, scene().plane)) return;
-  const bool isMask = delivery->order.request.layer == Layer::Mask;
-  (isMask ? mask_ : picture_) = delivery;
+void Pane::receive(const std::shared_ptr<const MadePicture>& made) {
+  if (session_.current() == nullptr || !suits(*made, scene().plane)) return;
+  const bool isMask = made->key.request.layer == Layer::Mask;
+  (isMask ? mask_ : picture_) = made;
   (isMask ? maskIsNew_ : pictureIsNew_) = true;
 }
 
-void Pane::refuse(const Content& content, const QString& reason) {
-  const Document* document = session_.current();
-  if (document == nullptr || document->dataId() != content.dataId ||
-      (content.layer != Layer::Mask && content.layer != scene().plane.layer))
-    return;
-  if (content != contentOf(*document, content.layer)) return;
-  if (content.layer == Layer::Mask) {
-    refusedMask_ = content;
+void Pane::refuse(const PictureKey& key, const QString& reason) {
+  if (!key.isOf(session_.current())) return;
+  if (key.request.layer == Layer::Mask) {
+    refusedMask_ = key.content;
     mask_.reset();
-    return;
   }
-  refused_ = content;
+  if (key.request.layer != scene().plane.layer) return;
+  refused_ = key;
   refusal_ = reason;
   clear();
 }
@@ -192,17 +189,16 @@ void Pane::clear() {
 }
 
 bool Pane::isCurrent() const {
-  const Document* document = session_.current();
-  return picture_ && document != nullptr &&
-         picture_->order.content == contentOf(*document, scene().plane.layer);
+  return picture_ && picture_->key.request.layer == scene().plane.layer &&
+         picture_->key.isOf(session_.current());
 }
 
-Scene withPictures(Scene scene, const std::vector<Delivery>& deliveries) {
-  for (const Delivery& delivery : deliveries) {
-    if (delivery.order.request.layer == Layer::Mask)
-      scene.veil = rasterOf(delivery, {}, anyRoom);
+Scene withPictures(Scene scene, const std::vector<MadePicture>& pictures) {
+  for (const MadePicture& made : pictures) {
+    if (made.key.request.layer == Layer::Mask)
+      scene.veil = rasterOf(made, {}, anyRoom);
     else
-      showIn(scene, &delivery, anyRoom);
+      showIn(scene, &made, anyRoom);
   }
   return scene;
 }
@@ -210,7 +206,7 @@ Scene withPictures(Scene scene, const std::vector<Delivery>& deliveries) {
 QPointF Pane::peakNear(QPointF point) const {
   if (!isCurrent()) return point;
   const Picture& picture = picture_->picture;
-  const PictureRequest& request = picture_->order.request;
+  const PictureRequest& request = picture_->key.request;
   const double cellWidth = static_cast<double>(request.columns.length()) / picture.width;
   const double cellHeight = static_cast<double>(request.rows.length()) / picture.height;
   const QTransform toPoints(cellWidth, 0, 0, cellHeight,

@@ -32,17 +32,17 @@ class Pane : public PicturePlot {
   void follow(const Pane* leader) { leader_ = leader; }
 
   /// The pictures that it should show now: its layer, and over a spectrum the mask.
-  std::vector<Order> orders(double pixelRatio) const;
+  std::vector<PictureKey> keys(double pixelRatio) const;
 
   /// Those of them that it lacks.
-  std::vector<Order> missing() const;
+  std::vector<PictureKey> missing() const;
 
   /// Takes a picture unless it is of other data or another plane. One that is only a moment out of date
   /// is shown, or a drag would show nothing.
-  void receive(const std::shared_ptr<const Delivery>& delivery);
+  void receive(const std::shared_ptr<const MadePicture>& made);
 
   /// Shows why there is no picture, and asks no more for this content until retry().
-  void refuse(const Content& content, const QString& reason);
+  void refuse(const PictureKey& key, const QString& reason);
   void retry();
 
   /// Forgets its pictures.
@@ -52,12 +52,12 @@ class Pane : public PicturePlot {
   void setWaitingText(const QString& waiting) { waiting_ = waiting; }
 
   /// Null while there is none.
-  const Delivery* delivery() const { return picture_.get(); }
+  const MadePicture* made() const { return picture_.get(); }
 
   /// Whether its picture is of the document as it is now.
   bool isCurrent() const;
 
-  bool holds(const Order& order) const;
+  bool holds(const PictureKey& key) const;
 
   /// It lacks nothing, and has painted all that it holds.
   bool isDrawn() const { return !pictureIsNew_ && !maskIsNew_ && isPainted() && missing().empty(); }
@@ -71,7 +71,7 @@ class Pane : public PicturePlot {
 
  private:
   void buildScene();
-  bool suits(const Delivery& delivery, const Plane& plane) const;
+  bool suits(const MadePicture& made, const Plane& plane) const;
   Shading currentShading(const Document& document);
 
   Session& session_;
@@ -80,21 +80,21 @@ class Pane : public PicturePlot {
   AutomaticRange& range_;
   const Pane* leader_ = nullptr;
   QSize shadedFor_;
-  std::shared_ptr<const Delivery> picture_;
-  std::shared_ptr<const Delivery> mask_;
+  std::shared_ptr<const MadePicture> picture_;
+  std::shared_ptr<const MadePicture> mask_;
   bool pictureIsNew_ = false;
   bool maskIsNew_ = false;
   AutomaticRange weightRange_;
-  std::optional<Content> refused_;
-  std::optional<Content> refusedMask_;
+  std::optional<PictureKey> refused_;
+  Identity refusedMask_;
   QString refusal_;
   QString waiting_;
 };
 
 /// A pane's pixels. A spectrum with more cells than `room` has pixels is shrunk so that no peak is lost.
-Raster rasterOf(const Delivery& delivery, const Shading& shading, QSize room);
+Raster rasterOf(const MadePicture& made, const Shading& shading, QSize room);
 
-/// The scene with other pictures, as Pane::orders asked for them.
-Scene withPictures(Scene scene, const std::vector<Delivery>& deliveries);
+/// The scene with other pictures, as Pane::keys asked for them.
+Scene withPictures(Scene scene, const std::vector<MadePicture>& pictures);
 
 }  // namespace fscope::ui

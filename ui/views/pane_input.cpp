@@ -3,10 +3,11 @@
 #include <QLineF>
 #include <QWheelEvent>
 
+#include "ui/masks/masks.h"
+#include "ui/masks/spectrum_map.h"
 #include "ui/views/marks.h"
 #include "ui/views/planes.h"
 #include "ui/views/readout.h"
-#include "ui/views/spectrum_map.h"
 
 namespace fscope::ui {
 namespace {
@@ -36,7 +37,7 @@ bool PaneInput::eventFilter(QObject*, QEvent* event) {
     case QEvent::MouseMove: move(static_cast<QMouseEvent*>(event)->position()); return true;
     case QEvent::MouseButtonRelease: release(); return true;
     case QEvent::MouseButtonDblClick:
-      if (session_.tool() == Tool::Pan)
+      if (session_.tool() == panTool)
         emit doubleClicked();
       else
         press(*static_cast<QMouseEvent*>(event));
@@ -66,13 +67,13 @@ Press PaneInput::pressAt(QPointF pixel) const {
 std::optional<Gesture> PaneInput::gestureAt(QPointF pixel) const {
   if (!QRectF(pane_.framing().frame()).adjusted(-4, -4, 4, 4).contains(pixel)) return std::nullopt;
   const Press press = pressAt(pixel);
-  const Tool tool = session_.tool();
+  const Tool& tool = session_.tool();
   if (pane_.role() == Role::Image) return regionGesture(press, tool);
   if (pane_.role() != Role::Spectrum) return std::nullopt;
   try {
     if (auto hold = grabMask(press, tool)) return hold;
-    return drawsMasks(tool) ? drawMask(press, tool, session_.toolKeeps(), pane_.peakNear(press.point))
-                            : std::nullopt;
+    return tool.drawsMasks ? drawMask(press, tool, session_.toolKeeps(), pane_.peakNear(press.point))
+                           : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;  // A mask in a unit that the data lack cannot be placed, so it cannot be held.
   }
@@ -84,11 +85,11 @@ void PaneInput::press(const QMouseEvent& event) {
   emit pressed();
   if (event.button() == Qt::RightButton) return;
   const Document& document = *session_.current();
-  drag_ = Drag{document.dataId(), document.revision(), event.position()};
+  drag_ = Drag{document.id(), document.revision(), event.position()};
   const bool usesTool = event.button() == Qt::LeftButton && !event.modifiers().testFlag(Qt::ShiftModifier);
   if (const auto gesture = usesTool ? gestureAt(event.position()) : std::nullopt) {
     beginGesture(*gesture, event.position());
-  } else if (usesTool && session_.tool() == Tool::Line && pane_.role() == Role::Spectrum) {
+  } else if (usesTool && session_.tool() == lineTool && pane_.role() == Role::Spectrum) {
     beginLine(event.position());
   } else {
     beginPan(event);
@@ -209,8 +210,7 @@ bool PaneInput::handleKey(const QKeyEvent& event) {
 
 bool PaneInput::isDragValid() const {
   const Document* document = session_.current();
-  return document != nullptr && document->dataId() == drag_->dataId &&
-         document->revision() == drag_->revision;
+  return document != nullptr && document->id() == drag_->id && document->revision() == drag_->revision;
 }
 
 void PaneInput::zoomBy(double factor, QPointF aboutPixel) {
@@ -235,8 +235,8 @@ void PaneInput::refreshReadout() {
   const bool centred =
       document.view().centredPhase && plane.layer == Layer::Spectrum && document.job().isComplex(plane.layer);
   const auto read = [this, &tasks = session_.tasks(), plane, pointed, centred, job = document.job(),
-                     view = document.view(),
-                     content = contentOf(document, plane.layer)](Engine& engine, const Progress& progress) {
+                     view = document.view(), key = PictureKey(document, {.layer = plane.layer})](
+                        Engine& engine, const Progress& progress) {
     // A projection shows the largest sample along its axis, so that is the one to read out.
     std::vector<std::vector<Index>> samples(
         plane.projectAxis ? job.shapeOf(plane.layer)[*plane.projectAxis] : 1, pointed);
@@ -246,12 +246,10 @@ void PaneInput::refreshReadout() {
     const auto largest = std::ranges::max_element(
         values, {}, [&](std::complex<double> value) { return bySize ? std::abs(value) : value.real(); });
     tasks.post(
-        [this, content,
+        [this, key,
          readout =
              readoutOf(job, view, plane.layer, samples[largest - values.begin()], *largest).toStdString()] {
-          const Document* current = session_.current();
-          if (pointer_ && current != nullptr && contentOf(*current, content.layer) == content)
-            emit readoutChanged(QString::fromStdString(readout));
+          if (pointer_ && key.isOf(session_.current())) emit readoutChanged(QString::fromStdString(readout));
         });
   };
   session_.tasks().request("Reading a value", read, [this](const Outcome& outcome) {

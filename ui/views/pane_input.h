@@ -9,8 +9,8 @@
 #include <functional>
 #include <optional>
 
-#include "ui/views/gestures.h"
 #include "ui/views/pane.h"
+#include "ui/views/region_gesture.h"
 
 namespace fscope::ui {
 
@@ -37,7 +37,7 @@ class PaneInput : public QObject {
  private:
   /// A press that has not been released.
   struct Drag {
-    int dataId = 0;
+    int id = 0;
     int revision = 0;
     QPointF start;
     bool hasMoved = false;

@@ -39,21 +39,21 @@ class PictureFeed : public QObject {
   void timed(double seconds, bool onGpu);
 
  private:
-  struct Wish {
+  struct Request {
     Pane* pane;
-    Order order;
+    PictureKey key;
   };
 
-  Worker::Task makeTask(const Job& job, const std::vector<Wish>& wishes, bool report, bool predict);
-  void settle(const std::vector<Wish>& wishes, const Outcome& outcome);
+  Worker::Task makeTask(const Job& job, const std::vector<Request>& requests, bool report, bool predict);
+  void settle(const std::vector<Request>& requests, const Outcome& outcome, bool isLatest);
 
   Session& session_;
-  std::optional<Content> underWay_;  ///< The spectrum of the task that has not ended.
-  bool superseded_ = false;
+  WorkTracker tracker_;     ///< By the spectrum.
+  int documentId_ = 0;      ///< Of the last task.
   bool cancelled_ = false;  ///< By the user, while a task was under way.
   bool renewing_ = false;
-  std::optional<Content> predicted_;
-  std::optional<Content> reported_;
+  Identity predicted_;
+  Identity reported_;
   std::optional<FilterReport> report_;
 };
 

@@ -143,9 +143,8 @@ void ViewGrid::arrange() {
     std::vector<Role> roles;
     for (const Role role : allRoles) {
       // The result's place is made when a mask tool is picked, so that nothing moves under the first drag.
-      const bool isWanted = role == Role::Result
-                                ? document->recipe().hasMasks() || drawsMasks(session_.tool())
-                                : role != Role::Phase || document->view().showPhase;
+      const bool isWanted = role == Role::Result ? document->recipe().hasMasks() || session_.tool().drawsMasks
+                                                 : role != Role::Phase || document->view().showPhase;
       if (isWanted && hasRole(document->job(), role)) roles.push_back(role);
     }
     tiles = tilesOf(roles, document->view(), size());

@@ -5,7 +5,7 @@
 #include <QPalette>
 #include <QSizePolicy>
 
-#include "core/view/contrast.h"
+#include "core/shading/contrast.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 

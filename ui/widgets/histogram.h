@@ -7,7 +7,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/view/shading.h"
+#include "core/shading/shading.h"
 
 namespace fscope::ui {
 

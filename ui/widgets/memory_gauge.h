@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "core/engine/memory_report.h"
+#include "core/device/memory_report.h"
 
 namespace fscope::ui {
 

@@ -1,5 +1,6 @@
 #include "ui/widgets/table_view.h"
 
+#include <QAbstractTableModel>
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
@@ -8,15 +9,52 @@
 #include <QKeySequence>
 #include <QModelIndex>
 #include <QSignalBlocker>
-#include <QStringList>
-#include <QTableWidgetItem>
+#include <QVariant>
 #include <algorithm>
 
+#include "core/data/text.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {
 
-TableView::TableView(const QString& name) {
+class TableModel : public QAbstractTableModel {
+ public:
+  using QAbstractTableModel::QAbstractTableModel;
+
+  const Table& table() const { return table_; }
+
+  void setTable(Table table) {
+    beginResetModel();
+    table_ = std::move(table);
+    endResetModel();
+  }
+
+  int rowCount(const QModelIndex&) const override { return static_cast<int>(table_.rows()); }
+  int columnCount(const QModelIndex&) const override { return static_cast<int>(table_.columns.size()); }
+
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+    if (role != Qt::DisplayRole || orientation != Qt::Horizontal) return {};
+    const Column& column = table_.columns.at(section);
+    return column.unit == "B" ? capitalised(column.title) : titleOf(column);
+  }
+
+  QVariant data(const QModelIndex& index, int role) const override {
+    if (role == Qt::TextAlignmentRole) return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
+    const Column& column = table_.columns.at(index.column());
+    if (role != Qt::DisplayRole || index.row() >= column.size()) return {};
+    if (const auto* numbers = std::get_if<std::vector<double>>(&column.cells))
+      return text(number((*numbers)[index.row()], 5));
+    const auto* counts = std::get_if<std::vector<Index>>(&column.cells);
+    return text(counts != nullptr && column.unit == "B" ? formatBytes((*counts)[index.row()])
+                                                        : column.textAt(index.row()));
+  }
+
+ private:
+  Table table_;
+};
+
+TableView::TableView(const QString& name) : model_(new TableModel(this)) {
+  setModel(model_);
   setObjectName(name);
   setEditTriggers(NoEditTriggers);
   setSelectionBehavior(SelectRows);
@@ -34,36 +72,30 @@ TableView::TableView(const QString& name) {
 }
 
 void TableView::showTable(Table table) {
-  table_ = std::move(table);
+  std::vector<int> rows = chosenRows();
+  std::erase_if(rows, [&](int row) { return row >= table.rows(); });
   const QSignalBlocker quiet(this);
-  setColumnCount(static_cast<int>(table_.headers.size()));
-  setRowCount(static_cast<int>(table_.rows.size()));
-  QStringList headers;
-  for (const std::string& header : table_.headers) headers << text(header);
-  setHorizontalHeaderLabels(headers);
-  for (int row = 0; row < rowCount(); ++row) {
-    for (int column = 0; column < columnCount(); ++column) {
-      const Table::Cell& cell = table_.rows[row][column];
-      const auto* value = std::get_if<double>(&cell);
-      auto* item =
-          new QTableWidgetItem(text(value != nullptr ? number(*value, 5) : std::get<std::string>(cell)));
-      item->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
-      setItem(row, column, item);
-    }
-  }
+  model_->setTable(std::move(table));
+  chooseRows(rows);
   fitColumns();
 }
 
 void TableView::fitColumns() {
   resizeColumnsToContents();
   const int spare = std::max(0, viewport()->width() - horizontalHeader()->length());
-  for (int column = 0; column < columnCount(); ++column)
-    setColumnWidth(column, columnWidth(column) + (spare + column) / columnCount());
+  const int columns = model()->columnCount();
+  for (int column = 0; column < columns; ++column)
+    setColumnWidth(column, columnWidth(column) + (spare + column) / columns);
 }
 
 void TableView::resizeEvent(QResizeEvent* event) {
-  QTableWidget::resizeEvent(event);
+  QTableView::resizeEvent(event);
   fitColumns();
+}
+
+void TableView::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) {
+  QTableView::selectionChanged(selected, deselected);
+  emit choiceChanged();
 }
 
 std::vector<int> TableView::chosenRows() const {
@@ -83,11 +115,9 @@ void TableView::chooseRows(const std::vector<int>& rows) {
 
 bool TableView::event(QEvent* event) {
   const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
-  if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy))
-    return QTableWidget::event(event);
-  Table chosen{table_.headers};
-  for (const int row : chosenRows()) chosen.rows.push_back(table_.rows[row]);
-  QApplication::clipboard()->setText(text(toCsv(chosen.rows.empty() ? table_ : chosen)));
+  if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy)) return QTableView::event(event);
+  const Table& table = model_->table();
+  QApplication::clipboard()->setText(text(toCsv(chosenRows().empty() ? table : table.subset(chosenRows()))));
   event->accept();
   return true;
 }

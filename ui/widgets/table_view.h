@@ -1,35 +1,45 @@
 #pragma once
 
 #include <QEvent>
+#include <QItemSelection>
 #include <QResizeEvent>
 #include <QString>
-#include <QTableWidget>
+#include <QTableView>
 #include <vector>
 
-#include "core/analysis/table.h"
+#include "core/report/table.h"
 
 namespace fscope::ui {
 
+class TableModel;
+
 /// Shows a table in whole rows that can be chosen, and copies those as CSV.
-class TableView : public QTableWidget {
+class TableView : public QTableView {
+  Q_OBJECT
+
  public:
   explicit TableView(const QString& name);
 
+  /// Chosen rows stay chosen.
   void showTable(Table table);
-  const Table& table() const { return table_; }
 
   /// In the order in which they were chosen.
   std::vector<int> chosenRows() const;
   void chooseRows(const std::vector<int>& rows);
 
+ signals:
+  /// By the user.
+  void choiceChanged();
+
  protected:
   bool event(QEvent* event) override;
-
   void resizeEvent(QResizeEvent* event) override;
+  void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
 
  private:
   void fitColumns();
-  Table table_;
+
+  TableModel* model_;
 };
 
 }  // namespace fscope::ui

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/analysis/presets.h"
+#include "core/recipe/presets.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/main_window.h"
 #include "ui/window/menus.h"
@@ -13,6 +13,24 @@ namespace fscope::ui {
 namespace {
 
 bool isSignal(const Document& document) { return !document.job().transform().stored; }
+
+/// Finds the peaks in the background, and adds a spot that removes each.
+void removePeaks(Session& session, const Document& document) {
+  const auto spots = std::make_shared<std::vector<SpotStep>>();
+  session.tasks().enqueue(
+      "Finding peaks",
+      [spots, job = document.job()](Engine& engine, const Progress& progress) {
+        const Report report = engine.measure(methodNamed("peaks").with("count", "200"), {job}, progress);
+        for (const Peak& peak : peaksIn(report)) spots->push_back(spotAt(peak, job));
+      },
+      [&session, spots, id = document.id()](const Outcome& outcome) {
+        Document* target = session.find(id);
+        if (!session.check(outcome) || target == nullptr) return;
+        if (spots->empty())
+          emit session.noticed({say("{}: no peak stands out of the background.", target->origin().name)});
+        target->addSpots(*spots);
+      });
+}
 
 /// A switch for a step, with a menu of the step's variants. Switching on takes the one last chosen.
 template <class Kind, class Enum>
@@ -37,7 +55,7 @@ void addPreparation(Session& session, Commands& commands, QMenu& menu, const Com
   auto* others = named(new QMenu(menu.parentWidget()), entry.name + "Menu");
   for (const Enum variant : variants) {
     commands.addSwitch(
-        *others, {say("{}-{}", entry.name, nameOf(variant)), sentence(nameOf(variant)).chopped(1)},
+        *others, {say("{}-{}", entry.name, nameOf(variant)), capitalised(nameOf(variant))},
         [choose, variant](bool on) { choose(on ? variant : Enum::None); },
         [applied, variant](const Document& document) {
           return document.job().transform().*applied == variant;
@@ -95,7 +113,7 @@ void addPresets(MainWindow& window, Commands& commands, QMenu& menu) {
                apply(thonRingsPreset, true), isSignal);
   commands.add(
       menu, {"removeNoise", "Remove periodic n&oise", "Add a spot for every peak that stands out"},
-      [&session] { session.removePeaks(*session.current()); }, isSignal);
+      [&session] { removePeaks(session, *session.current()); }, isSignal);
   commands.add(
       menu,
       {"compression", "Cosine co&mpression", "Blocks of 8, of whose coefficients the largest tenth is kept"},
@@ -123,13 +141,22 @@ void addAnalyseMenu(MainWindow& window, Commands& commands) {
   addPresets(window, commands, menu);
   commands.add(
       menu, {"autocorrelation", "&Autocorrelation", "Open the autocorrelation as a new image"},
-      [&] { session.openCorrelation(*session.current(), *session.current()); }, isSignal);
+      [&] {
+        session.deriver().derive({methodNamed("correlate"), {session.current()->id(), 0}},
+                                 "Autocorrelation of " + session.current()->origin().name);
+      },
+      isSignal);
+  for (const Method& method : allMethods()) {
+    const About& about = method.info().about;
+    // These are in the panels above.
+    if (QStringList{"profile", "peaks", "fsc", "correlate", "plan", "bench"}.contains(text(about.name)))
+      continue;
+    commands.add(
+        menu, {text(about.name), text(about.title), text(about.summary)},
+        [&window, about] { window.panels().raise(text(about.name)); }, Commands::always);
+  }
   menu.addSeparator();
   addPreparations(session, commands, menu);
-  menu.addSeparator();
-  commands.add(
-      menu, {"verify", "&Verify", "Transform there and back, and show the error"},
-      [&] { session.verify(*session.current()); }, isSignal);
 }
 
 }  // namespace fscope::ui

@@ -9,8 +9,8 @@
 #include <functional>
 #include <vector>
 
+#include "core/examples/examples.h"
 #include "core/recipe/recipe_json.h"
-#include "core/view/examples.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/file_prompts.h"
 #include "ui/dialogs/reading_dialogs.h"
@@ -47,15 +47,15 @@ void addOpening(MainWindow& window, Commands& commands, QMenu& menu) {
                ask("Open folder", QFileDialog::Directory, open));
   commands.add(menu, {"openRaw", "Open ra&w samples…"},
                ask("Open raw samples", QFileDialog::ExistingFile, [&window](const std::vector<Path>& paths) {
-                 askForRawLayout(&window, sourceAt(paths.front()),
+                 askForRawLayout(&window, originAt(paths.front()),
                                  [&window, path = paths.front()](const ReadOptions& options) {
-                                   window.session().openRaw(path, options);
+                                   window.session().opener().openRaw(path, options);
                                  });
                }));
   QMenu* samples = menu.addMenu("Open e&xample");
   for (const Example& example : examples()) {
     commands.add(*samples, {say("example-{}", example.name), text(example.title)},
-                 [&session, &example] { session.openExample(example.name); });
+                 [&session, &example] { session.opener().openExample(example.name); });
   }
 }
 
@@ -65,7 +65,7 @@ void exportFigure(MainWindow& window) {
   if (pane == nullptr) return;
   const QString title = pane->scene().title.section(" (", 0, 0);
   const Path suggestion =
-      pathBeside(session.current()->source(),
+      pathBeside(session.current()->origin(),
                  say("-{}-figure.png", title.toLower().replace(QRegularExpression("\\W+"), "-")));
   askWhereToSave(&window, say("Export figure: {}", title), suggestion, figureFilters,
                  [&window, &session, pane](const Path& path) {
@@ -94,11 +94,12 @@ void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
   commands.add(
       menu, {"applyRecipe", "&Apply recipe…", "Replace the steps with those of a recipe"},
       [&] {
-        askForFiles(&window, "Apply recipe", pathBeside(session.current()->source(), ".json").parent_path(),
+        askForFiles(&window, "Apply recipe", pathBeside(session.current()->origin(), ".json").parent_path(),
                     recipeFilters, QFileDialog::ExistingFile, [&](const std::vector<Path>& paths) {
                       session.attempt([&] {
-                        const Recipe recipe = loadRecipe(paths.front());
-                        if (session.current() != nullptr) session.applyRecipe(*session.current(), recipe);
+                        const Recipe recipe = loadRecipe(paths.front(), allMethods());
+                        if (session.current() != nullptr)
+                          session.opener().applyRecipe(*session.current(), recipe);
                       });
                     });
       },
@@ -110,7 +111,7 @@ void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
        "Save the steps, for other files or for fscope run",
        {{"Ctrl+Shift+S"}}},
       [&] {
-        askWhereToSave(&window, "Save recipe", pathBeside(session.current()->source(), "-recipe.json"),
+        askWhereToSave(&window, "Save recipe", pathBeside(session.current()->origin(), "-recipe.json"),
                        recipeFilters,
                        [&session, recipe = session.current()->exportRecipe()](const Path& path) {
                          session.save(path, [&] { saveRecipe(path, recipe); });
@@ -124,10 +125,10 @@ void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
        "Save the open files with their steps and views",
        {QKeySequence::Save}},
       [&] {
-        askWhereToSave(&window, "Save workspace", pathBeside(session.current()->source(), workspaceExtension),
+        askWhereToSave(&window, "Save workspace", pathBeside(session.current()->origin(), workspaceExtension),
                        {say("Workspace (*{})", workspaceExtension)}, [&](const Path& path) {
                          if (session.save(path, [&] { saveWorkspace(path, session); }))
-                           emit session.opened(path);
+                           emit session.opener().opened(path);
                        });
       },
       Commands::always);

@@ -33,7 +33,7 @@ QString keysPage(const Commands& commands) {
   add("Wheel", "Zoom about the pointer");
   add("Shift+drag", "Pan with any tool; so do the middle button and the arrow keys");
   add("Double click", "Enlarge one picture, or show all again");
-  add("Ctrl+1 to 4", "Profile, Peaks, Compare, Sizes");
+  add("Ctrl+1 to 5", "Profile, Peaks, Compare, Sizes, Methods");
   add("Up, Down", "Step the number in a field");
   for (const QAction* action : commands.findChildren<QAction*>()) {
     if (!action->shortcut().isEmpty())

@@ -46,17 +46,17 @@ void openPaths(Session& session, const std::vector<Path>& paths) {
     const std::string extension = lowerCase(path.extension().native());
     if (extension == workspaceExtension) {
       if (session.attempt([&] { restoreWorkspace(loadWorkspace(path), session); }))
-        emit session.opened(absolutePath(path));
+        emit session.opener().opened(absolutePath(path));
     } else if (extension == ".json") {
-      session.attempt([&] { recipe = loadRecipe(path); });
+      session.attempt([&] { recipe = loadRecipe(path, allMethods()); });
     } else {
       data.push_back(path);
     }
   }
-  for (const Path& path : data) session.openFile(path, recipe);
+  for (const Path& path : data) session.opener().openFile(path, recipe);
   if (!recipe || !data.empty()) return;
   if (session.current() != nullptr)
-    session.applyRecipe(*session.current(), *recipe);
+    session.opener().applyRecipe(*session.current(), *recipe);
   else
     session.reportError("A recipe needs data: open a file first.");
 }
@@ -68,7 +68,7 @@ void take(Session& session, const QMimeData& offer) {
   session.attempt([&] {
     const auto picture = offer.imageData().value<QImage>();
     if (picture.isNull()) fail("There is neither a picture nor a file to paste.");
-    session.adopt(arrayOf(picture), "Pasted picture");
+    session.opener().adopt(arrayOf(picture), "Pasted picture");
   });
 }
 

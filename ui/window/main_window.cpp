@@ -83,7 +83,7 @@ void MainWindow::arrangeCentre(QAction& open) {
     pages->setCurrentIndex(document != nullptr ? 1 : 0);
     // In a title, "[*]" is Qt's mark for unsaved changes.
     setWindowTitle(document != nullptr
-                       ? QString(document->source().name).replace("[*]", "[*][*]") + " — FourierScope"
+                       ? QString(document->origin().name).replace("[*]", "[*][*]") + " — FourierScope"
                        : "FourierScope");
   };
   connect(&session_, &Session::documentsChanged, this, showPage);
@@ -92,34 +92,35 @@ void MainWindow::arrangeCentre(QAction& open) {
 
 void MainWindow::answerSession() {
   connect(&session_, &Session::noticed, notices_, &NoticeBoard::post);
-  connect(&session_, &Session::entryFailed, this, &MainWindow::offerToLocate);
-  connect(&session_, &Session::opened, this, [this](const Path& path) { storeSettings(path); });
+  connect(&session_.opener(), &Opener::entryFailed, this, &MainWindow::offerToLocate);
+  connect(&session_.opener(), &Opener::opened, this, [this](const Path& path) { storeSettings(path); });
   connect(
-      &session_, &Session::choiceNeeded, this,
-      [this](const ChoiceNeeded& choice, const ReadAnswer& answer, const Source& source) {
+      &session_.opener(), &Opener::choiceNeeded, this,
+      [this](const ChoiceNeeded& choice, const ReadAnswer& answer, const Origin& origin) {
         if (choice.kind == ChoiceNeeded::Kind::Dataset)
-          return askForDatasets(this, source, choice.options, answer);
+          return askForDatasets(this, origin, choice.options, answer);
         // More often than not the file is simply of another kind, so a dialog would be in the way.
         if (!QStringList{"raw", "bin", "dat", "img", "vol"}.contains(
-                text(source.path.extension().native()).mid(1).toLower())) {
-          return notices_->post({say("{}: this is none of the formats that FourierScope reads.", source.name),
+                text(origin.path.extension().native()).mid(1).toLower())) {
+          return notices_->post({say("{}: this is none of the formats that FourierScope reads.", origin.name),
                                  true,
                                  {{"Open as ra&w samples…",
-                                   [this, source, answer] { askForRawLayout(this, source, answer); }}}});
+                                   [this, origin, answer] { askForRawLayout(this, origin, answer); }}}});
         }
-        askForRawLayout(this, source, answer);
+        askForRawLayout(this, origin, answer);
       });
 }
 
 void MainWindow::offerToLocate(const Entry& entry, const QString& reason) {
   const auto locate = [this, entry] {
-    askForFiles(this, say("Locate {}", entry.source.name), {}, readableFilters(),
-                entry.source.isFolder ? QFileDialog::Directory : QFileDialog::ExistingFile,
-                [this, entry](const std::vector<Path>& paths) { session_.relocate(entry, paths.front()); });
+    askForFiles(
+        this, say("Locate {}", entry.origin.name), {}, readableFilters(),
+        entry.origin.isFolder ? QFileDialog::Directory : QFileDialog::ExistingFile,
+        [this, entry](const std::vector<Path>& paths) { session_.opener().relocate(entry, paths.front()); });
   };
   notices_->post({say("{} Its steps are kept.", sentence(reason.toStdString(), false)),
                   true,
-                  {{"&Locate…", locate}, {"F&orget", [this, entry] { session_.dropUnopened(entry); }}}});
+                  {{"&Locate…", locate}, {"F&orget", [this, entry] { session_.opener().giveUp(entry); }}}});
 }
 
 void MainWindow::reportLackOfMemory() {

@@ -7,29 +7,19 @@
 #include "ui/panels/display_panel.h"
 #include "ui/panels/files_panel.h"
 #include "ui/panels/memory_panel.h"
+#include "ui/panels/method_panel.h"
 #include "ui/panels/peaks_panel.h"
 #include "ui/panels/profile_panel.h"
 #include "ui/panels/sizes_panel.h"
 #include "ui/panels/steps_panel.h"
 
 namespace fscope::ui {
-namespace {
-
-QString hintFor(Tool tool) {
-  constexpr const char* hints[] = {"Wheel zooms, drag pans, double click enlarges one picture",
-                                   "Drag a box on the image; drag its edges or its inside to change it",
-                                   "Click a peak in the spectrum, or drag from it to set the radius",
-                                   "Click in the spectrum for a cut-off, or drag outwards for a band",
-                                   "Click a direction in the spectrum; drag an edge to widen the wedge",
-                                   "Click one peak for each vector of the lattice",
-                                   "Drag a line across the spectrum"};
-  return QString(hints[static_cast<int>(tool)]) + (tool == Tool::Pan ? "" : ". Shift+drag pans");
-}
-
-}  // namespace
 
 Panels::Panels(QMainWindow& window, Session& session, ViewGrid& grid)
-    : QObject(&window), window_(window), strip_(named(new QToolBar("Analyses"), "analyses")) {
+    : QObject(&window),
+      window_(window),
+      strip_(named(new QToolBar("Analyses"), "analyses")),
+      methods_(new MethodPanel(session, [this] { analyses_.back()->hide(); })) {
   window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
   window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
   window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
@@ -41,6 +31,7 @@ Panels::Panels(QMainWindow& window, Session& session, ViewGrid& grid)
   addAnalysis("Peaks", new PeaksPanel(session));
   addAnalysis("Compare", new ComparePanel(session));
   addAnalysis("Sizes", new SizesPanel(session));
+  addAnalysis("Methods", methods_);
 
   auto* hint = new ElidedLabel("hint");
   hint->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -49,11 +40,13 @@ Panels::Panels(QMainWindow& window, Session& session, ViewGrid& grid)
   hint->setForegroundRole(QPalette::PlaceholderText);
   for (const auto change : {&Session::toolChanged, &Session::documentsChanged}) {
     connect(&session, change, hint, [&session, hint] {
-      hint->setText(session.current() != nullptr ? hintFor(session.tool()) : QString());
+      hint->setText(session.current() != nullptr ? say("{}{}", session.tool().hint,
+                                                       session.tool() == panTool ? "" : ". Shift+drag pans")
+                                                 : QString());
     });
   }
   connect(&session, &Session::toolChanged, this, [this, &session] {
-    if (session.tool() == Tool::Line) raise("profile");
+    if (session.tool() == lineTool) raise("profile");
   });
   strip_->addWidget(hint);
   strip_->setMovable(false);
@@ -86,7 +79,19 @@ void Panels::addAnalysis(const QString& title, QWidget* content) {
   analysisSwitches_ << action;
 }
 
+QStringList Panels::analysisNames() {
+  QStringList names{"profile", "peaks", "compare", "sizes", "methods"};
+  for (const Method& method : allMethods()) {
+    if (MethodPanel::shows(method) && !names.contains(text(method.name()))) names << text(method.name());
+  }
+  return names;
+}
+
 void Panels::raise(const QString& name) {
+  if (analysisNames().indexOf(name) >= analyses_.size()) {
+    raise("methods");
+    return methods_->showMethod(name.toStdString());
+  }
   QDockWidget* wanted = analyses_[analysisNames().indexOf(name)];
   if (!wanted->isHidden()) return wanted->raise();
   int height = std::clamp(window_.fontMetrics().height() * 14, window_.height() / 4, window_.height() / 3);

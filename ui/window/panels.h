@@ -14,13 +14,15 @@
 
 namespace fscope::ui {
 
+class MethodPanel;
+
 /// The docks of a window, and the strip of buttons that brings up one analysis at a time.
 class Panels : public QObject {
  public:
   Panels(QMainWindow& window, Session& session, ViewGrid& grid);
 
-  /// In lower case, as raise() takes them.
-  static QStringList analysisNames() { return {"profile", "peaks", "compare", "sizes"}; }
+  /// As raise() takes them: the panels, and the methods that the last of them can show.
+  static QStringList analysisNames();
 
   void raise(const QString& name);
   void restoreDefaults();
@@ -34,6 +36,7 @@ class Panels : public QObject {
 
   QMainWindow& window_;
   QToolBar* strip_;
+  MethodPanel* methods_;
   QList<QDockWidget*> sides_;
   QList<QDockWidget*> analyses_;
   QList<QAction*> analysisSwitches_;

@@ -32,7 +32,7 @@ QString captionOf(const Archive::Record& record, const QMenu& menu) {
   QStringList names;
   std::size_t steps = 0;
   for (const Entry& entry : record.workspace.entries) {
-    names << entry.source.name;
+    names << entry.origin.name;
     steps += entry.recipe.steps.size();
   }
   const QFontMetrics metrics = menu.fontMetrics();
@@ -52,8 +52,8 @@ void listRecords(MainWindow& window, QMenu& menu, const std::vector<Archive::Rec
 void openRecent(MainWindow& window, const Path& path) {
   const auto entry = window.archive() != nullptr ? window.archive()->lastEntryOf(path) : std::nullopt;
   if (!entry) return openPaths(window.session(), {path});
-  window.session().restore(*entry);
-  emit window.session().opened(path);
+  window.session().opener().restore(*entry);
+  emit window.session().opener().opened(path);
 }
 
 void reopenLastClosed(MainWindow& window) {

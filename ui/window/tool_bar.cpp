@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include "ui/panels/step_fields.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
 #include "ui/window/main_window.h"
@@ -35,6 +34,31 @@ class FittingToolBar : public QToolBar {
     QToolBar::resizeEvent(event);
   }
 };
+
+/// The ways to choose axes, with the text that parseAxes reads as their values.
+Choices axisChoices(const Calibration& calibration) {
+  const auto rank = static_cast<int>(calibration.size());
+  Choices choices;
+  for (int count = rank; count > 0; --count) {
+    for (unsigned members = 1; members < 1U << rank; ++members) {
+      std::vector<int> axes;
+      for (int axis = 0; axis < rank; ++axis) {
+        if ((members >> (rank - 1 - axis) & 1) != 0) axes.push_back(axis);
+      }
+      if (std::ssize(axes) != count) continue;
+      const std::string names = axesLabel(calibration, axes);
+      const char* meaning = rank == 1          ? ""
+                            : names == "x"     ? " (rows)"
+                            : names == "y"     ? " (columns)"
+                            : rank == 2        ? ""
+                            : names == "y,x"   ? " (frames)"
+                            : names == "z,y,x" ? " (volume)"
+                                               : "";
+      choices.emplace_back(say("Axes {}{}", names, meaning), text(formatAxes(axes, rank)));
+    }
+  }
+  return choices;
+}
 
 void changeTransform(Session& session, const std::function<void(TransformStep&)>& change) {
   session.changeRecipe([&](Recipe& recipe) {
@@ -92,7 +116,7 @@ void addKeepBox(Session& session, QToolBar& bar) {
   QObject::connect(box, &QComboBox::activated, &session,
                    [&session](int keeps) { session.setToolKeeps(keeps == 1); });
   QObject::connect(&session, &Session::toolChanged, box, [&session, box] {
-    box->setEnabled(drawsMasks(session.tool()));
+    box->setEnabled(session.tool().drawsMasks);
     box->setCurrentIndex(session.toolKeeps() ? 1 : 0);
   });
 }

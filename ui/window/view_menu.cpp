@@ -37,11 +37,11 @@ void addViewSwitches(Session& session, Commands& commands, QMenu& menu) {
 void addThemes(MainWindow& window, Commands& commands, QMenu& menu) {
   auto* group = new QActionGroup(&menu);
   for (const Theme theme : {Theme::System, Theme::Light, Theme::Dark}) {
-    QAction* action = commands.add(menu, {say("theme-{}", nameOf(theme)), sentence(nameOf(theme)).chopped(1)},
-                                   [&window, theme] {
-                                     window.settings().theme = theme;
-                                     applyTheme(theme);
-                                   });
+    QAction* action =
+        commands.add(menu, {say("theme-{}", nameOf(theme)), capitalised(nameOf(theme))}, [&window, theme] {
+          window.settings().theme = theme;
+          applyTheme(theme);
+        });
     action->setCheckable(true);
     action->setChecked(theme == window.settings().theme);
     group->addAction(action);

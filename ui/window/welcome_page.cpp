@@ -8,7 +8,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
-#include "core/view/examples.h"
+#include "core/examples/examples.h"
 #include "ui/widgets/controls.h"
 
 namespace fscope::ui {
@@ -39,7 +39,7 @@ QWidget* makeWelcomePage(Session& session, QAction& open) {
   for (const Example& example : examples()) {
     const int row = grid->rowCount();
     grid->addWidget(pushButton(text(example.title), say("welcome-{}", example.name), {},
-                               [&session, &example] { session.openExample(example.name); }),
+                               [&session, &example] { session.opener().openExample(example.name); }),
                     row, 1);
     grid->addWidget(plainLabel(text(example.description)), row, 2);
   }

@@ -80,6 +80,7 @@ SpectrumRecord spectrumFrom(const Json& json, const Array& array) {
   record.transformShape = integersFrom(json.at("transform_shape"));
   record.originalShape = integersFrom(json.at("original_shape"));
   record.originalCalibration = calibrationFrom(json.at("original_calibration"), array.shape().size());
+  record.averaged = json.value("averaged", false);
   if (json.contains("original_placement"))
     record.originalPlacement = placementFrom(json.at("original_placement"), array.rank());
   checkSpectrum(record, array);
@@ -108,6 +109,7 @@ std::string recordOf(const Array& array) {
                         {"transform_shape", record->transformShape},
                         {"original_shape", record->originalShape},
                         {"original_calibration", toJson(record->originalCalibration)}};
+    if (record->averaged) json["spectrum"]["averaged"] = true;
     if (record->originalPlacement.fits(array.rank()))
       json["spectrum"]["original_placement"] = toJson(record->originalPlacement);
   }

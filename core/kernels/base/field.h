@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/conventions.h"
+#include "core/data/choices.h"
 #include "core/kernels/base/block.h"
 
 namespace fscope {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "core/data/conventions.h"
+#include "core/data/choices.h"
 #include "core/kernels/base/complex.h"
 
 // The real parts of a complex value. The C library's log and atan2 take many times as long as the

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/sample_type.h"
+#include "core/data/choices.h"
 #include "core/kernels/base/complex.h"
 
 namespace fscope {
@@ -16,10 +16,26 @@ struct Samples {
   const void* data = nullptr;
   SampleType type = SampleType::Float32;
   Strides strides{};
+  /// A sample that is subtracted from values of more than 16 bits before they are converted, where the
+  /// conversion would round away what varies on a large level. Never set for values that need none.
+  const void* pivot = nullptr;
 
   template <class Stored>
   HOST_DEVICE const Stored* as() const {
     return static_cast<const Stored*>(data);
+  }
+
+  template <class Value, class Stored>
+  HOST_DEVICE Value wide(Index offset) const {
+    const Stored value = as<Stored>()[offset];
+    if (pivot == nullptr) return valueAs<Value>(value);
+    const Stored level = *static_cast<const Stored*>(pivot);
+    if constexpr (std::is_integral_v<Stored>) {
+      const std::uint64_t rise = static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(level);
+      return makeValue<Value>(value < level ? -static_cast<double>(0 - rise) : static_cast<double>(rise));
+    } else {
+      return valueAs<Value>(value - level);
+    }
   }
 
   template <class Value>
@@ -29,16 +45,16 @@ struct Samples {
       case SampleType::Int8: return valueAs<Value>(as<std::int8_t>()[offset]);
       case SampleType::UInt16: return valueAs<Value>(as<std::uint16_t>()[offset]);
       case SampleType::Int16: return valueAs<Value>(as<std::int16_t>()[offset]);
-      case SampleType::UInt32: return valueAs<Value>(as<std::uint32_t>()[offset]);
-      case SampleType::Int32: return valueAs<Value>(as<std::int32_t>()[offset]);
-      case SampleType::UInt64: return valueAs<Value>(as<std::uint64_t>()[offset]);
-      case SampleType::Int64: return valueAs<Value>(as<std::int64_t>()[offset]);
+      case SampleType::UInt32: return wide<Value, std::uint32_t>(offset);
+      case SampleType::Int32: return wide<Value, std::int32_t>(offset);
+      case SampleType::UInt64: return wide<Value, std::uint64_t>(offset);
+      case SampleType::Int64: return wide<Value, std::int64_t>(offset);
       case SampleType::Float32: return valueAs<Value>(as<float>()[offset]);
-      case SampleType::Float64: return valueAs<Value>(as<double>()[offset]);
+      case SampleType::Float64: return wide<Value, double>(offset);
       case SampleType::Complex64: return valueAs<Value>(as<Complex<float>>()[offset]);
       case SampleType::Complex128: break;
     }
-    return valueAs<Value>(as<Complex<double>>()[offset]);
+    return wide<Value, Complex<double>>(offset);
   }
 
   template <class Value>

@@ -30,9 +30,10 @@ bool succeeds(const std::function<void()>& work) {
 }
 
 void parseRecipe(std::string_view text) {
-  const std::string saved = recipeToJson(recipeFromJson(text));
-  insist(succeeds([&] { insist(recipeToJson(recipeFromJson(saved)) == saved, "a saved recipe changes"); }),
-         "a saved recipe is refused");
+  const std::string saved = recipeToText(recipeFromText(text, {}));
+  insist(
+      succeeds([&] { insist(recipeToText(recipeFromText(saved, {})) == saved, "a saved recipe changes"); }),
+      "a saved recipe is refused");
 }
 
 /// The writers compute with whatever a header or a record said of the place.
@@ -84,7 +85,7 @@ void parseFile(const std::filesystem::path& path, std::string bytes) {
   succeeds([&] { io::identify(path); });
   const Array array = io::readAs(*format, {path, {}}).array;
   insist(array.calibration.size() == array.shape().size(), "the calibration does not fit the shape");
-  countNonFinite(array);
+  array.bounds();
   array.at(array.size() - 1);
   if (array.placement.axes.empty()) return;
   insist(array.placement.fits(array.rank()), "the placement does not fit the shape");

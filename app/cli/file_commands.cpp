@@ -1,0 +1,74 @@
+#include "app/cli/commands.h"
+#include "app/cli/options.h"
+#include "core/batch/input.h"
+#include "core/batch/output.h"
+#include "core/data/statistics.h"
+
+namespace fscope::cli {
+namespace {
+
+/// The region of a file, whose non-finite values stay unless --nan is given.
+LoadedFile readAsItIs(const Arguments& arguments, Console& console) {
+  const Recipe recipe = withOptions({}, arguments);
+  const std::string& path = console.subject = arguments.operands.front();
+  LoadedFile file = arguments.has("--nan") ? openInput(path, recipe.input, console.progress())
+                                           : readFile(path, recipe.input.read, console.progress());
+  console.notices(file.notices);
+  file.array = file.array.cropped(recipe.findOr<RegionStep>().ranges);
+  return file;
+}
+
+Json describeArray(const Array& array) {
+  Json result{
+      {"shape", array.shape()}, {"dtype", nameOf(array.type())}, {"complex", isComplex(array.type())}};
+  for (const AxisScale& scale : array.calibration) {
+    result["spacing"].push_back(scale.spacing ? Json(*scale.spacing) : Json());
+    result["units"].push_back(scale.unit.empty() ? Json() : Json(scale.unit));
+    result["kinds"].push_back(nameOf(kindOf(scale)));
+  }
+  return result;
+}
+
+}  // namespace
+
+void showInfo(const Arguments& arguments, Console& console) {
+  const LoadedFile file = readAsItIs(arguments, console);
+  const Statistics found = statistics(file.array, console.progress());
+  Json result = describeArray(file.array);
+  result["format"] = file.format;
+  result["min"] = found.min;
+  result["max"] = found.max;
+  result["non_finite"] = found.nonFinite;
+  if (!file.channels.empty()) result["channels"] = file.channels;
+  for (const auto& [name, value] : arguments.has("--metadata") ? file.metadata : Metadata())
+    result["metadata"].push_back(name + ": " + value);
+  if (const auto& record = file.array.spectrum) {
+    result["spectrum"] = {{"basis", nameOf(record->basis)},
+                          {"axes", formatAxes(record->axes, file.array.rank())},
+                          {"part", nameOf(record->part)},
+                          {"norm", nameOf(record->norm)},
+                          {"shifted", record->shifted},
+                          {"half", record->half},
+                          {"averaged", record->averaged},
+                          {"window", nameOf(record->window)},
+                          {"original_shape", formatShape(record->originalShape)}};
+  }
+  console.report(result);
+}
+
+void convertFile(const Arguments& arguments, Console& console) {
+  const auto output = arguments.text("--output");
+  if (!output) fail<UsageError>("name an output (-o OUT)");
+  LoadedFile file = readAsItIs(arguments, console);
+  if (const auto precision = arguments.choice<Precision>("--precision"))
+    file.array = inPrecision(file.array, *precision);
+  if (const Index count = file.array.bounds().nonFinite; count > 0)
+    console.notice(
+        fmt::format("{} non-finite values are kept as they are; --nan mean or --nan zero fills them", count));
+  console.notices(saveArray(file.array, *output, file.pictureDepth, console.progress()));
+  Json result = describeArray(file.array);
+  result["output"] = *output;
+  console.report(result);
+}
+
+}  // namespace fscope::cli

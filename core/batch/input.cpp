@@ -1,0 +1,53 @@
+#include "core/batch/input.h"
+
+#include <algorithm>
+
+#include "core/data/statistics.h"
+
+namespace fscope {
+
+LoadedFile openInput(const std::filesystem::path& path, const Input& input, const Progress& progress) {
+  LoadedFile file = readFile(path, input.read, progress);
+  try {
+    if (const Index count = fillNonFinite(file.array, input.nan); count > 0) {
+      file.notices.push_back(fmt::format("{} non-finite {} filled with {}", count,
+                                         count == 1 ? "value was" : "values were",
+                                         input.nan == NanPolicy::Mean ? "the mean" : "zero"));
+    }
+  } catch (const Error& error) {
+    fail("{}: {}", path.string(), error.what());
+  }
+  return file;
+}
+
+InputOptions::InputOptions(Input input, const std::vector<std::filesystem::path>& paths)
+    : input_(std::move(input)),
+      sparesHeaders_(input_.read.raw && std::ranges::any_of(paths, [](const std::filesystem::path& path) {
+                       std::error_code ignored;
+                       return exists(path, ignored) && !hasHeader(path);
+                     })) {}
+
+Input InputOptions::forFile(const std::filesystem::path& path) const {
+  Input input = input_;
+  if (sparesHeaders_ && hasHeader(path)) input.read.raw.reset();
+  return input;
+}
+
+std::vector<std::filesystem::path> otherPathsOf(Method method) {
+  std::vector<std::filesystem::path> paths;
+  for (const Parameter& input : method.otherInputs()) paths.emplace_back(input.text());
+  return paths;
+}
+
+std::vector<Array> openOthers(const Method& method, const InputOptions& options,
+                              std::vector<std::string>& notices, const Progress& progress) {
+  std::vector<Array> arrays;
+  for (const std::filesystem::path& path : otherPathsOf(method)) {
+    const LoadedFile file = path.empty() ? LoadedFile() : openInput(path, options.forFile(path), progress);
+    arrays.push_back(file.array);
+    for (const std::string& notice : file.notices) notices.push_back(path.string() + ": " + notice);
+  }
+  return arrays;
+}
+
+}  // namespace fscope

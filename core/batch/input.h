@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/recipe/recipe.h"
+
+namespace fscope {
+
+/// readFile, then fillNonFinite. A notice says how many values were filled, and with what.
+LoadedFile openInput(const std::filesystem::path& path, const Input& input, const Progress& progress = {});
+
+/// How each of several files is read under one set of options. A raw layout is for those without a header,
+/// unless all have one.
+class InputOptions {
+ public:
+  InputOptions(Input input, const std::vector<std::filesystem::path>& paths);
+
+  Input forFile(const std::filesystem::path& path) const;
+
+ private:
+  Input input_;
+  bool sparesHeaders_;
+};
+
+/// The files that a method's parameters name, as MethodInputs::others lists them. Empty where one is left
+/// out.
+std::vector<std::filesystem::path> otherPathsOf(Method method);
+
+/// Reads them, and adds what the user should hear of them to `notices`.
+std::vector<Array> openOthers(const Method& method, const InputOptions& options,
+                              std::vector<std::string>& notices, const Progress& progress = {});
+
+}  // namespace fscope

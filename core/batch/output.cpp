@@ -1,0 +1,72 @@
+#include "core/batch/output.h"
+
+#include "core/batch/grey_picture.h"
+#include "core/data/host_memory.h"
+#include "core/data/text.h"
+#include "core/io/atomic_file.h"
+
+namespace fscope {
+namespace {
+
+bool isPng(const std::filesystem::path& path) { return lowerCase(path.extension().string()) == ".png"; }
+
+/// The output's type, or single precision where only large integers asked for double and the format has none.
+SampleType writableType(const Job& job, const std::filesystem::path& path) {
+  const auto [shape, type] = outputLayout(job);
+  const bool wasRaised = isInteger(job.data().type()) && !job.recipe().findOr<TransformStep>().precision;
+  try {
+    checkWritable(path, shape, type);
+    return type;
+  } catch (const Error&) {
+    if (!wasRaised || !isDouble(type)) throw;
+  }
+  const SampleType single = floatingType(Precision::Single, isComplex(type));
+  checkWritable(path, shape, single);
+  return single;
+}
+
+}  // namespace
+
+void checkOutput(const Job& job, const std::filesystem::path& path) {
+  if (isPng(path)) return checkWritable(path, {1, 1}, SampleType::UInt8);
+  writableType(job, path);
+  const auto [shape, type] = outputLayout(job);
+  requireHostMemory(elementCount(shape) * sampleBytes(type),
+                    fmt::format("the {} output", formatShape(shape)));
+}
+
+std::vector<std::string> saveOutput(Engine& engine, const Job& job, const std::filesystem::path& path,
+                                    int pictureDepth, const Progress& progress) {
+  checkOutput(job, path);
+  if (isPng(path) && job.outputLayer() == Layer::Spectrum)
+    return saveSpectrumPicture(engine, job, path, progress);
+  // What was removed swings about zero, and a part has a scale of its own.
+  const bool keepsScale = job.outputLayer() != Layer::Removed && job.recipe().output.part == Part::Complex;
+  const Array output = engine.output(job, progress);
+  const bool isRounded = !isPng(path) && writableType(job, path) != output.type();
+  std::vector<std::string> notices = saveArray(isRounded ? inPrecision(output, Precision::Single) : output,
+                                               path, keepsScale ? pictureDepth : 0, progress);
+  if (isRounded)
+    notices.emplace_back(
+        "the format holds only single precision, which rounds these large values; .npy, .h5 and .tif do not");
+  if (const auto notice = precisionNotice(job)) notices.push_back(*notice);
+  return notices;
+}
+
+std::vector<std::string> saveArray(const Array& array, const std::filesystem::path& path, int pictureDepth,
+                                   const Progress& progress) {
+  return isPng(path) ? saveGreyPicture(array, path, pictureDepth, progress)
+                     : writeFile(path, array, progress);
+}
+
+void saveTable(const Table& table, const std::filesystem::path& path, const Progress& progress) {
+  writeTextFile(path, [&](const auto& write) { writeCsv(table, write, progress); });
+}
+
+Array inPrecision(const Array& array, Precision precision) {
+  if (precision == Precision::Single && array.bounds().magnitude() > std::numeric_limits<float>::max())
+    fail("the values reach {:.3g}, which overflows single precision", array.bounds().magnitude());
+  return array.converted(floatingType(precision, isComplex(array.type())));
+}
+
+}  // namespace fscope

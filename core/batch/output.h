@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/engine/engine.h"
+
+// From a result to a file, the same for the window and the command line. Each file appears whole or not at
+// all, and what is returned are notices for the user.
+namespace fscope {
+
+/// Throws, before any work is done, if the format, the folder or the host's memory cannot take the output.
+void checkOutput(const Job& job, const std::filesystem::path& path);
+
+/// Checks as above, and writes what Recipe::output describes. A .png of a result keeps the scale of an input
+/// whose LoadedFile::pictureDepth is 8 or 16.
+std::vector<std::string> saveOutput(Engine& engine, const Job& job, const std::filesystem::path& path,
+                                    int pictureDepth = 0, const Progress& progress = {});
+
+/// writeFile, but a .png takes any array; see grey_picture.h.
+std::vector<std::string> saveArray(const Array& array, const std::filesystem::path& path,
+                                   int pictureDepth = 0, const Progress& progress = {});
+
+void saveTable(const Table& table, const std::filesystem::path& path, const Progress& progress = {});
+
+/// A copy in single or double precision. Throws if that would make a finite value infinite.
+Array inPrecision(const Array& array, Precision precision);
+
+}  // namespace fscope

@@ -1,0 +1,142 @@
+#include "core/examples/examples.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/data/error.h"
+
+namespace fscope {
+namespace {
+
+constexpr double turn = 2 * std::numbers::pi;
+
+/// An array whose samples are `value(frame, y, x)`, plus white noise.
+template <class Value>
+Array generate(const Shape& shape, std::string_view spacing, double noise, int seed, const Value& value) {
+  Array array(shape, SampleType::Float32);
+  if (!spacing.empty()) array.calibration = parseSpacing(spacing);
+  const auto width = static_cast<int>(shape.back());
+  const auto height = static_cast<int>(shape[shape.size() - 2]);
+  cv::RNG random(seed);
+  int at = 0;
+  for (float& sample : array.values<float>()) {
+    sample = static_cast<float>(value(at / width / height, at / width % height, at % width) +
+                                random.gaussian(noise));
+    ++at;
+  }
+  return array;
+}
+
+/// Noise of unit variance whose grains are about `grain` samples wide.
+cv::Mat1f texture(int height, int width, double grain, int seed) {
+  cv::Mat1f field(height, width);
+  cv::RNG(seed).fill(field, cv::RNG::NORMAL, 0, 1);
+  cv::GaussianBlur(field, field, {}, grain);
+  return field / (cv::norm(field) / std::sqrt(height * width));
+}
+
+double softStep(double distance) { return 0.5 + 0.5 * std::tanh(distance); }
+
+/// A hexagonal crystal with planes 0.235 nm apart, on an amorphous film.
+Array crystalLattice() {
+  const cv::Mat1f film = texture(512, 512, 1.6, 1);
+  return generate({512, 512}, "0.02nm,0.02nm", 6, 2, [&](int, int y, int x) {
+    double waves = 0;
+    double facet = 0;
+    for (const double degrees : {12, 72, 132}) {
+      const double along =
+          (x - 256) * std::cos(degrees * turn / 360) - (y - 256) * std::sin(degrees * turn / 360);
+      waves += std::cos(turn * along * 0.02 / 0.235);
+      facet = std::max(facet, std::abs(along));
+    }
+    return 100 + 7 * film(y, x) + 13 * softStep((200 - facet) / 8) * std::exp(0.8 * waves);
+  });
+}
+
+/// Hills under a moon, behind two sets of stripes.
+Array stripedPicture() {
+  const cv::Mat1f grass = texture(480, 640, 1.5, 3);
+  return generate({480, 640}, "", 2, 4, [&](int, int y, int x) {
+    double scene = 120 + 0.25 * y + 85 * softStep(44 - std::hypot(x - 470, y - 105));
+    for (int hill = 0; hill < 4; ++hill) {
+      const double crest =
+          215 + 62 * hill + 30 * std::sin(x / (88.0 - 9 * hill) + 2 * hill) + 8 * std::sin(x / 23.0 + hill);
+      scene += softStep(y - crest) * (140 - 28 * hill + (1 + hill) * grass(y, x) - scene);
+    }
+    return scene + 26 * std::cos(turn * (x / 10.0 + y / 24.0)) + 18 * std::cos(turn * (y / 8.0 - x / 32.0));
+  });
+}
+
+/// A shell that holds a few bodies and a grating.
+Array phantom() {
+  struct Body {
+    double z, y, x, depth, height, width, density;
+  };
+  static constexpr Body bodies[] = {{48, 64, 56, 42, 58, 48, 1000}, {48, 64, 56, 38, 53, 43, -750},
+                                    {48, 54, 40, 16, 22, 8, -170},  {50, 52, 72, 14, 17, 7, -170},
+                                    {44, 28, 56, 9, 9, 9, 260},     {62, 76, 78, 5, 5, 5, 500}};
+  return generate({96, 128, 112}, "1.5,1.5,1.5mm", 6, 5, [](int z, int y, int x) {
+    double density = 0;
+    for (const Body& body : bodies) {
+      const double reach =
+          std::hypot((z - body.z) / body.depth, (y - body.y) / body.height, (x - body.x) / body.width);
+      if (reach < 1.5) density += body.density * softStep(1.5 * (1 - reach) * body.width);
+    }
+    const bool inGrating = std::abs(z - 48) < 14 && std::abs(y - 93) < 10 && std::abs(x - 56) < 18;
+    return density + (inGrating ? 150 * std::cos(turn * x / 5) : 0);
+  });
+}
+
+/// Ripples from two sources that move apart.
+Array frameStack() {
+  return generate({24, 256, 256}, "0.04s,2um,2um", 0.15, 6, [](int frame, int y, int x) {
+    const auto ripple = [&](double sourceX) {
+      const double distance = std::hypot(x - sourceX, y - 128);
+      return std::cos(turn * (distance / (12 - frame / 4.0) - frame / 6.0)) * std::exp(-distance / 90);
+    };
+    return ripple(116 - frame) + ripple(140 + frame);
+  });
+}
+
+/// Flat fields with vignetting, and noise that peaks at middle frequencies, as a CT scanner's does.
+Array scannerNoise() {
+  const cv::Mat1f fine = texture(8 * 384, 384, 0.8, 7);
+  cv::Mat1f coarse;
+  cv::GaussianBlur(fine, coarse, {}, 1.6);
+  return generate({8, 384, 384}, "5,0.5,0.5mm", 1, 8, [&](int frame, int y, int x) {
+    const double vignette = ((x - 192) * (x - 192) + (y - 192) * (y - 192)) / 2500.0;
+    return 40 - vignette + 14 * (fine(frame * 384 + y, x) - coarse(frame * 384 + y, x));
+  });
+}
+
+/// One specimen under noise of its own, shifted by whole samples.
+template <int Seed>
+Array exposure() {
+  const cv::Mat1f specimen = texture(384, 384, 1.5, 9) + texture(384, 384, 5, 10);
+  return generate({384, 384}, "0.1,0.1nm", 8, Seed,
+                  [&](int, int y, int x) { return 100 + 10 * specimen(y, x); });
+}
+
+constexpr Example allExamples[] = {
+    {"lattice", "Crystal lattice", "Measure the spacing of its planes", crystalLattice},
+    {"stripes", "Striped picture", "Take the stripes off with two spots", stripedPicture},
+    {"phantom", "3-D phantom", "Slice through a volume and its spectrum", phantom},
+    {"frames", "Frame stack", "Play the frames and watch the spectrum", frameStack},
+    {"noise", "Scanner noise", "Take a noise power spectrum", scannerNoise},
+    {"exposure-a", "Exposure A", "Compare it with exposure B for the resolution", exposure<11>},
+    {"exposure-b", "Exposure B", "The same specimen under other noise", exposure<12>}};
+
+}  // namespace
+
+std::span<const Example> examples() { return allExamples; }
+
+const Example& findExample(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Example& example : allExamples) names.push_back(example.name);
+  return allExamples[indexOfName(name, names)];
+}
+
+}  // namespace fscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/methods/base/lab.h"
+#include "core/methods/methods.h"
+#include "core/schedule/workbench.h"
+
+// A method is a struct in a source file of its own in core/methods, and a row in list.cpp. It has
+//
+//   static constexpr MethodInfo info;
+//   void parameters(Parameters& declare);
+//   void check() const;  // only for rules that tie parameters together
+//   Work plan(const MethodInputs& inputs, Demand& demand) const;
+//
+// `plan` reserves what the method needs, and returns what then runs, perhaps more than once. A method that is
+// about the device itself has `Report run(Lab&) const` instead.
+namespace fscope {
+
+using Work = std::function<Report(Workbench&)>;
+
+template <class Kind>
+class MethodBody final : public Method::Body {
+ public:
+  std::unique_ptr<Body> clone() const override { return std::make_unique<MethodBody>(*this); }
+  const MethodInfo& info() const override { return Kind::info; }
+  Parameters parameters() override { return parametersOf(kind_); }
+  void check() const override { checkParameters(kind_); }
+
+  Report run(Lab& lab, const MethodInputs& inputs) const override {
+    if constexpr (Kind::info.takes == MethodInfo::Takes::Nothing) {
+      return kind_.run(lab);
+    } else {
+      Demand demand;
+      const Work work = kind_.plan(inputs, demand);
+      Report report;
+      lab.run(demand, {.provisional = inputs.job->provisional},
+              [&](Workbench& bench) { report = work(bench); });
+      return report;
+    }
+  }
+
+ private:
+  Kind kind_;
+};
+
+template <class Kind>
+Method methodOf() {
+  return Method(std::make_unique<MethodBody<Kind>>());
+}
+
+}  // namespace fscope

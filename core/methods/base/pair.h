@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/pipeline/spectrum.h"
+#include "core/recipe/job.h"
+
+namespace fscope {
+
+/// The spectra of two arrays under the region and axes of one job, and otherwise under the given steps alone.
+struct SpectrumPair {
+  /// Throws unless they agree in shape and spacing and both vary.
+  SpectrumPair(Demand& demand, const Job& original, const Array& other, Trend trend, WindowKind window);
+
+  /// The first array under those steps.
+  Job job;
+  Spectrum first;
+  Spectrum second;
+};
+
+}  // namespace fscope

@@ -1,0 +1,51 @@
+#include "core/methods/base/rings.h"
+
+#include <algorithm>
+
+namespace fscope {
+
+Rings::Rings(const Job& job, bool orInPixels) {
+  const Transform& transform = job.transform();
+  const std::vector<int>& axes = transform.axes;
+  lengths = orInPixels
+                ? findMetric(job.calibration(), axes).value_or(Metric{std::vector(axes.size(), 1.0), "px"})
+                : requireMetric(job.calibration(), axes);
+  std::vector<double> steps(axes.size(), 0);
+  nyquist = std::numeric_limits<double>::infinity();
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    const double extent = static_cast<double>(transform.paddedShape[axes[index]]) * lengths.spacing[index];
+    volume *= extent;
+    if (transform.paddedShape[axes[index]] == 1) continue;
+    steps[index] = 1 / extent;
+    nyquist = std::min(nyquist, 0.5 / lengths.spacing[index]);
+  }
+  width = std::ranges::max(steps);
+  double corner = 0;
+  for (std::size_t index = 0; index < axes.size() && width > 0; ++index) {
+    steps[index] /= width;
+    const Index highest = transform.paddedShape[axes[index]] / 2;
+    corner += std::pow(steps[index] * static_cast<double>(highest), 2);
+  }
+  metric.step = overFourAxes(steps, 0.0);
+  count = RingMetric::ringOf(corner) + 1;
+}
+
+RingSummer::RingSummer(Demand& demand, const Rings& rings)
+    : metric_(rings.metric), count_(rings.count), totals_(demand.exchange<RingTotal>(rings.count)) {}
+
+std::vector<RingTotal> RingSummer::sum(Workbench& bench, RingMeasure measure, const Spectrum& first,
+                                       const Spectrum* second, double scale) const {
+  const Geometry geometry = first.geometry();
+  visitPrecision(geometry.precision, [&]<class Real>(Real) {
+    bench.run(
+        RingSums<Real>{geometry.spectrum<Complex<Real>>(first.on(bench)),
+                       geometry.spectrum<Complex<Real>>(second != nullptr ? second->on(bench) : nullptr),
+                       metric_,
+                       measure,
+                       static_cast<Real>(scale),
+                       {&bench[totals_]->count, count_ * RingSums<Real>::numbersPerRing}});
+  });
+  return bench.fetch(bench[totals_], count_);
+}
+
+}  // namespace fscope

@@ -1,0 +1,137 @@
+#include "core/pipeline/filter.h"
+
+#include "core/kernels/filter.h"
+
+namespace fscope {
+namespace {
+
+Selection selectionOf(const Job& job) {
+  Selection selection;
+  for (const Operation& mask : job.recipe().masks()) {
+    std::visit(
+        [&]<class Kind>(const Kind& step) {
+          if constexpr (Kind::stage == Stage::Select) step.applyTo(selection);
+        },
+        mask);
+  }
+  return selection;
+}
+
+/// The key of the weakest among the `wanted` strongest coefficients, found digit by digit.
+template <class Value>
+std::uint64_t leastKeyOf(Workbench& bench, const Demand::Piece<double>& sums,
+                         const Strengths<Value>& strengths, double wanted) {
+  constexpr int bits = Strengths<Value>::digitBits;
+  std::uint64_t key = 0;
+  for (int shift = Strengths<Value>::keyBits - bits; shift >= 0; shift -= bits) {
+    const std::vector<double> counts =
+        bench.sum(CountStrengths<Value>{strengths, key, shift}, sums, 1 << bits);
+    std::uint64_t digit = counts.size() - 1;
+    for (; digit > 0 && counts[digit] < wanted; --digit) wanted -= counts[digit];
+    key = key << bits | digit;
+  }
+  return key;
+}
+
+/// A stored spectrum's inverse is shown beside its filtered one, so the two have buffers of their own.
+bool isPlainInverse(const Job& job, Layer layer) {
+  return job.transform().stored && layer != Layer::Removed &&
+         (layer == Layer::Image || !job.recipe().hasMasks());
+}
+
+double energyUnitOf(const Spectrum& spectrum) {
+  return unitFor(spectrum.data().bounds().magnitude(), spectrum.transform().precision);
+}
+
+}  // namespace
+
+Masking::Masking(Demand& demand, const Job& job)
+    : spectrum_(demand, job.data(), job.transform().forFiltering(), SpectrumUse::Filtering),
+      table_(job),
+      selection_(selectionOf(job)),
+      masks_(demand.kept(job.data(), table_.count > 0 ? "masks" : "no masks",
+                         Identity::of(identityOf(job, Layer::Mask)), MaskTable::bytesFor(table_.count),
+                         Purpose::Tables)),
+      leastKey_(demand.kept(job.data(), selection_.share < 1 ? "least key" : "no least key",
+                            Identity::of(job.data().token(), spectrum_.transform(), selection_.share), 0,
+                            Purpose::Tables)),
+      counts_(demand.exchange<double>(1 << Strengths<float>::digitBits)) {}
+
+template <class Value>
+Gains<Value> Masking::gains(Workbench& bench) const {
+  const Transform& transform = spectrum_.transform();
+  const Geometry geometry = spectrum_.geometry();
+  const bool isFourier = geometry.basis == Basis::Fourier;
+  const Strengths<Value> strengths{geometry.spectrum<Value>(spectrum_.on(bench)),
+                                   isFourier ? 1 / std::sqrt(geometry.transformSize()) : 1};
+  const Resident& masks = bench.provide(
+      masks_, [&](const Resident& resident) { bench.upload(resident.values.data(), table_.bytes); });
+  const Resident& leastKey = bench.provide(leastKey_, [&](Resident& resident) {
+    const double wanted = std::max(
+        1.0, std::round(selection_.share * static_cast<double>(elementCount(transform.paddedShape))));
+    resident.notes = selection_.share < 1 ? leastKeyOf(bench, counts_, strengths, wanted) : 0;
+  });
+  return {.space = {geometry.grid, isFourier, isFourier && transform.real, geometry.block},
+          .strengths = strengths,
+          .masks = reinterpret_cast<const Mask<RealOf<Value>>*>(masks.values.data()),
+          .maskCount = table_.count,
+          .anyAdds = table_.anyAdds,
+          .keepsOrigin = table_.keepsOrigin,
+          .selects = selection_.share < 1 || selection_.level >= 0,
+          .level = selection_.level >= 0 ? selection_.level * selection_.level : -1,
+          .leastKey = std::any_cast<std::uint64_t>(leastKey.notes)};
+}
+
+template Gains<float> Masking::gains(Workbench&) const;
+template Gains<double> Masking::gains(Workbench&) const;
+template Gains<Complex<float>> Masking::gains(Workbench&) const;
+template Gains<Complex<double>> Masking::gains(Workbench&) const;
+
+Filtered::Filtered(Demand& demand, const Job& job, Layer layer)
+    : masking_(demand, layer == Layer::Image ? job.with(Recipe(job.recipe()).removeMasks()) : job),
+      writesRemoved_(layer == Layer::Removed),
+      change_(demand, spectrum().geometry(), Direction::Inverse),
+      values_(demand.kept(job.data(), isPlainInverse(job, layer) ? "inverse" : "result",
+                          identityOf(job, layer), geometry().bytes(), Purpose::Spectra)),
+      // The result and what was removed leave the same sums.
+      energies_(demand.kept(job.data(), isPlainInverse(job, layer) ? "inverse energies" : "energies",
+                            Identity::of(identityOf(job, writesRemoved_ ? Layer::Result : layer)),
+                            bufferAlignment, Purpose::Tables)),
+      guard_(demand, job.data(), geometry().precision,
+             geometry().transformSize() / normScale(spectrum().transform())) {}
+
+void* Filtered::on(Workbench& bench) const {
+  const auto make = [&](const Resident& result) {
+    void* target = result.values.data();
+    void* input = change_.input(bench, target);
+    bench.outdate(energies_);
+    bench.provide(energies_, [&](const Resident& energies) {
+      visitValue(geometry().precision, geometry().realSpectrum(), [&]<class Value>(Value) {
+        bench.run(ApplyMasks<Value>{
+            masking_.gains<Value>(bench),
+            writesRemoved_,
+            geometry().spectrum<Value>(input),
+            energyUnitOf(spectrum()),
+            {reinterpret_cast<double*>(energies.values.data()), ApplyMasks<Value>::EnergyCount}});
+      });
+    });
+    bench.progress().report("Transforming back", 0);
+    change_.apply(bench, spectrum().tables(bench), target, input);
+    guard_.checkSignal(bench, geometry(), target);
+  };
+  return bench.provide(values_, make).values.data();
+}
+
+Energies Filtered::energies(Workbench& bench) const {
+  if (!bench.isCurrent(energies_)) {
+    outdate(bench);
+    on(bench);
+  }
+  using Kernel = ApplyMasks<float>;
+  const std::byte* resident = bench.provide(energies_, [](const Resident&) {}).values.data();
+  const auto sums = bench.fetch(reinterpret_cast<const double*>(resident), Kernel::EnergyCount);
+  const double unit = std::pow(energyUnitOf(spectrum()), 2);
+  return {sums[Kernel::Varying] * unit, sums[Kernel::Kept] * unit, sums[Kernel::Removed] * unit};
+}
+
+}  // namespace fscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/recipe/recipe.h"
+
+namespace fscope {
+
+/// A rectangle of one plane of a layer, pooled to at most width x height cells.
+/// Where Output::part is Psd, a spectrum is scaled so that its squared magnitude is that density.
+/// Positions are those of Job::shapeOf(layer), with a Fourier spectrum centred; see Job::origin.
+struct PictureRequest {
+  Layer layer = Layer::Spectrum;
+  int rowAxis = -1;  ///< -1 gives a single row, as for 1-D data.
+  int columnAxis = 0;
+  Range rows{0, 1};
+  Range columns;
+  /// One index for every axis; those of the plane's own axes are ignored. Empty means the origin.
+  std::vector<Index> position;
+  int width = 1024;
+  int height = 1024;
+  /// Take the largest value along this further axis instead of one slice.
+  std::optional<int> projectAxis;
+  /// Measure a spectrum's phase from the sample at N/2 instead of the first.
+  bool centredPhase = false;
+
+  bool operator==(const PictureRequest&) const = default;
+};
+
+struct PictureCell {
+  float value;  ///< Of a complex layer, the magnitude; of a real one, the signed value.
+  float phase;  ///< In radians; 0 for a real layer.
+};
+
+/// Of n positions in w cells, cell i covers those from i n / w up to (i + 1) n / w, rounded down, and
+/// w is never above n. A cell of a spectrum or of complex data holds its largest bin; one of an image
+/// holds the mean; one of the mask holds its middle bin.
+struct Picture {
+  PictureRequest request;
+  int width = 0;
+  int height = 0;
+  bool complex = false;
+  /// What each cell's value is multiplied by. It is 1 unless the values are too extreme for single precision.
+  double scale = 1;
+  std::vector<PictureCell> cells;  ///< Row by row.
+};
+
+struct FilterReport {
+  double energyKept = 1;  ///< Zero frequency left out.
+  double psnr = 0;        ///< In dB, against the region's max - min. Infinite if nothing changed.
+};
+
+}  // namespace fscope

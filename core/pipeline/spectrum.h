@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/pipeline/basis_change.h"
+#include "core/pipeline/overflow.h"
+
+namespace fscope {
+
+/// An array keeps one spectrum for each use, so that none of them outdates another's.
+enum class SpectrumUse { Viewing, Filtering, Measuring };
+std::span<const std::string_view> namesOf(SpectrumUse);
+
+/// Reserves all that it takes to compute a spectrum. Fourier spectra are unnormalised and cosine spectra
+/// orthonormal.
+class Spectrum {
+ public:
+  Spectrum(Demand& demand, const Array& data, const Transform& transform,
+           SpectrumUse use = SpectrumUse::Measuring);
+
+  const Array& data() const { return source_.array; }
+  const Transform& transform() const { return transform_; }
+  Geometry geometry() const { return Geometry::ofSpectrum(transform_); }
+  const Demand::Source& source() const { return source_; }
+
+  /// The values as geometry() lays them out. They are computed only if they are not resident.
+  void* on(Workbench& bench) const;
+
+  /// Before they are overwritten.
+  void outdate(Workbench& bench) const { bench.outdate(values_); }
+
+  Tables tables(Workbench& bench) const { return Tables(transform_, tablesOn(bench).values.data()); }
+  WindowSums windowSums(Workbench& bench) const { return std::any_cast<WindowSums>(tablesOn(bench).notes); }
+
+  /// What the squares of a Fourier spectrum are multiplied by to give the power spectral density.
+  double psdScale(Workbench& bench, const Calibration& calibration) const;
+
+ private:
+  /// What computing it takes. A stored spectrum is only loaded.
+  struct Workspace {
+    Workspace(Demand& demand, const Transform& transform);
+
+    BasisChange change;
+    std::optional<std::pair<Demand::Fft, Demand::Fft>> smoothFfts;
+    /// Offsets in the scratch: of the smooth component, the spectra that are averaged, and their running
+    /// totals.
+    Index smooth = 0, work = 0, totals = 0;
+    std::optional<Demand::Piece<std::byte>> scratch;
+  };
+
+  template <class Value>
+  class Forward;
+
+  Resident& tablesOn(Workbench& bench) const;
+  void compute(Workbench& bench, void* target) const;
+  void load(Workbench& bench, void* target) const;
+
+  Transform transform_;
+  Demand::Source source_;
+  Demand::Kept values_;
+  Demand::Kept tables_;
+  std::optional<Workspace> workspace_;
+  OverflowGuard guard_;
+};
+
+/// What a resident spectrum is multiplied by under the transform's norm. Cosine norms vary with the bin
+/// and are left to Field.
+double normScale(const Transform& transform);
+
+}  // namespace fscope

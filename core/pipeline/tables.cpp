@@ -1,0 +1,111 @@
+#include "core/pipeline/tables.h"
+
+#include <algorithm>
+
+namespace fscope {
+namespace {
+
+/// The w[k] of kernels/cosine.h, which makes the transform orthonormal.
+Complex<double> cosineTwiddle(Index bin, Index length) {
+  const auto n = static_cast<double>(length);
+  return unitPhasor(-static_cast<double>(bin) / (4 * n)) * std::sqrt((bin == 0 ? 1 : 2) / n);
+}
+
+bool tapers(WindowKind window) { return window != WindowKind::None && window != WindowKind::Periodic; }
+
+double windowAt(WindowKind window, double share) {
+  const auto wave = [&](double cycles) { return std::cos(2 * pi<double> * cycles * share); };
+  switch (window) {
+    case WindowKind::Hann: return 0.5 - 0.5 * wave(1);
+    case WindowKind::Hamming: return 0.54 - 0.46 * wave(1);
+    case WindowKind::Blackman: return 0.42 - 0.5 * wave(1) + 0.08 * wave(2);
+    case WindowKind::Tukey: return share < 0.25 || share > 0.75 ? 0.5 - 0.5 * wave(2) : 1;
+    default: return 1;
+  }
+}
+
+double weightAt(WindowKind window, Index index, Index length) {
+  return length == 1 ? 1 : windowAt(window, static_cast<double>(index) / static_cast<double>(length));
+}
+
+/// The tables of a long signal take seconds.
+template <class Action>
+void forEachEntry(Index count, const Progress& progress, const Action& action) {
+  for (Index index = 0; index < count; ++index) {
+    if (index % 65536 == 0) progress.check();
+    action(index);
+  }
+}
+
+}  // namespace
+
+WindowSums windowSums(const Transform& transform, const Progress& progress) {
+  const WindowKind window = transform.stored ? transform.stored->window : transform.window;
+  WindowSums product;
+  for (const int axis : transform.axes) {
+    const Index length = transform.signalShape[axis];
+    const double plain = tapers(window) ? 0 : static_cast<double>(length);
+    WindowSums sums{plain, plain};
+    forEachEntry(tapers(window) ? length : 0, progress, [&](Index index) {
+      const double weight = weightAt(window, index, length);
+      sums = {sums.weights + weight, sums.squares + weight * weight};
+    });
+    product = {product.weights * sums.weights, product.squares * sums.squares};
+  }
+  return product;
+}
+
+Tables::Tables(const Transform& transform, std::byte* base)
+    : base_(base), precision_(transform.precision), window_(transform.window) {
+  const Geometry geometry = Geometry::ofWork(transform);
+  const Position signal = geometry.arrange(transform.signalShape, 1);
+  trendCount_ = geometry.grid.frames() * TrendModel::numbersPerFrame(transform.trend);
+  bytes_ = roundUp(trendCount_ * Index{sizeof(double)}, bufferAlignment);
+  for (int axis = geometry.grid.firstAxis; axis < maxAxes; ++axis) {
+    const Index length = geometry.grid.extents[axis];
+    if (tapers(window_)) add(Kind::Window, axis, signal[axis], signal[axis]);
+    if (window_ == WindowKind::Periodic) add(Kind::Eigenvalues, axis, signal[axis], signal[axis]);
+    if (transform.block > 0) {
+      const Index full = std::min(transform.block, length);
+      const Index edge = (length - 1) % full + 1;
+      add(Kind::Cosines, axis, full, 4 * full);
+      add(Kind::EdgeCosines, axis, edge, 4 * edge);
+    } else if (transform.basis == Basis::Cosine) {
+      add(Kind::Twiddles, axis, length, 2 * (length / 2 + 1));
+    }
+  }
+}
+
+void Tables::add(Kind kind, int axis, Index length, Index reals) {
+  entries_.push_back({kind, axis, length, bytes_, reals});
+  bytes_ += roundUp(reals * sampleBytes(floatingType(precision_, false)), bufferAlignment);
+}
+
+double Tables::valueOf(const Entry& entry, Index index) const {
+  const auto length = static_cast<double>(entry.length);
+  const double angle = pi<double> * static_cast<double>(index) / length;
+  switch (entry.kind) {
+    case Kind::Window: return weightAt(window_, index, entry.length);
+    // 2 cos 2a - 2, without its cancellation near zero frequency.
+    case Kind::Eigenvalues: return -4 * std::pow(std::sin(angle), 2);
+    case Kind::Twiddles: {
+      const Complex<double> twiddle = cosineTwiddle(index / 2, entry.length);
+      return index % 2 == 0 ? twiddle.re : twiddle.im;
+    }
+    default: return std::sqrt(2 / length) * std::cos(angle / 2);
+  }
+}
+
+std::vector<std::byte> Tables::contents(const Progress& progress) const {
+  std::vector<std::byte> memory(bytes_);
+  for (const Entry& entry : entries_) {
+    visitPrecision(precision_, [&]<class Real>(Real) {
+      auto* table = reinterpret_cast<Real*>(memory.data() + entry.offset);
+      forEachEntry(entry.reals, progress,
+                   [&](Index index) { table[index] = static_cast<Real>(valueOf(entry, index)); });
+    });
+  }
+  return memory;
+}
+
+}  // namespace fscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <variant>
+
+#include "core/steps/average.h"
+#include "core/steps/detrend.h"
+#include "core/steps/inverse.h"
+#include "core/steps/keep_largest.h"
+#include "core/steps/lattice.h"
+#include "core/steps/pad.h"
+#include "core/steps/region.h"
+#include "core/steps/remove_peaks.h"
+#include "core/steps/ring.h"
+#include "core/steps/spot.h"
+#include "core/steps/threshold.h"
+#include "core/steps/transform.h"
+#include "core/steps/wedge.h"
+#include "core/steps/window.h"
+
+namespace fscope {
+
+/// Every kind of step. Those that prepare the transform stand in the order in which they act.
+using Operation =
+    std::variant<TransformStep, InverseStep, RegionStep, DetrendStep, WindowStep, PadStep, AverageStep,
+                 SpotStep, RingStep, WedgeStep, LatticeStep, KeepLargestStep, ThresholdStep, RemovePeaksStep>;
+
+/// One of each kind, with its defaults.
+const std::vector<Operation>& allSteps();
+
+const About& aboutOf(const Operation& operation);
+Stage stageOf(const Operation& operation);
+inline bool isMask(const Operation& operation) { return stageOf(operation) != Stage::Prepare; }
+Parameters parametersOf(Operation& operation);
+
+/// Throws a UsageError for values that suit no data, such as a negative radius.
+void validate(const Operation& operation);
+
+}  // namespace fscope

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include "core/data/array.h"
+#include "core/report/table.h"
+
+namespace fscope {
+
+/// What a method found. The command line, batches and the window show any report.
+struct Report {
+  struct Value {
+    /// The first stands for a value that could not be found.
+    using Data = std::variant<std::monostate, bool, Index, double, std::string, std::vector<double>,
+                              std::vector<std::string>, Shape, std::vector<Shape>>;
+
+    std::string key;    ///< In JSON, where "resolution/0.5" nests.
+    std::string title;  ///< Without one it is only for JSON.
+    std::string unit;   ///< As Column::unit.
+    Data data;
+    std::vector<std::string> components;  ///< A name for each of a list of numbers.
+
+    /// For people, without its unit.
+    std::string text() const;
+  };
+
+  /// Columns of the table against another, by their keys.
+  struct Curve {
+    std::string x;
+    std::vector<std::string> ys;
+    bool isLogarithmic = false;
+    std::vector<double> levels;  ///< Drawn across it.
+  };
+
+  std::string summary;  ///< A sentence that comes first, or nothing.
+  std::vector<Value> values;
+  std::optional<Table> table;
+  std::optional<Curve> curve;
+  /// Places in the spectrum, one for each row of the table, in cycles per pixel along each transformed axis.
+  std::vector<std::vector<double>> marks;
+  /// Empty unless MethodInfo::image names it and it was wanted.
+  Array image;
+  bool isImageCentred = false;  ///< Its coordinates count from the middle, as a correlation's lags do.
+  std::vector<std::string> notices;
+
+  /// Null if there is none.
+  const Value* find(std::string_view key) const;
+
+  /// It must be there, and of that type.
+  template <class T>
+  const T& get(std::string_view key) const {
+    if (find(key) == nullptr) throw std::logic_error(fmt::format("a report has no value '{}'", key));
+    return std::get<T>(find(key)->data);
+  }
+
+  /// The table, with a column for each value that has a title. Without rows of its own it has one.
+  Table flattened() const;
+};
+
+}  // namespace fscope

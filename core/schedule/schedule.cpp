@@ -1,0 +1,112 @@
+#include "core/schedule/schedule.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/data/text.h"
+#include "core/schedule/passes.h"
+
+namespace fscope {
+namespace {
+
+std::optional<Index> largestWorkArea(const std::vector<FftLayout>& layouts, const Capacity& capacity) {
+  Index largest = 0;
+  for (const FftLayout& layout : layouts) {
+    const auto bytes = capacity.workBytes ? capacity.workBytes(layout) : estimateWorkBytes(layout);
+    if (!bytes) return std::nullopt;
+    largest = std::max(largest, *bytes);
+  }
+  return largest;
+}
+
+/// Halves the slabs until they fit with their work area. False if single lines do not.
+bool chooseSlabs(Schedule& schedule, const Capacity& capacity) {
+  // Leaves room for a work area of twice the slab.
+  Index limit = capacity.budgetBytes / (Schedule::slabBuffers + 2);
+  for (limit = std::max<Index>(limit, 1);; limit = schedule.slabBytes / 2) {
+    std::vector<FftLayout> layouts;
+    schedule.slabLimit = limit;
+    schedule.slabBytes = 0;
+    schedule.slabs = 1;
+    for (const FftLayout& whole : schedule.needs.transforms) {
+      for (const Pass& pass : splitIntoPasses(whole, limit)) {
+        layouts.insert(layouts.end(), {pass.slab(0).layout, pass.slab(pass.slabs() - 1).layout});
+        schedule.slabBytes = std::max(schedule.slabBytes, roundUp(pass.slab(0).layout.bytes(), 256));
+        schedule.slabs = std::max(schedule.slabs, pass.slabs());
+      }
+    }
+    schedule.peakBytes = Schedule::slabBuffers * schedule.slabBytes;
+    if (schedule.peakBytes <= capacity.budgetBytes) {
+      const auto work = largestWorkArea(layouts, capacity);
+      schedule.workBytes = work.value_or(0);
+      schedule.peakBytes += schedule.workBytes;
+      if (work && schedule.peakBytes <= capacity.budgetBytes) return true;
+    }
+    if (schedule.slabBytes > roundUp(limit, 256) || schedule.slabBytes <= 256) return false;
+  }
+}
+
+std::string shortage(const char* subject, Index bytes, const Capacity& capacity) {
+  const std::string where = capacity.device == "cpu" ? "of host memory" : "on " + capacity.name;
+  return fmt::format("{} needs {} {}, but {}", subject, formatBytes(bytes), where,
+                     capacity.isLimited ? "the memory limit is " + formatBytes(capacity.budgetBytes)
+                                        : "only " + formatBytes(capacity.budgetBytes) + " is free");
+}
+
+}  // namespace
+
+std::vector<FftLayout> wholeLayouts(const Needs& needs) {
+  std::vector<FftLayout> layouts;
+  for (const FftLayout& whole : needs.transforms) {
+    for (const Pass& pass : splitIntoPasses(whole, 0)) layouts.push_back(pass.layout);
+  }
+  return layouts;
+}
+
+Index estimateWorkBytes(const FftLayout& layout) {
+  // Seen from cuFFT 12. Short powers of two need none, and other lengths none or one copy, by no simple rule.
+  // Long ones with a large factor go by Bluestein's method, on two copies padded to a power of two.
+  double copies = 0;
+  for (const Index length : layout.lengths) {
+    const Index factor = largestPrimeFactor(length);
+    const auto padded = static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(2 * length - 1)));
+    const double promotion = layout.isReal() && layout.lengths.size() == 1 ? 2.5 : 1;
+    if (factor > 127 && length > 2048)
+      copies = std::max(copies, promotion * 2 * padded / static_cast<double>(length));
+    else if (factor > 2 || length > 4096)
+      copies = std::max(copies, 1.0);
+  }
+  return static_cast<Index>(copies * static_cast<double>(layout.bytes()));
+}
+
+Schedule makeSchedule(const Needs& needs, const Capacity& capacity) {
+  Schedule schedule{.needs = needs,
+                    .device = capacity.device,
+                    .deviceName = capacity.name,
+                    .budgetBytes = capacity.budgetBytes};
+  const std::vector<FftLayout> layouts = wholeLayouts(needs);
+  const bool dataFit = needs.totalBytes <= capacity.budgetBytes;
+  const auto work = dataFit || capacity.isThorough ? largestWorkArea(layouts, capacity) : std::nullopt;
+  const bool isCpu = capacity.device == "cpu";
+  schedule.estimated = !isCpu && (!work || !capacity.workBytes);
+  schedule.wholeWorkBytes = work ? *work : isCpu ? 0 : *largestWorkArea(layouts, {});
+  schedule.workBytes = schedule.wholeWorkBytes;
+  schedule.peakBytes = needs.totalBytes + schedule.workBytes;
+  schedule.fits = work && schedule.peakBytes <= capacity.budgetBytes;
+
+  if (!schedule.fits && (isCpu || !capacity.allowsSlabs)) {
+    schedule.whyNot = shortage("the job", schedule.peakBytes, capacity) +
+                      "; try a region (--roi), single precision, or a GPU, which can work in slabs";
+  } else if (!schedule.fits && !chooseSlabs(schedule, capacity)) {
+    schedule.whyNot = shortage("even one line at a time, the job", schedule.peakBytes, capacity) +
+                      "; try the CPU (--device cpu)";
+  } else if (const Index onHost = (isCpu ? schedule.peakBytes : schedule.hostBytes()) + needs.outputBytes;
+             onHost > capacity.hostBytes) {
+    schedule.whyNot = shortage(needs.outputBytes > 0 ? "the job with its output" : "the job", onHost,
+                               {.device = "cpu", .budgetBytes = capacity.hostBytes}) +
+                      "; try a region (--roi) or single precision";
+  }
+  return schedule;
+}
+
+}  // namespace fscope

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "core/schedule/demand.h"
+
+namespace fscope {
+
+/// What a device offers.
+struct Capacity {
+  std::string device;
+  std::string name;
+  Index budgetBytes = 0;
+  bool isLimited = false;  ///< The budget is the user's limit, not what is free.
+  Index hostBytes = 0;     ///< For the arrays of a job that runs in slabs.
+  /// Nothing where the device does not support the size. Null stands for estimateWorkBytes.
+  std::function<std::optional<Index>(const FftLayout&)> workBytes;
+  /// Ask for the whole transform's work area even where the data alone are too large.
+  bool isThorough = false;
+  bool allowsSlabs = true;
+};
+
+/// How a demand runs on a device. The same value makes the prediction and steers the run.
+struct Schedule {
+  /// Slabs are uploaded, transformed and downloaded at the same time.
+  static constexpr int slabBuffers = 3;
+
+  Needs needs;
+  std::string device;
+  std::string deviceName;
+  Index budgetBytes = 0;
+  Index wholeWorkBytes = 0;
+  bool estimated = false;
+
+  bool fits = false;  ///< In one piece.
+  /// Else the arrays stay on the host, which runs the kernels, and only the FFT goes through the device.
+  Index slabLimit = 0;  ///< For splitIntoPasses.
+  Index slabBytes = 0;
+  Index slabs = 1;  ///< In the pass that has most.
+  Index workBytes = 0;
+  Index peakBytes = 0;
+  std::string whyNot;  ///< Empty if it can run.
+
+  bool canRun() const { return whyNot.empty(); }
+  Index wholeBytes() const { return needs.totalBytes + wholeWorkBytes; }
+  Index hostBytes() const { return fits ? needs.inputBytes : needs.totalBytes; }
+};
+
+/// A pure function of its arguments.
+Schedule makeSchedule(const Needs& needs, const Capacity& capacity);
+
+/// The layouts that a demand runs when it fits in one piece.
+std::vector<FftLayout> wholeLayouts(const Needs& needs);
+
+/// A guess at cuFFT's work area, for a card that cannot be asked.
+Index estimateWorkBytes(const FftLayout& layout);
+
+}  // namespace fscope

@@ -1,0 +1,70 @@
+#include "core/schedule/slab_stream.h"
+
+#include <future>
+
+#include "core/schedule/schedule.h"
+
+namespace fscope {
+namespace {
+
+/// Where a slab lies in the host's array.
+struct Extent {
+  Index offset;
+  CopyShape shape;
+};
+
+Extent inPlaceExtent(const Pass& pass, const Pass::Slab& slab) {
+  const Index valueBytes = pass.layout.complexBytes();
+  const Index lines = pass.layout.storedSize();
+  const Index offset = (slab.firstFrame * lines * pass.layout.stride + slab.firstColumn) * valueBytes;
+  if (slab.layout.stride == pass.layout.stride) return {offset, {slab.layout.bytes()}};
+  return {offset, {slab.layout.stride * valueBytes, lines, pass.layout.stride * valueBytes}};
+}
+
+/// The rows of a source lack the padding that a real transform needs.
+Extent sourceExtent(const Pass& pass, const Pass::Slab& slab) {
+  const FftLayout& layout = pass.layout;
+  if (!layout.isReal()) return inPlaceExtent(pass, slab);
+  const Index rowBytes = layout.lengths.back() * layout.complexBytes() / 2;
+  const Index rows = layout.storedSize() / layout.storedLength();
+  return {slab.firstFrame * rows * rowBytes,
+          {rowBytes, slab.layout.batch * rows, rowBytes, layout.storedLength() * layout.complexBytes()}};
+}
+
+}  // namespace
+
+void streamPass(Device& device, const Pass& pass, const FftCall& call, const SlabBuffers& buffers,
+                const std::function<void(double fraction)>& report) {
+  Backend& backend = *device.backend;
+  const Index slabs = pass.slabs();
+  const auto bufferOf = [&](Index index) {
+    return buffers.first + index % Schedule::slabBuffers * buffers.bytesEach;
+  };
+  const auto upload = [&](Index index) {
+    const bool fromSource = call.source != nullptr;
+    const Extent extent = (fromSource ? sourceExtent : inPlaceExtent)(pass, pass.slab(index));
+    const auto* from = static_cast<const std::byte*>(fromSource ? call.source : call.data);
+    backend.upload(bufferOf(index), from + extent.offset, extent.shape);
+  };
+  const auto download = [&](Index index) {
+    const Extent extent = inPlaceExtent(pass, pass.slab(index));
+    backend.download(static_cast<std::byte*>(call.data) + extent.offset, bufferOf(index), extent.shape);
+  };
+
+  for (Index step = 0; step < slabs + 2; ++step) {
+    report(static_cast<double>(step) / static_cast<double>(slabs + 2));
+    // A future waits when it is destroyed, so a failure leaves no copy running.
+    std::future<void> uploaded, downloaded;
+    if (step < slabs) uploaded = std::async(std::launch::async, upload, step);
+    if (step >= 2) downloaded = std::async(std::launch::async, download, step - 2);
+    if (step >= 1 && step <= slabs) {
+      device.plans.use(pass.slab(step - 1).layout)
+          ->execute({.data = bufferOf(step - 1), .work = call.work, .direction = call.direction});
+    }
+    if (uploaded.valid()) uploaded.get();
+    if (downloaded.valid()) downloaded.get();
+    backend.finish();
+  }
+}
+
+}  // namespace fscope

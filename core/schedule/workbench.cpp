@@ -1,0 +1,59 @@
+#include "core/schedule/workbench.h"
+
+#include "core/schedule/slab_stream.h"
+
+namespace fscope {
+
+Workbench::Workbench(Device& host, Device& device, const Demand& demand, const Schedule& schedule,
+                     const Progress& progress)
+    : device_(device),
+      home_(schedule.fits ? device : host),
+      schedule_(schedule),
+      progress_(progress),
+      claims_(demand.claims_) {
+  for (Claim& claim : claims_) claim.borrowed = isOnHost() ? claim.borrowed : nullptr;
+  const Claim work{.name = "work area", .bytes = schedule.workBytes, .purpose = Purpose::Work};
+  if (schedule.fits) claims_.push_back(work);
+  residents_ = home_.residents.claim(claims_);
+  if (schedule.fits) {
+    workArea_ = residents_.back()->values.data();
+    return;
+  }
+  const auto onDevice =
+      device.residents.claim({work, {.name = "slabs", .bytes = Schedule::slabBuffers * schedule.slabBytes}});
+  workArea_ = onDevice[0]->values.data();
+  slabs_ = onDevice[1]->values.data();
+}
+
+const std::byte* Workbench::operator[](const Demand::Source& source) {
+  const Array& data = source.array;
+  const auto copy = [&](const Resident& resident) {
+    constexpr Index step = Index{1} << 30;
+    for (Index done = 0; done < data.bytes() && !isOnHost(); done += step) {
+      progress_.report("Uploading", static_cast<double>(done) / static_cast<double>(data.bytes()));
+      home_.backend->upload(resident.values.data() + done, data.data() + done,
+                            {std::min(step, data.bytes() - done)});
+    }
+  };
+  return provide(source.kept, copy).values.data();
+}
+
+void Workbench::fft(const Demand::Fft& fft, void* data, const void* source) {
+  if (!fft.layout_) return;
+  FftCall call{data, workArea_, fft.direction_, source, progress_.stop};
+  const std::vector<Pass> passes = splitIntoPasses(*fft.layout_, schedule_.slabLimit);
+  double done = 0;
+  for (const Pass& pass : passes) {
+    if (schedule_.fits) {
+      device_.plans.use(pass.layout)->execute(call);
+    } else {
+      streamPass(device_, pass, call, {slabs_, schedule_.slabBytes}, [&](double fraction) {
+        progress_.report("Transforming in slabs", (done + fraction) / static_cast<double>(passes.size()));
+      });
+    }
+    call.source = nullptr;
+    ++done;
+  }
+}
+
+}  // namespace fscope

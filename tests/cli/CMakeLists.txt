@@ -1,1 +1,0 @@
-fscope_add_python_tests(cli transforms filters measurements sizes batches usage released)

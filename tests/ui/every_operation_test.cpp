@@ -1,0 +1,109 @@
+#include <QClipboard>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QTableView>
+
+#include "tests/support/every_operation.h"
+#include "tests/ui/window_test.h"
+#include "ui/panels/method_panel.h"
+#include "ui/panels/report_display.h"
+#include "ui/panels/step_controls.h"
+
+namespace fscope::ui {
+namespace {
+
+/// These walk the lists of steps and methods, and so cover a new one with no new code.
+class EveryOperation : public WindowTest {
+ protected:
+  static QString nameOf(const char* prefix, const QString& label) {
+    return say("{}-{}", prefix, label.toLower().replace(' ', '-'));
+  }
+
+  /// Enters a value as a user would. False if the window has no control of that name.
+  bool enter(const QString& control, const QString& value) {
+    if (user->window.findChild<QLineEdit*>(control) != nullptr) {
+      user->type(control, value);
+    } else if (const auto* box = user->window.findChild<QComboBox*>(control)) {
+      user->choose(control, box->itemText(box->findData(value)));
+    } else {
+      return false;
+    }
+    return true;
+  }
+};
+
+TEST_F(EveryOperation, EachStepIsListedAndItsFieldsLeadToItsExample) {
+  open(testing::exampleData());
+  const Recipe first = user->document().settledRecipe();
+  for (Operation example : testing::exampleSteps()) {
+    SCOPED_TRACE(aboutOf(example).name);
+    const Job job(user->document().job().data(), Recipe(first).add(example));
+    const FormFields wanted = fieldsOf(example, job);
+    const std::vector<StepOffer> offers = offersOf(example);
+    ASSERT_TRUE(user->document().edit(first));
+    if (offers.empty())
+      user->document().addStep(allSteps()[example.index()]);
+    else
+      user->trigger(nameOf("add", offers.front().caption));
+    ASSERT_FALSE(wanted.empty());
+    for (const FormField& field : wanted)
+      EXPECT_TRUE(enter(nameOf("step", field.label), field.value)) << field.key;
+
+    const Document& document = user->document();
+    Operation edited = document.recipe().steps.at(document.selectedStep()).operation;
+    ASSERT_EQ(edited.index(), example.index());
+    const FormFields found = fieldsOf(edited, document.job());
+    EXPECT_TRUE(std::ranges::equal(found, wanted, {}, &FormField::value, &FormField::value));
+    EXPECT_NE(describe(edited, document.job()), "");
+    EXPECT_EQ(staleness(*user), "");
+    EXPECT_THAT(user->notices(), ::testing::AnyOf("", Says("peaks stand")));
+  }
+}
+
+TEST_F(EveryOperation, EachMethodShowsWhatTheEngineFinds) {
+  open(testing::exampleData(2), "other.npy");
+  const Array other = user->document().job().data();
+  open(testing::exampleData());
+  Document& data = user->document();
+  Engine engine({.device = "cpu"});
+  for (Method method : testing::exampleMethods()) {
+    if (!MethodPanel::shows(method)) continue;
+    SCOPED_TRACE(method.name());
+    const MethodInfo& info = method.info();
+    user->session.setCurrent(&data);
+    user->window.panels().raise("methods");
+    user->settle();
+    user->choose("method", text(info.about.title));
+    for (const Parameter& parameter : method.parameters()) {
+      const QString control = nameOf("method", text(parameter.label()));
+      if (parameter.holds<OtherInput>())
+        user->choose(control, "other.npy");
+      else
+        EXPECT_TRUE(enter(control, declaredFields({{parameter}}).front().value)) << parameter.key;
+    }
+    EXPECT_EQ(user->notices(), "");
+    const Report report =
+        engine.measure(method, {data.job(), std::vector(method.otherInputs().size(), other)});
+    for (const Report::Value& value : report.values)
+      EXPECT_THAT(user->textOf("methodNote"), Says(capitalised(info.measures ? value.title : "")));
+    if (report.curve) {
+      EXPECT_NEAR(
+          user->find<CurvePlot>("methodPlot").chart().curves.at(0).y.at(3) / chartOf(report).curves[0].y[3],
+          1, 1e-9);
+    }
+    if (report.table && !report.curve) {
+      EXPECT_EQ(user->find<QTableView>("methodTable").model()->rowCount(), report.table->rows());
+    }
+    if (info.image.empty()) continue;
+    user->click("methodCommand");
+    user->click("methodOpen");
+    EXPECT_LT(largestDifference(user->document().job().data(), report.image), 1e-9);
+    runShell(QApplication::clipboard()->text());
+    EXPECT_LT(
+        largestDifference(readFile(toPath(path(say("data-{}.tif", method.name())))).array, report.image),
+        1e-9);
+  }
+}
+
+}  // namespace
+}  // namespace fscope::ui

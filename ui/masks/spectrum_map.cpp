@@ -1,0 +1,127 @@
+#include "ui/masks/spectrum_map.h"
+
+#include <numbers>
+
+namespace fscope::ui {
+
+SpectrumMap::SpectrumMap(Job job, Plane plane) : job_(std::move(job)), plane_(std::move(plane)) {
+  const std::vector<int>& axes = job_.transform().axes;
+  for (int at = 0; at < std::ssize(axes); ++at) {
+    if (axes[at] == plane_.row.axis) row_ = at;
+    if (axes[at] == plane_.column.axis) column_ = at;
+  }
+}
+
+bool SpectrumMap::showsAngles() const {
+  return hasRows() && row_ + 2 == std::ssize(job_.transform().axes) && column_ == row_ + 1;
+}
+
+bool SpectrumMap::isMirrored() const {
+  return job_.transform().real && job_.transform().basis == Basis::Fourier;
+}
+
+QPointF SpectrumMap::centre() const { return pointOf(std::vector<double>(job_.transform().axes.size())); }
+
+std::vector<double> SpectrumMap::binsAt(QPointF point) const {
+  const auto block = static_cast<double>(job_.transform().block);
+  std::vector<double> bins;
+  for (const int axis : job_.transform().axes) {
+    auto position =
+        static_cast<double>(axis == plane_.projectAxis ? job_.origin(axis) : plane_.position[axis]);
+    if (axis == plane_.row.axis) position = std::clamp<double>(point.y(), 0, plane_.row.length - 1);
+    if (axis == plane_.column.axis) position = std::clamp<double>(point.x(), 0, plane_.column.length - 1);
+    bins.push_back(block > 0 ? std::fmod(position + 0.5, block) - 0.5
+                             : position - static_cast<double>(job_.origin(axis)));
+  }
+  return bins;
+}
+
+std::vector<double> SpectrumMap::cyclesPerPixelAt(QPointF point) const {
+  std::vector<double> cycles = binsAt(point);
+  for (std::size_t at = 0; at < cycles.size(); ++at)
+    cycles[at] /= job_.binsPerCycle(job_.transform().axes[at]);
+  return cycles;
+}
+
+QPointF SpectrumMap::pointOf(const std::vector<double>& bins) const {
+  const auto along = [&](const PlaneAxis& axis, int at) {
+    return at < 0 ? static_cast<double>(axis.length - 1) / 2
+                  : bins[at] + static_cast<double>(job_.origin(axis.axis));
+  };
+  return {along(plane_.column, column_), along(plane_.row, row_)};
+}
+
+double SpectrumMap::depthOf(const std::vector<double>& bins) const {
+  const std::vector<double> slice = binsAt(centre());
+  double depth = 0;
+  for (int at = 0; at < std::ssize(bins); ++at) {
+    if (at != row_ && at != column_ && job_.transform().axes[at] != plane_.projectAxis)
+      depth = std::hypot(depth, bins[at] - slice[at]);
+  }
+  return depth;
+}
+
+double SpectrumMap::radiusAt(QPointF point, const std::string& unit) const {
+  const std::vector<double> cycles = cyclesPerPixelAt(point);
+  const std::vector<double> spacing = job_.spacingIn(unit);
+  double radius = 0;
+  for (std::size_t at = 0; at < cycles.size(); ++at) radius = std::hypot(radius, cycles[at] / spacing[at]);
+  return radius;
+}
+
+std::optional<QSizeF> SpectrumMap::ringOf(double radius, const std::string& unit) const {
+  const double depth = job_.transform().block > 0 ? 0 : radiusAt(centre(), unit);
+  if (radius <= depth || !std::isfinite(radius)) return std::nullopt;
+  const double inPlane = std::sqrt(radius * radius - depth * depth);
+  const std::vector<double> spacing = job_.spacingIn(unit);
+  const auto bins = [&](int at) {
+    return at < 0 ? 0 : inPlane * spacing[at] * job_.binsPerCycle(job_.transform().axes[at]);
+  };
+  return unbounded(bins(column_), bins(row_));
+}
+
+std::optional<QSizeF> SpectrumMap::discOf(const std::vector<double>& bins, double radius) const {
+  const double depth = depthOf(bins);
+  if (radius < depth) return std::nullopt;
+  const double inPlane = std::sqrt(radius * radius - depth * depth);
+  return unbounded(inPlane, inPlane);
+}
+
+QSizeF SpectrumMap::unbounded(double across, double down) const {
+  // Capped, since a painter is slow on a path that is far larger than the screen.
+  const auto capped = [](double size, bool isTransformed, const PlaneAxis& axis) {
+    const double most = 30.0 * static_cast<double>(axis.length);
+    return isTransformed ? std::min(size, most) : most;
+  };
+  return {capped(across, hasColumns(), plane_.column), capped(down, hasRows(), plane_.row)};
+}
+
+std::string SpectrumMap::roundUnit() const {
+  const auto metric = findMetric(job_.calibration(), job_.transform().axes);
+  if (!metric || !isLengthUnit(metric->unit)) return "px";
+  const auto [least, most] = std::ranges::minmax(metric->spacing);
+  return most > least * (1 + 1e-6) ? metric->unit : "px";
+}
+
+QPointF SpectrumMap::rayOf(double degrees) const {
+  const auto metric = findMetric(job_.calibration(), job_.transform().axes);
+  const auto bins = [&](const PlaneAxis& axis, int at) {
+    return (metric ? metric->spacing[at] : 1) * job_.binsPerCycle(axis.axis);
+  };
+  const double angle = degrees * std::numbers::pi / 180;
+  const QPointF step(std::cos(angle) * bins(plane_.column, column_),
+                     -std::sin(angle) * bins(plane_.row, row_));
+  return step *
+         (static_cast<double>(plane_.row.length + plane_.column.length) / std::hypot(step.x(), step.y()));
+}
+
+double SpectrumMap::binsBetween(QPointF first, QPointF second) const {
+  return std::hypot(hasColumns() ? first.x() - second.x() : 0, hasRows() ? first.y() - second.y() : 0);
+}
+
+std::vector<double> mirrored(std::vector<double> bins) {
+  for (double& bin : bins) bin = -bin;
+  return bins;
+}
+
+}  // namespace fscope::ui

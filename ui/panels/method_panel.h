@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QString>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "ui/panels/analysis_panel.h"
+#include "ui/widgets/form.h"
+#include "ui/widgets/table_view.h"
+
+namespace fscope::ui {
+
+/// Any method on the current file: its parameters, and whatever its report holds.
+class MethodPanel : public AnalysisPanel {
+ public:
+  /// `dismiss` is called once it has opened an image that is all that its method gives.
+  MethodPanel(Session& session, const std::function<void()>& dismiss);
+
+  /// All but the two on sizes, which are for SizesPanel.
+  static bool shows(const Method& method);
+  void showMethod(std::string_view name);
+
+ private:
+  void measure() override;
+  void clear(const QString& reason) override;
+  void showReport(const Report& report, const std::optional<Job>& job);
+  void chooseParents();
+  Derivation& work() { return works_[methods_->currentIndex()]; }
+
+  std::vector<Derivation> works_;  ///< For each method, so that each keeps its parameters.
+  Report report_;
+  QComboBox* methods_ = choiceBox("method", "What to measure or make");
+  Form* form_;
+  CurvePlot* plot_ = named(new CurvePlot, "methodPlot");
+  TableView* table_ = new TableView("methodTable");
+  QLabel* note_ = noteLabel("methodNote");
+  QPushButton* open_;
+  QPushButton* command_;
+  QPushButton* csv_;
+  QPushButton* figure_;
+};
+
+}  // namespace fscope::ui

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <QStringList>
+
+#include "core/methods/methods.h"
+#include "ui/plots/curve_plot.h"
+
+// Any report, as the window shows it.
+namespace fscope::ui {
+
+/// With its lengths and frequencies in the unit that the window uses for the job.
+Report inShownUnits(Report report, const Job& job);
+
+/// It must have a curve.
+Chart chartOf(const Report& report);
+
+/// Its summary, the values that have a title, and its notices.
+QStringList linesOf(const Report& report);
+
+}  // namespace fscope::ui
