@@ -30,6 +30,8 @@ if(CCACHE)
 endif()
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+# Both shorten the build by about a tenth: nothing here is interposed, and GCC collects its garbage far too often.
+add_compile_options(-fno-semantic-interposition "$<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>")
 add_link_options(LINKER:--as-needed)
 if(FSCOPE_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
@@ -42,16 +44,13 @@ find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# The library fscope_NAME, of all sources under core/NAME, so that a new file needs no line here. They are small
-# beside the headers that they share, and compile as one unit.
+# The library fscope_NAME, of all sources under core/NAME and the folders after WITH, so that a new file needs no line
+# here. They are small beside the headers that they share, and compile as one unit.
 function(fscope_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/${name}/*.cpp)
-  if(NOT sources)
-    add_library(fscope_${name} INTERFACE)
-    target_link_libraries(fscope_${name} INTERFACE ${ARG_USES})
-    return()
-  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "WITH;USES")
+  set(patterns ${ARG_WITH} ${name})
+  list(TRANSFORM patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/core/\\1/*.cpp")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_library(fscope_${name} STATIC ${sources})
   target_link_libraries(fscope_${name} PUBLIC ${ARG_USES})
   set_target_properties(fscope_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,20 +1,14 @@
 # The layers, from the bottom. scripts/check-includes holds their includes to this order.
 add_subdirectory(data)
 add_subdirectory(io)
-fscope_add_layer(parameters USES fscope_data nlohmann_json::nlohmann_json)
-fscope_add_layer(report USES fscope_data nlohmann_json::nlohmann_json)
 add_subdirectory(kernels)
 add_subdirectory(backend)
 add_subdirectory(cuda)
-fscope_add_layer(device USES fscope_backend)
-fscope_add_layer(schedule USES fscope_device)
-fscope_add_layer(transform USES fscope_data)
-fscope_add_layer(steps USES fscope_parameters fscope_transform)
-fscope_add_layer(recipe USES fscope_steps fscope_io)
+fscope_add_layer(schedule WITH device USES fscope_backend)
+fscope_add_layer(recipe WITH parameters report transform steps USES fscope_io nlohmann_json::nlohmann_json)
 fscope_add_layer(pipeline USES fscope_recipe fscope_schedule)
-fscope_add_layer(methods USES fscope_pipeline fscope_report)
-fscope_add_layer(engine USES fscope_methods)
-fscope_add_layer(batch USES fscope_engine)
+fscope_add_layer(methods USES fscope_pipeline)
+fscope_add_layer(batch WITH engine USES fscope_methods)
 
 # Debian ships OpenCV's CMake package only with all of its modules, so look for the two that are used.
 find_path(FSCOPE_IMGPROC_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
@@ -28,6 +22,6 @@ target_compile_options(fscope_shading PRIVATE -O3 -fno-math-errno -fno-trapping-
 fscope_add_layer(examples USES fscope_data fscope_imgproc)
 
 # These only steer the work, and optimising them further would cost the build more than it gains.
-foreach(layer parameters device schedule transform recipe engine)
+foreach(layer schedule recipe pipeline batch)
   target_compile_options(fscope_${layer} PRIVATE -O1)
 endforeach()

@@ -2,15 +2,16 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport)
 find_path(FSCOPE_QCUSTOMPLOT_INCLUDE qcustomplot.h REQUIRED)
 find_library(FSCOPE_QCUSTOMPLOT_LIBRARY NAMES QCustomPlotQt6 qcustomplot-qt6 REQUIRED)
 
-# Each folder compiles as one unit: Qt's headers cost far more than our code does.
+# A few folders compile as one unit: Qt's headers cost far more than our code does.
 add_library(fscope_ui STATIC)
 set_target_properties(fscope_ui PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder model widgets plots masks views dialogs panels window)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+foreach(group model plots-masks-views widgets-dialogs-panels-window)
+  string(REPLACE "-" ";" patterns ${group})
+  list(TRANSFORM patterns APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   target_sources(fscope_ui PRIVATE ${sources})
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
-
 target_include_directories(fscope_ui SYSTEM PRIVATE ${FSCOPE_QCUSTOMPLOT_INCLUDE})
 target_compile_definitions(fscope_ui PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 # The loops over pixels are in fscope_shading, so little optimisation is worth its time here.

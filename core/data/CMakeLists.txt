@@ -1,6 +1,4 @@
-add_library(fscope_data STATIC
-  array.cpp calibration.cpp conventions.cpp gather.cpp host_memory.cpp module.cpp orientation.cpp
-  placement.cpp shape.cpp statistics.cpp text.cpp thread_pool.cpp units.cpp)
+fscope_add_layer(data)
 target_include_directories(fscope_data PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(fscope_data
   PUBLIC FSCOPE_VERSION="${PROJECT_VERSION}" PRIVATE FSCOPE_MODULE_DIR="${FSCOPE_MODULE_DIR}")

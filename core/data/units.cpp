@@ -8,13 +8,13 @@
 namespace fscope {
 namespace {
 
-struct Spelling {
+struct UnitSpelling {
   std::string_view names;  // lower case, separated by spaces
   std::string_view unit;
   double factor;
 };
 
-constexpr Spelling spellings[] = {
+constexpr UnitSpelling unitSpellings[] = {
     {"m meter meters metre metres", "m", 1},
     {"km", "m", 1000},
     {"cm centimeter centimeters centimetre centimetres", "mm", 10},
@@ -72,7 +72,7 @@ std::optional<UnitMeaning> prefixedUnit(std::string_view spelling) {
 std::optional<UnitMeaning> plainUnit(std::string_view spelling) {
   if (auto meaning = prefixedUnit(spelling)) return meaning;
   const std::string lower = lowerCase(spelling);
-  for (const auto& [names, unit, factor] : spellings) {
+  for (const auto& [names, unit, factor] : unitSpellings) {
     if (std::ranges::count(split(names, ' '), lower) > 0) return {{std::string(unit), factor}};
   }
   return std::nullopt;

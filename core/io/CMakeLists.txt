@@ -18,7 +18,7 @@ pkg_check_modules(MATIO REQUIRED IMPORTED_TARGET matio)
 
 # These files are small beside the headers that they share, so compiling several as one halves the time.
 set(CMAKE_UNITY_BUILD ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # What the built-in formats and the isolated ones share.
 add_library(fscope_io_base STATIC

@@ -1,3 +1,5 @@
+set(CMAKE_UNITY_BUILD ON)
+
 if(FSCOPE_SANITIZE MATCHES "fuzzer")
   add_executable(fscope-fuzzer fuzz/fuzzer.cpp fuzz/parsers.cpp)
   target_link_libraries(fscope-fuzzer PRIVATE fscope_io fscope_recipe)
