@@ -34,12 +34,16 @@ struct RingSums {
 
   HOST_DEVICE int ringCount() const { return static_cast<int>(sums.count / numbersPerRing); }
 
-  /// Columns are the rings that a group of rows can reach, counted from the innermost of them.
+  /// How many rings a group of rows is tried against: all, unless the array is so narrow that it reaches few.
+  /// Those are then counted from the innermost, which shares the work out less evenly.
+  HOST_DEVICE int triedRings() const {
+    const double reached = rowsPerLane * metric.step[2] + 0.5 * a.length() * metric.step[lastAxis] + 3;
+    return 4 * reached < ringCount() ? static_cast<int>(reached) : ringCount();
+  }
+
   Domain domain() const {
     const Position& extents = a.grid.extents;
-    const double span = rowsPerLane * metric.step[2] + 0.5 * a.length() * metric.step[lastAxis] + 3;
-    return {{extents[0], extents[1], static_cast<int>(ceilDiv(walkedRows(), rowsPerLane)),
-             lesser(ringCount(), static_cast<int>(span))},
+    return {{extents[0], extents[1], static_cast<int>(ceilDiv(walkedRows(), rowsPerLane)), triedRings()},
             8 * rowsPerLane};
   }
 
@@ -75,7 +79,8 @@ struct RingSums {
     const Index plane = a.row({group[0], group[1], 0, 0}) - a.data;
     const bool isHalf = a.storage == Storage::Hermitian;
     const double nearest = firstRow * metric.step[2];
-    const int firstRing = greater(0, RingMetric::ringOf(planeSquare + nearest * nearest) - 1);
+    const int firstRing =
+        triedRings() == ringCount() ? 0 : greater(0, RingMetric::ringOf(planeSquare + nearest * nearest) - 1);
     rings.within(0, ringCount() - firstRing).each([&](int column) {
       const int ring = firstRing + column;
       const double inner = greater(0.0, ring - 0.5 - RingMetric::tieBreak);
