@@ -41,7 +41,7 @@ void showInfo(const Arguments& arguments, Console& console) {
   result["non_finite"] = found.nonFinite;
   if (!file.channels.empty()) result["channels"] = file.channels;
   for (const auto& [name, value] : arguments.has("--metadata") ? file.metadata : Metadata())
-    result["metadata"].push_back(name + ": " + value);
+    result["metadata"].push_back(fmt::format("{}: {}", name, value));
   if (const auto& record = file.array.spectrum) {
     result["spectrum"] = {{"basis", nameOf(record->basis)},
                           {"axes", formatAxes(record->axes, file.array.rank())},

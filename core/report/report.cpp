@@ -45,7 +45,7 @@ Table Report::flattened() const {
   Table flat = table.value_or(Table());
   const auto rows = static_cast<std::size_t>(std::max<Index>(1, flat.rows()));
   for (const Value& value : values) {
-    const auto add = [&](const std::string& title, auto cell) {
+    const auto add = [&](const std::string& title, const auto& cell) {
       if (!value.title.empty())
         flat.columns.push_back({value.key, title, value.unit, std::vector(rows, cell)});
     };

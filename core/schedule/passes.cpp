@@ -6,8 +6,9 @@
 namespace fscope {
 namespace {
 
-/// Above 2^32 samples, cuFFT 12.0 gives a wrong result, and no error, for one real transform with an odd last
-/// axis. A batch of smaller ones is right, and so is the complex transform along the remaining axis.
+/// Above 2^32 samples, cuFFT (of CUDA 13.0) gives a wrong result, and no error, for one real transform with
+/// an odd last axis. A batch of smaller ones is right, and so is the complex transform along the remaining
+/// axis.
 constexpr Index largestOddRealTransform = (Index{1} << 32) - 1;
 
 /// At most `most`. A step that divides the count spares the plan for a shorter last slab.

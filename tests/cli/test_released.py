@@ -23,7 +23,7 @@ from conftest import ROOT, CommandLine
 RELEASES = {path.stem: json.loads(path.read_text() or "{}")
             for path in sorted((ROOT / "tests/fixtures/answers").glob("*.json"))}
 # These depend on the machine, so only their type is held.
-UNSTEADY = re.compile(r"device|devices|name|id|why_no_gpu|reason|error|notices|largest_cube|plans_made|"
+UNSTEADY = re.compile(r"device\w*|name|id|why_no_gpu|reason|error|notices|largest_cube|plans_made|"
                       r"faster_\w+|estimated|\w*(seconds|bytes)\w*|round_trip_error")
 CALLS = """
 info image.npy

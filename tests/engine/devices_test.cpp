@@ -1,4 +1,5 @@
 #include "core/backend/backend.h"
+#include "core/data/thread_limit.h"
 #include "tests/support/on_every_device.h"
 
 namespace fscope::testing {
@@ -75,6 +76,9 @@ TEST(Devices, AutoMovesToTheCpuAfterAnyGpuErrorAndSaysSo) {
     const auto gpu = FakeGpu::make();
     EngineOptions options = gpu->options("auto");
     options.expectedJobs = 1 << 30;
+    // On many cores the CPU would be sooner than the copies.
+    limitThreads(1);
+    const std::shared_ptr<void> lifting(nullptr, [](void*) { limitThreads(0); });
     Engine engine(options);
     engine.output(Job(noise({30, 30}, SampleType::Float32), {}));
     ASSERT_EQ(engine.lastRun().device.id, "cuda:0");

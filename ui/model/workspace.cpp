@@ -82,8 +82,8 @@ Entry storedEntry(const Document& document, const Path& workspace) {
   if (!entry.origin.isOnlyInMemory() && !file.parent_path().native().ends_with(dataFolderEnding))
     return entry;
   const Array& data = document.file().array;
-  file =
-      dataFolderOf(workspace) / fmt::format("{}-{:016x}.tif", formatShape(data.shape()), document.dataHash());
+  const std::size_t hash = qHash(text(formatSpacing(data.calibration)), document.dataHash());
+  file = dataFolderOf(workspace) / fmt::format("{}-{:016x}.tif", formatShape(data.shape()), hash);
   if (isPresent(file)) return entry;
   std::error_code ignored;  // Writing names the cause.
   std::filesystem::create_directories(file.parent_path(), ignored);
