@@ -6,6 +6,7 @@ Method profileMethod();
 Method peaksMethod();
 Method fscMethod();
 Method correlateMethod();
+Method reduceMethod();
 Method verifyMethod();
 Method planMethod();
 Method benchMethod();
@@ -16,6 +17,7 @@ const std::vector<Method>& allMethods() {
       peaksMethod(),      //
       fscMethod(),        //
       correlateMethod(),  //
+      reduceMethod(),     //
       verifyMethod(),     //
       planMethod(),       //
       benchMethod(),

@@ -1,0 +1,160 @@
+#include "core/kernels/reduce.h"
+
+#include <algorithm>
+
+#include "core/methods/base/definition.h"
+#include "core/pipeline/geometry.h"
+
+namespace fscope {
+namespace {
+
+enum class Reduction { Sum, Mean, Max, Std, Rss };
+
+std::span<const std::string_view> namesOf(Reduction) {
+  static constexpr std::string_view names[] = {"sum", "mean", "max", "std", "rss"};
+  return names;
+}
+
+/// A region is folded twice: onto enough totals to keep a device busy, and those onto one for each value.
+struct Folding {
+  Folding(Demand& demand, const Array& data, const Region& region, const std::vector<int>& axes,
+          Reduction reduction)
+      : source(demand.source(data)) {
+    for (int axis = 0; axis < data.rank(); ++axis) {
+      start += region[axis].begin * denseStrides(data.shape())[axis];
+      whole.push_back(region[axis].length());
+      folded.push_back(std::ranges::count(axes, axis) > 0 ? 1 : whole.back());
+    }
+    partial = folded;
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+      // Neighbours in memory are read together.
+      const Index least = *axis == data.rank() - 1 ? std::min<Index>(32, whole.back() / 16) : 1;
+      partial[*axis] = std::clamp<Index>(std::max(least, (1 << 14) / elementCount(partial)), 1, whole[*axis]);
+    }
+    const Index bytes = sampleBytes(totalType());
+    totals.push_back(demand.buffer<std::byte>(elementCount(folded) * bytes));
+    totals.push_back(reduction == Reduction::Std ? demand.buffer<std::byte>(elementCount(folded) * bytes)
+                                                 : totals[0]);
+    totals.push_back(demand.buffer<std::byte>(partial == folded ? 0 : elementCount(partial) * bytes));
+  }
+
+  SampleType totalType() const { return floatingType(Precision::Double, isComplex(source.array.type())); }
+  double count() const {
+    return static_cast<double>(elementCount(whole)) / static_cast<double>(elementCount(folded));
+  }
+
+  static Samples denseSamples(const std::byte* values, SampleType type, const Shape& shape) {
+    return {values, type, overFourAxes(denseStrides(shape), Index{0})};
+  }
+
+  /// Squares go to the second totals. With `centred` they are taken about the means of the first.
+  template <class Value>
+  Samples fold(Workbench& bench, FoldTerm term, double scale, bool centred) const {
+    using Total = TotalOf<Value>;
+    const Array& data = source.array;
+    std::byte* target = bench[totals[term == FoldTerm::Squares ? 1 : 0]];
+    std::byte* between = partial == folded ? target : bench[totals[2]];
+    std::vector<Index> centreStrides = denseStrides(folded);
+    for (std::size_t axis = 0; axis < folded.size(); ++axis) centreStrides[axis] *= folded[axis] > 1 ? 1 : 0;
+    bench.run(
+        Fold<Value>{denseSamples(bench[source] + start * sampleBytes(data.type()), data.type(), data.shape()),
+                    overFourAxes(whole, 1), reinterpret_cast<Total*>(between), overFourAxes(partial, 1), term,
+                    centred ? reinterpret_cast<const Total*>(bench[totals[0]]) : nullptr,
+                    overFourAxes(centreStrides, Index{0}), count(), scale});
+    if (between != target) {
+      bench.run(Fold<Total>{denseSamples(between, totalType(), partial), overFourAxes(partial, 1),
+                            reinterpret_cast<Total*>(target), overFourAxes(folded, 1),
+                            term == FoldTerm::Largest ? term : FoldTerm::Sum});
+    }
+    return denseSamples(target, totalType(), folded);
+  }
+
+  Demand::Source source;
+  Index start = 0;
+  Shape whole, partial, folded;
+  std::vector<Demand::Piece<std::byte>> totals;  ///< Sums or maxima; squares; those of the first fold.
+};
+
+struct Reduce {
+  static constexpr MethodInfo info{
+      .about = {"reduce", "Reduce",
+                "The sum, mean, maximum, standard deviation or root sum of squares along axes"},
+      .example = "reduce coils.npy --axes z --op rss -o image.tif",
+      .stepFlags = "--roi",
+      .image = "reduction",
+      .measures = false};
+
+  std::vector<int> axes;
+  Reduction reduction = Reduction::Mean;
+
+  void parameters(Parameters& declare) {
+    declare("axes", axes, {.none = "first", .help = "The axes that go, by name or index", .example = "z"});
+    declare("op", reduction,
+            {.label = "Operation", .help = "rss is the root sum of squares", .example = "std"});
+  }
+
+  void compute(Workbench& bench, const Folding& folding, const Demand::Piece<std::byte>& values,
+               Array& result) const {
+    const Array& data = folding.source.array;
+    const bool takesRoot = reduction == Reduction::Std || reduction == Reduction::Rss;
+    const double largest = takesRoot && isDouble(data.type()) ? data.bounds().magnitude() : 0;
+    const double scale = std::isnormal(largest) ? std::ldexp(1, -std::ilogb(largest)) : 1;
+    const bool singleHolds = sampleBytes(data.type()) <= 2 ||
+                             data.type() == floatingType(Precision::Single, isComplex(data.type()));
+    Samples totals;
+    visitValue(singleHolds ? Precision::Single : Precision::Double, !isComplex(data.type()),
+               [&]<class Value>(Value) {
+                 if (reduction != Reduction::Rss)
+                   totals = folding.fold<Value>(
+                       bench, reduction == Reduction::Max ? FoldTerm::Largest : FoldTerm::Sum, 1, false);
+                 if (takesRoot)
+                   totals = folding.fold<Value>(bench, FoldTerm::Squares, scale, reduction == Reduction::Std);
+               });
+    const double divisor = reduction == Reduction::Mean || reduction == Reduction::Std ? folding.count() : 1;
+    visitValue(
+        isDouble(result.type()) ? Precision::Double : Precision::Single, !isComplex(result.type()),
+        [&]<class Value>(Value) {
+          bench.run(FinishFold<Value>{totals, overFourAxes(folding.folded, 1),
+                                      reinterpret_cast<Value*>(bench[values]), divisor, takesRoot, scale});
+        });
+    bench.download(result.data(), bench[values], result.bytes());
+  }
+
+  Work plan(const MethodInputs& inputs, Demand& demand) const {
+    const Job& job = *inputs.job;
+    const Array& data = job.data();
+    const Region region = resolveRanges(job.recipe().findOr<RegionStep>().ranges, data.shape());
+    const std::vector<int> going = axes.empty() ? std::vector{0} : resolveAxes(axes, data.calibration);
+    std::vector<int> staying;
+    for (int axis = 0; axis < data.rank(); ++axis) {
+      if (std::ranges::count(going, axis) == 0) staying.push_back(axis);
+    }
+    const Folding folding(demand, data, region, going, reduction);
+    const bool staysComplex =
+        isComplex(data.type()) && (reduction == Reduction::Sum || reduction == Reduction::Mean);
+    const SampleType type = floatingType(job.transform().precision, staysComplex);
+    const auto values = demand.buffer<std::byte>(elementCount(folding.folded) * sampleBytes(type));
+    demand.output(values.count());
+    return [=, this, &data](Workbench& bench) {
+      Report report{.image = Array(staying.empty() ? Shape{1} : alongAxes(folding.whole, staying), type)};
+      compute(bench, folding, values, report.image);
+      if (!staying.empty()) {
+        report.image.calibration = alongAxes(data.calibration, staying);
+        if (data.placement.fits(data.rank()))
+          report.image.placement = placementOfRegion(data, region).withAxes(staying);
+      }
+      std::vector<std::string> names(going.size());
+      std::ranges::transform(going, names.begin(), [&](int axis) { return axisName(axis, data.rank()); });
+      report.values = {{"axes", "reduced axes", "", names}, {"shape", "shape", "", report.image.shape()}};
+      if (isComplex(data.type()) && reduction == Reduction::Max)
+        report.notices.emplace_back("the maximum of complex values is that of their magnitudes");
+      return report;
+    };
+  }
+};
+
+}  // namespace
+
+Method reduceMethod() { return methodOf<Reduce>(); }
+
+}  // namespace fscope
