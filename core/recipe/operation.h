@@ -4,6 +4,7 @@
 
 #include "core/steps/average.h"
 #include "core/steps/detrend.h"
+#include "core/steps/gaussian.h"
 #include "core/steps/inverse.h"
 #include "core/steps/keep_largest.h"
 #include "core/steps/lattice.h"
@@ -20,9 +21,9 @@
 namespace fscope {
 
 /// Every kind of step. Those that prepare the transform stand in the order in which they act.
-using Operation =
-    std::variant<TransformStep, InverseStep, RegionStep, DetrendStep, WindowStep, PadStep, AverageStep,
-                 SpotStep, RingStep, WedgeStep, LatticeStep, KeepLargestStep, ThresholdStep, RemovePeaksStep>;
+using Operation = std::variant<TransformStep, InverseStep, RegionStep, DetrendStep, WindowStep, PadStep,
+                               AverageStep, SpotStep, RingStep, WedgeStep, LatticeStep, GaussianStep,
+                               KeepLargestStep, ThresholdStep, RemovePeaksStep>;
 
 /// One of each kind, with its defaults.
 const std::vector<Operation>& allSteps();

@@ -236,6 +236,21 @@ struct LatticeShape {
   }
 };
 
+template <class Real>
+struct GaussianShape {
+  Bins<Real> metric;  ///< Makes the exponent a squared radius.
+
+  bool adds() const { return false; }
+  bool keepsOrigin() const { return false; }
+
+  template <class Visitor>
+  HOST_DEVICE void visitRow(const MaskSpace<Real>&, const Bins<Real>& row, const Visitor& visitor) const {
+    visitor([rowSquare = rowSquareOf(row, metric), step = metric[lastAxis]](Real bin, Real& gain) {
+      gain *= std::exp(-(rowSquare + bin * step * bin * step));
+    });
+  }
+};
+
 /// One of several shapes, as plain bytes that can be copied to a device.
 template <class... Shapes>
 class AnyShape {
@@ -270,6 +285,7 @@ class AnyShape {
 };
 
 template <class Real>
-using Mask = AnyShape<SpotShape<Real>, RingShape<Real>, WedgeShape<Real>, LatticeShape<Real>>;
+using Mask =
+    AnyShape<SpotShape<Real>, RingShape<Real>, WedgeShape<Real>, LatticeShape<Real>, GaussianShape<Real>>;
 
 }  // namespace fscope
