@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg)
 find_path(FSCOPE_QCUSTOMPLOT_INCLUDE qcustomplot.h REQUIRED)
 find_library(FSCOPE_QCUSTOMPLOT_LIBRARY NAMES QCustomPlotQt6 qcustomplot-qt6 REQUIRED)
 
@@ -22,4 +22,4 @@ else()
 endif()
 target_link_libraries(fscope_ui
   PUBLIC fscope_batch fscope_shading fscope_examples Qt6::Widgets
-  PRIVATE Qt6::PrintSupport ${FSCOPE_QCUSTOMPLOT_LIBRARY})
+  PRIVATE Qt6::PrintSupport Qt6::Svg ${FSCOPE_QCUSTOMPLOT_LIBRARY})

@@ -98,9 +98,11 @@ std::vector<Command> allCommands() {
   const Flags bothWays{
       {"--inverse", "", "Transform back. A spectrum saved as HDF5 or TIFF needs no other option"},
       {"--verify", "", "Transform back too, report the error, and fail if it is too large"}};
-  const Flags halves{{"--shift", "", "Zero frequency at index N/2. With --inverse: the input is centred"},
-                     {"--half", "", "As numpy.fft.rfftn, or with --inverse as irfftn"},
-                     {"--length", "N", "With --inverse --half: the last axis's original length"}};
+  const Flags halves{
+      {"--shift", "", "Zero frequency at index N/2. With --inverse: the input is centred"},
+      {"--half", "", "As numpy.fft.rfftn, or with --inverse as irfftn"},
+      {"--length", "N", "With --inverse --half: the last axis's original length"},
+      {"--origin", "corner|centre", "The sample of the signal from which phase counts: the first, or N/2"}};
   const Command::Operands file{"FILE", "A file, or a folder of images", 1, 1};
 
   std::vector<Command> commands{

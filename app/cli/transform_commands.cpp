@@ -29,6 +29,11 @@ void reportRun(Engine& engine, const Job& job, Json result, Console& console) {
   console.report(std::move(result));
 }
 
+bool hasCentredOrigin(const Arguments& arguments) {
+  constexpr std::string_view origins[] = {"corner", "centre"};
+  return indexOfName(arguments.text("--origin").value_or("corner"), origins) == 1;
+}
+
 /// With --inverse, the region is one of the spectrum as it is stored.
 void prepareInverse(Array& data, Recipe& recipe, const Arguments& arguments, Console& console) {
   data = data.cropped(recipe.findOr<RegionStep>().ranges);
@@ -36,7 +41,7 @@ void prepareInverse(Array& data, Recipe& recipe, const Arguments& arguments, Con
   recipe.output.layer = Layer::Result;
   if (recipe.find<InverseStep>() == nullptr)
     recipe.add(InverseStep{arguments.has("--shift"), arguments.has("--half"),
-                           arguments.integer("--length").value_or(0)});
+                           arguments.integer("--length").value_or(0), hasCentredOrigin(arguments)});
   if (!data.spectrum) return;
   if (data.spectrum->window != WindowKind::None)
     console.notice(fmt::format("the spectrum was taken with --window {}, which its inverse still carries",
@@ -70,6 +75,7 @@ void transformFile(Basis basis, const Arguments& arguments, Console& console) {
     file.array.spectrum.reset();
     recipe.output.shift = arguments.has("--shift");
     recipe.output.half = arguments.has("--half");
+    recipe.output.centredPhase = hasCentredOrigin(arguments);
   }
   const Job job(file.array, recipe);
   // NumPy halves the axis that is listed last, and we the one that is stored last.

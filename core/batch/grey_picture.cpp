@@ -54,7 +54,8 @@ std::vector<std::string> saveSpectrumPicture(Engine& engine, const Job& original
                                              const std::filesystem::path& path, const Progress& progress) {
   Recipe recipe = original.recipe();
   const Part part = recipe.output.part == Part::Complex ? Part::LogMagnitude : recipe.output.part;
-  recipe.output = {.layer = Layer::Spectrum, .part = part, .shift = true};
+  recipe.output = {
+      .layer = Layer::Spectrum, .part = part, .shift = true, .centredPhase = recipe.output.centredPhase};
   const Job job(original.data(), recipe);
   const Shape shape = outputLayout(job).first;
   std::vector<Range> box = centralSlice(shape);

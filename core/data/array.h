@@ -28,6 +28,7 @@ struct SpectrumRecord {
   Shape transformShape;   ///< The full spectrum's shape, padding included.
   Shape originalShape;    ///< The signal's shape before padding.
   Calibration originalCalibration;
+  bool centredPhase = false;    ///< Phase counts from the original's middle sample.
   Placement originalPlacement;  ///< Of the signal, for its inverse. A spectrum has none of its own.
 
   bool operator==(const SpectrumRecord&) const = default;

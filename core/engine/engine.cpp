@@ -4,6 +4,7 @@
 #include "core/pipeline/extraction.h"
 #include "core/pipeline/filter_report.h"
 #include "core/pipeline/pooling.h"
+#include "core/pipeline/rendering.h"
 
 namespace fscope {
 
@@ -45,7 +46,23 @@ auto Engine::runForLayer(const Job& original, Layer layer, Index outputBytes, co
   return result;
 }
 
+Picture Engine::render(const Job& original, const PictureRequest& request, const Progress& progress) {
+  const Job job = request.layer == Layer::Image || request.layer == Layer::Spectrum
+                      ? original
+                      : withPeaksFound(original, progress);
+  Demand demand;
+  const LayerView view(demand, job, request.layer);
+  const Rendering rendering(demand, job, request);
+  if (dispatcher_->devices().options().interactive) reserveViews(demand, job, request.layer);
+  const auto exchange = demand.exchange<std::byte>();
+  Picture picture;
+  dispatcher_->run(demand, {.provisional = job.provisional}, progress,
+                   [&](Workbench& bench) { picture = rendering.on(bench, exchange, view); });
+  return picture;
+}
+
 Picture Engine::picture(const Job& job, const PictureRequest& request, const Progress& progress) {
+  if (request.camera) return render(job, request, progress);
   return runForLayer(job, request.layer, 0, progress,
                      [&](Workbench& bench, const auto& exchange, const LayerView& view) {
                        return drawPicture(bench, exchange, view, request);
@@ -85,9 +102,12 @@ FilterReport Engine::filterReport(const Job& original, const Progress& progress)
   return report;
 }
 
-Forecast Engine::forecast(const Job& job) {
+Forecast Engine::forecast(const Job& job, const std::vector<PictureRequest>& pictures) {
   Demand demand;
   reserveViews(demand, job);
+  for (const PictureRequest& request : pictures) {
+    if (request.camera) const Rendering reserved(demand, job, request);
+  }
   const Schedule schedule = dispatcher_->predict(demand, {.isForecast = true});
   return {schedule.peakBytes, schedule.budgetBytes, schedule.fits,
           schedule.slabs,     schedule.estimated,   schedule.whyNot};

@@ -66,7 +66,7 @@ class Engine {
   Report measure(const Method& method, MethodInputs inputs, const Progress& progress = {});
 
   /// Does not wait for a GPU that the job itself would not wait for.
-  Forecast forecast(const Job& job);
+  Forecast forecast(const Job& job, const std::vector<PictureRequest>& pictures = {});
 
   /// As Lab::run, for benchmarks and tests.
   Schedule run(const Demand& demand, const RunPolicy& policy, const std::function<void(Workbench&)>& work,
@@ -104,6 +104,8 @@ class Engine {
 
   /// The job with spots in place of its searches for peaks.
   Job withPeaksFound(const Job& job, const Progress& progress);
+
+  Picture render(const Job& job, const PictureRequest& request, const Progress& progress);
 
   template <class Work>
   auto runForLayer(const Job& job, Layer layer, Index outputBytes, const Progress& progress,

@@ -19,20 +19,25 @@ struct LoadSpectrum {
   Norm cosineNorm;
   int cosineBlock;
   Block<Value> target;
+  Position phaseOrigin;  ///< The sample from which the source's phase counts.
 
   Domain domain() const { return {target.slots()}; }
 
   FSCOPE_OUTLINE HOST_DEVICE Value read(Position bin) const {
     if (bin[lastAxis] >= columns) return makeValue<Value>(0);
     double factor = scale;
+    double turns = 0;
     FSCOPE_UNROLL
     for (int axis = 0; axis < maxAxes; ++axis) {
       const int length = target.grid.extents[axis];
       if (target.grid.transforms(axis))
         factor /= cosineNormFactor(cosineNorm, bin[axis], length, cosineBlock);
+      if (phaseOrigin[axis] > 0)
+        turns += static_cast<double>(Index{bin[axis]} * phaseOrigin[axis] % length) / length;
       bin[axis] += bin[axis] + origin[axis] < length ? origin[axis] : origin[axis] - length;
     }
-    return source.at<Value>(bin) * static_cast<Real>(factor);
+    const Value value = source.at<Value>(bin) * static_cast<Real>(factor);
+    return turns == 0 ? value : value * valueAs<Value>(unitPhasor(-turns));
   }
 
   template <class Lanes>

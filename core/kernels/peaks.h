@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include "core/kernels/base/block.h"
 #include "core/kernels/base/ring_metric.h"
 
@@ -36,14 +37,26 @@ struct FindPeaks {
   PeakCandidate* found;
   unsigned capacity;
   unsigned* count;  ///< May end above the capacity.
+  /// With a box, only its bins are examined, and against no background. It may wrap around.
+  std::optional<Position> corner;
+  Position box;
 
   /// Hann's main lobe ends two bins from a peak.
   static constexpr int firstBackgroundBin = 3;
 
-  Domain domain() const { return {spectrum.slots(), 4}; }
+  Domain domain() const { return corner ? Domain{box, 64} : Domain{spectrum.slots(), 4}; }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    if (corner) {
+      return xs.each([&](int x) {
+        const Position bin =
+            wrapped({(*corner)[0] + row[0], (*corner)[1] + row[1], (*corner)[2] + row[2], (*corner)[3] + x});
+        const double across = metric.along(lastAxis, bin[lastAxis], spectrum.grid);
+        examine(bin,
+                ringBackground[RingMetric::ringOf(metric.rowSquare(bin, spectrum.grid) + across * across)]);
+      });
+    }
     const double rowSquare = metric.rowSquare(row, spectrum.grid);
     const Complex<Real>* values = spectrum.row(row);
     xs.each([&](int x) {
@@ -116,7 +129,7 @@ struct FindPeaks {
     if (isInCentralLobe(bin) || !isLocalMaximum(bin)) return;
     const double height = std::sqrt(powerAt(bin));
     const double ray = rayBackground(bin);
-    if (height <= rayRatio * ray) return;
+    if (height <= (corner ? floor : rayRatio * ray)) return;
     PeakCandidate peak{bin, {}, height, height / greater(greater(background, ray), height * 1e-16)};
     for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) {
       const double before = std::sqrt(powerAt(movedTo(bin, axis, bin[axis] - 1)));

@@ -74,8 +74,9 @@ struct Pool {
       for (int slice = position[1]; slice < position[1] + depth; ++slice) {
         for (int step = 0; step < bottom - top; ++step) {
           // Mirror cells run in opposite directions, and so read each stored row at the same time.
-          const int y = 2 * cellRow < cells.rowCount ? top + step : bottom - 1 - step;
-          field.visitRow({position[0], slice, y, 0}, piece, [&](const Lanes& part, auto read) {
+          const Position row{position[0], slice,
+                             2 * cellRow < cells.rowCount ? top + step : bottom - 1 - step, 0};
+          field.visitRow(row, piece, [&](const Lanes& part, auto read) {
             part.map(read, [=](int x, Value value) {
               columns[x - first] = combine(valueAs<Value>(columns[x - first]), value);
             });

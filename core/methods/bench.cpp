@@ -44,7 +44,8 @@ std::vector<double> timeForward(Workbench& bench, const Spectrum& spectrum, cons
 struct Timings {
   static constexpr MethodInfo info{.about = {"bench", "Timings", "Time shapes side by side"},
                                    .example = "bench 256x64x256 160x64x224 224x64x160",
-                                   .takes = MethodInfo::Takes::Nothing};
+                                   .takes = MethodInfo::Takes::Nothing,
+                                   .aim = MethodInfo::Aim::Check};
 
   std::vector<Shape> shapes{{256, 64, 256}, {160, 64, 224}, {224, 64, 160}, {4096, 4096}, {4093, 4093}};
   DescribedTransform kind;

@@ -226,7 +226,8 @@ struct Correlate {
       .about = {"correlate", "Correlation", "The shift between two files, such that B(x) = A(x - shift)"},
       .example = "correlate a.tif b.tif -o correlation.tif",
       .stepFlags = "--axes --roi",
-      .image = "correlation"};
+      .image = "correlation",
+      .aim = MethodInfo::Aim::Compare};
 
   OtherInput other;
 

@@ -52,7 +52,8 @@ struct ShellCorrelation {
       .about = {"fsc", "Shell correlation",
                 "Fourier ring or shell correlation of two files, and the resolution"},
       .example = "fsc half1.mrc half2.mrc -o curve.csv",
-      .stepFlags = "--axes --roi --window --detrend"};
+      .stepFlags = "--axes --roi --window --detrend",
+      .aim = MethodInfo::Aim::Compare};
 
   OtherInput other;
 

@@ -37,7 +37,8 @@ struct PeakSearch {
 };
 
 template <class Real>
-std::vector<PeakCandidate> findCandidates(Workbench& bench, const PeakSearch& search) {
+std::vector<PeakCandidate> findCandidates(Workbench& bench, const PeakSearch& search,
+                                          const std::vector<double>& at, double reach) {
   const Rings& rings = search.rings;
   const auto capacity = static_cast<unsigned>(search.found.count());
   double strongest = 0;
@@ -72,6 +73,16 @@ std::vector<PeakCandidate> findCandidates(Workbench& bench, const PeakSearch& se
                          found,
                          capacity,
                          count};
+  if (!at.empty()) {
+    const Grid& grid = kernel.spectrum.grid;
+    kernel.corner.emplace();
+    kernel.box = {1, 1, 1, 1};
+    for (int axis = grid.firstAxis; axis < maxAxes; ++axis) {
+      const auto around = static_cast<int>(std::min<double>(std::ceil(reach), grid.extents[axis] / 2.0));
+      (*kernel.corner)[axis] = static_cast<int>(std::lround(at[axis - grid.firstAxis])) - around;
+      kernel.box[axis] = std::min(2 * around + 1, grid.extents[axis]);
+    }
+  }
   while (true) {
     bench.upload(count, std::vector{0U});
     bench.run(kernel);
@@ -157,6 +168,9 @@ Table peakTable(const std::vector<Peak>& peaks, const Job& job, const std::strin
   for (std::size_t index = 0; index < names.size(); ++index)
     add("frequency", "f" + names[index], "cycles/" + unit, true,
         [=](const Peak& peak) { return peak.frequency.cycles[index]; });
+  if (names.size() > 2)
+    add("elevation", "elevation", "degrees", false,
+        [](const Peak& peak) { return peak.frequency.elevation; });
   return table;
 }
 
@@ -176,22 +190,35 @@ struct Peaks {
       .stepFlags = "--axes --roi --detrend --tile"};
 
   Index count = 10;
+  std::vector<double> at;
+  double reach = 3;
 
   void parameters(Parameters& declare) {
     declare("count", count,
             {.range = {1, RemovePeaksStep::mostPeaks}, .help = "How many at most", .example = "6"});
+    declare("at", at,
+            {.unit = "bins",
+             .range = {-maxAxisLength, maxAxisLength},
+             .none = "",
+             .help = "Measure only the strongest spot near these signed bins, however weak, such as 12,-30"});
+    declare("reach", reach, {.unit = "bins", .range = {1, 1000}, .help = "How far from there to look"});
   }
 
   Work plan(const MethodInputs& inputs, Demand& demand) const {
     const Job job = forPeakFinding(*inputs.job);
     requireVariation(job);
+    const std::vector<double> place = at.empty() ? at : job.binsOf(at, "bin");
     return [=, this, &inputs, search = PeakSearch(demand, job, count)](Workbench& bench) {
-      const auto candidates = visitPrecision(
-          job.transform().precision, [&]<class Real>(Real) { return findCandidates<Real>(bench, search); });
+      const auto candidates = visitPrecision(job.transform().precision, [&]<class Real>(Real) {
+        return findCandidates<Real>(bench, search, place, reach);
+      });
       const std::vector<Peak> peaks =
-          distinctPeaks(candidates, job, search.spectrum.windowSums(bench).weights, count);
+          distinctPeaks(candidates, job, search.spectrum.windowSums(bench).weights, at.empty() ? count : 1);
       Report report = reportOn(*inputs.job, search.rings.lengths.unit);
       if (peaks.empty()) report.notices.emplace_back("no peak stands above the background");
+      if (!at.empty() && !peaks.empty() && peaks.front().contrast < ringRatio)
+        report.notices.push_back(fmt::format("the spot is only {:.1f} times its background, and may be noise",
+                                             peaks.front().contrast));
       report.table = peakTable(peaks, job, search.rings.lengths.unit);
       for (const Peak& peak : peaks) report.marks.push_back(spotAt(peak, job).centre);
       return report;

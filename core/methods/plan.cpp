@@ -30,7 +30,8 @@ struct SizePlan {
   static constexpr MethodInfo info{
       .about = {"plan", "Sizes", "What a transform will cost in memory, before any data exist"},
       .example = "plan 628x628x628 --precision double --gpu-memory 4GB",
-      .takes = MethodInfo::Takes::Nothing};
+      .takes = MethodInfo::Takes::Nothing,
+      .aim = MethodInfo::Aim::Check};
 
   Shape shape;
   DescribedTransform kind;

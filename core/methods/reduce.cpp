@@ -82,7 +82,8 @@ struct Reduce {
       .example = "reduce coils.npy --axes z --op rss -o image.tif",
       .stepFlags = "--roi",
       .image = "reduction",
-      .measures = false};
+      .measures = false,
+      .aim = MethodInfo::Aim::MakeImage};
 
   std::vector<int> axes;
   Reduction reduction = Reduction::Mean;

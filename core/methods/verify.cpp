@@ -10,7 +10,8 @@ struct Verify {
       .about = {"verify", "Verify",
                 "Transform there and back, report the error, and fail if it is too large"},
       .example = "verify volume.mrc --device cuda",
-      .stepFlags = "--axes --roi --basis --block --pad"};
+      .stepFlags = "--axes --roi --basis --block --pad",
+      .aim = MethodInfo::Aim::Check};
 
   static void parameters(Parameters&) {}
 

@@ -77,7 +77,7 @@ Array extractOutput(Workbench& bench, const Demand::Piece<std::byte>& exchange, 
   Array array;
   visitPrecision(job.transform().precision, [&]<class Real>(Real) {
     // In this order, since the system counts memory as taken only once it has been written.
-    Field<Real> field = view.field<Real>(bench);
+    Field<Real> field = view.field<Real>(bench, output.centredPhase);
     if (!output.shift) field.origin = {};
     if (writesHalf(job)) field.origin[field.halvedAxis] = 0;
     array = Array(shape, layout.second);

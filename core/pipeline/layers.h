@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/filter.h"
+#include "core/pipeline/overflow.h"
 
 namespace fscope {
 
@@ -16,6 +17,17 @@ class LayerView {
   /// Of any layer but the mask. A Fourier spectrum is centred.
   template <class Real>
   Field<Real> field(Workbench& bench, bool centredPhase = false) const;
+
+  /// The same in multiples of `unit`, which it sets: pictures compare squares, and reach the window in single
+  /// precision.
+  template <class Real>
+  Field<Real> fieldForPicture(Workbench& bench, double& unit, bool centredPhase = false) const {
+    Field<Real> scaled = field<Real>(bench, centredPhase);
+    unit = unitFor(job_.data().bounds().magnitude() * (layer_ == Layer::Spectrum ? scaled.scale : 1),
+                   job_.transform().precision);
+    scaled.scale = static_cast<Real>(scaled.scale / unit);
+    return scaled;
+  }
 
   /// Of the mask.
   const Masking& masking() const { return std::get<Masking>(reserved_); }

@@ -3,6 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/kernels/base/casting.h"
+#include "core/pipeline/camera.h"
 #include "core/recipe/recipe.h"
 
 namespace fscope {
@@ -20,17 +22,29 @@ struct PictureRequest {
   std::vector<Index> position;
   int width = 1024;
   int height = 1024;
-  /// Take the largest value along this further axis instead of one slice.
+  /// Project along this further axis instead of taking one slice.
   std::optional<int> projectAxis;
   /// Measure a spectrum's phase from the sample at N/2 instead of the first.
   bool centredPhase = false;
+  /// Look at the volume that its depth axis adds to the plane. `rows` and `columns` are then of its own
+  /// plane.
+  std::optional<Camera> camera;
+  /// For a projection or a camera. Of spectra and complex values, all but a plain maximum take magnitudes.
+  Casting casting = Casting::Maximum;
+  /// A mean or sum is one of squares, and cells hold its root.
+  bool ofPower = false;
 
   bool operator==(const PictureRequest&) const = default;
 };
 
+inline std::span<const std::string_view> namesOf(Casting) {
+  static constexpr std::string_view names[] = {"maximum", "mean", "sum", "surface", "slice"};
+  return names;
+}
+
 struct PictureCell {
   float value;  ///< Of a complex layer, the magnitude; of a real one, the signed value.
-  float phase;  ///< In radians; 0 for a real layer.
+  float phase;  ///< In radians; 0 for a real layer. Through a camera, the depth of the value, or missedRay.
 };
 
 /// Of n positions in w cells, cell i covers those from i n / w up to (i + 1) n / w, rounded down, and

@@ -4,6 +4,7 @@
 
 #include "core/kernels/filter.h"
 #include "core/kernels/pool.h"
+#include "core/kernels/rays.h"
 
 namespace fscope {
 namespace {
@@ -88,12 +89,12 @@ void runBands(Workbench& bench, const Demand::Piece<std::byte>& exchange, CellKe
 
 template <class Real>
 Pool<Real> poolKernel(Workbench& bench, const LayerView& view, const PictureRequest& request,
-                      const Plane& plane) {
+                      const Plane& plane, double& unit) {
   const Job& job = view.job();
   const Position order = plane.poolOrder();
   const bool isComplex = job.isComplex(request.layer);
   const Pooling ofImages = plane.projectAxis >= 0 ? Pooling::LargestValue : Pooling::Mean;
-  Pool<Real> pool{view.field<Real>(bench, request.centredPhase).permuted(order),
+  Pool<Real> pool{view.fieldForPicture<Real>(bench, unit, request.centredPhase).permuted(order),
                   plane.cells,
                   reordered(plane.position, order),
                   plane.depth,
@@ -104,6 +105,34 @@ Pool<Real> poolKernel(Workbench& bench, const LayerView& view, const PictureRequ
   return pool;
 }
 
+/// The mean or the sum along an axis.
+template <class Real>
+Picture averagedPicture(Workbench& bench, const Demand::Piece<std::byte>& exchange, const LayerView& view,
+                        const PictureRequest& request) {
+  const Plane plane(view.job(), request);
+  if (plane.projectAxis < 0 || plane.rowAxis < 0) fail("a projection needs three axes");
+  Picture picture{request, plane.cells.columns.count, plane.cells.rows.count};
+  const Position order = plane.poolOrder();
+  PoolVoxels<Real> kernel{view.fieldForPicture<Real>(bench, picture.scale).permuted(order),
+                          plane.position[order[0]],
+                          {0, plane.depth},
+                          plane.cells,
+                          request.layer == Layer::Spectrum || view.job().isComplex(request.layer),
+                          true,
+                          request.ofPower,
+                          reinterpret_cast<Real*>(bench[exchange])};
+  const double factor =
+      request.casting == Casting::Sum ? std::pow(plane.depth, request.ofPower ? 0.5 : 1) : 1;
+  for (Cells& band = kernel.cells; band.firstRow < picture.height; band.firstRow += band.rowCount) {
+    band.rowCount = static_cast<int>(std::min<Index>(exchange.count() / Index{sizeof(Real)} / picture.width,
+                                                     picture.height - band.firstRow));
+    bench.run(kernel);
+    for (const Real mean : bench.fetch(kernel.out, Index{band.rowCount} * picture.width))
+      picture.cells.push_back({static_cast<float>(mean * factor), 0});
+  }
+  return picture;
+}
+
 }  // namespace
 
 double poolPicture(Workbench& bench, const Demand::Piece<std::byte>& exchange, const LayerView& view,
@@ -112,12 +141,8 @@ double poolPicture(Workbench& bench, const Demand::Piece<std::byte>& exchange, c
   Plane plane(job, request);
   if (request.layer != Layer::Mask) {
     return visitPrecision(job.transform().precision, [&]<class Real>(Real) {
-      Pool<Real> pool = poolKernel<Real>(bench, view, request, plane);
-      // Cells are compared by their squares, and reach the window in single precision.
-      const double scale = request.layer == Layer::Spectrum ? pool.field.scale : 1;
-      const double unit = unitFor(job.data().bounds().magnitude() * scale, job.transform().precision);
-      pool.field.scale = static_cast<Real>(pool.field.scale / unit);
-      runBands<Real>(bench, exchange, pool, plane.cells, take);
+      double unit = 1;
+      runBands<Real>(bench, exchange, poolKernel<Real>(bench, view, request, plane, unit), plane.cells, take);
       return unit;
     });
   }
@@ -135,6 +160,11 @@ double poolPicture(Workbench& bench, const Demand::Piece<std::byte>& exchange, c
 
 Picture drawPicture(Workbench& bench, const Demand::Piece<std::byte>& exchange, const LayerView& view,
                     const PictureRequest& request) {
+  if (request.projectAxis && request.casting != Casting::Maximum && request.layer != Layer::Mask) {
+    return visitPrecision(view.job().transform().precision, [&]<class Real>(Real) {
+      return averagedPicture<Real>(bench, exchange, view, request);
+    });
+  }
   Picture picture{.request = request, .complex = view.job().isComplex(request.layer)};
   picture.scale = poolPicture(bench, exchange, view, request, [&](const Cells& band) {
     picture.width = band.columns.count;

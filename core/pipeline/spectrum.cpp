@@ -228,13 +228,18 @@ void Spectrum::load(Workbench& bench, void* target) const {
   for (int axis = geometry.grid.firstAxis; axis < (record.half ? lastAxis : maxAxes) && record.shifted;
        ++axis)
     origin[axis] = geometry.grid.extents[axis] / 2;
+  Shape phaseOrigin(data().rank());
+  for (const int axis : transform_.axes) {
+    if (record.centredPhase && isFourier && record.part == Part::Complex)
+      phaseOrigin[axis] = transform_.signalShape[axis] / 2;
+  }
   const Samples source = samplesOf(bench[source_], data(), transform_.region, geometry);
   visitValue(transform_.precision, geometry.realSpectrum(), [&]<class Value>(Value) {
     bench.run(LoadSpectrum<Value>{source, origin, static_cast<int>(data().shape()[transform_.axes.back()]),
                                   record.half, isFourier && transform_.real && record.part == Part::Complex,
                                   static_cast<RealOf<Value>>(1 / normScale(transform_)),
                                   isFourier ? Norm::Ortho : transform_.norm, geometry.block,
-                                  geometry.spectrum<Value>(target)});
+                                  geometry.spectrum<Value>(target), geometry.arrange(phaseOrigin, 0)});
   });
 }
 

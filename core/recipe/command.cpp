@@ -85,6 +85,7 @@ std::vector<std::string> commandWords(const Job& job, const std::string& inputPa
     addIf(isStored, "--inverse");
     addIf(!isStored && !isCosine && recipe.output.shift, "--shift");
     addIf(!isStored && !isCosine && recipe.output.half, "--half");
+    if (!isStored && !isCosine && recipe.output.centredPhase) arguments.flags["--origin"] = {"centre"};
     return wordsOf(isCosine ? "dct" : "fft", inputPath, outputPath, arguments);
   }
   for (const Operation& mask :

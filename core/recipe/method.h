@@ -19,6 +19,9 @@ struct MethodInfo {
     Signal,   ///< An array; a saved spectrum is transformed back first.
   };
 
+  /// What the user is after, by which menus group the methods.
+  enum class Aim { Measure, Compare, MakeImage, Check };
+
   About about;
   std::string_view example;  ///< Of its command.
   Takes takes = Takes::Data;
@@ -28,6 +31,7 @@ struct MethodInfo {
   std::string_view image;
   /// It gives numbers; else the image is all.
   bool measures = true;
+  Aim aim = Aim::Measure;
 };
 
 /// A method with values for its parameters: a plain value, like a step.

@@ -20,6 +20,8 @@ SpectrumRecord recordOf(const Job& job) {
                         .transformShape = alongAxes(transform.paddedShape, kept),
                         .originalShape = alongAxes(transform.signalShape, kept),
                         .originalCalibration = alongAxes(job.calibration(), kept)};
+  record.centredPhase =
+      job.recipe().output.centredPhase && transform.basis == Basis::Fourier && !transform.isAveraged();
   if (!transform.isAveraged()) record.originalPlacement = placementOfRegion(job.data(), transform.region);
   for (int axis = 0; axis < std::ssize(kept); ++axis) {
     if (transform.transforms(kept[axis])) record.axes.push_back(axis);

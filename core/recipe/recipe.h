@@ -36,6 +36,8 @@ struct Output {
   bool half = false;
   /// The extension that `fscope run` gives its files.
   std::string extension = ".npy";
+  /// Of a Fourier spectrum: measure phase from the sample at N/2 instead of the first.
+  bool centredPhase = false;
   bool operator==(const Output&) const = default;
 };
 

@@ -43,6 +43,7 @@ Parameters keysOf(Output& output) {
   declare("part", output.part);
   declare("shift", output.shift);
   declare("half", output.half);
+  declare("centred_phase", output.centredPhase);
   declare("extension", output.extension);
   return declare;
 }

@@ -102,6 +102,20 @@ Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, cons
   return widenedIfEmpty({low, top * std::cbrt(largest / top)}, true);
 }
 
+Picture withoutMisses(const Picture& picture) {
+  Picture hits{.height = 1, .scale = picture.scale};
+  const std::size_t step = samplingStep(picture);
+  float largest = 0;
+  for (std::size_t at = 0; at < picture.cells.size(); ++at) {
+    const PictureCell cell = picture.cells[at];
+    if (cell.phase == missedRay || (std::abs(cell.value) <= largest && at % step != 0)) continue;
+    largest = std::max(largest, std::abs(cell.value));
+    hits.cells.push_back({cell.value, 0});
+  }
+  hits.width = static_cast<int>(hits.cells.size());
+  return hits;
+}
+
 std::optional<Interval> valueSpan(const Picture& picture, Part part, bool logarithmic) {
   return spanOf(picture, part, logarithmic, 1);
 }

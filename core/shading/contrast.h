@@ -19,6 +19,9 @@ Interval imageRange(const Picture& picture, Part part, bool logarithmic);
 /// As imageRange, but it leaves out zero frequency and keeps room above the background for sparse peaks.
 Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, const ZeroFrequency& zero);
 
+/// A sample of what the rays of a camera's picture met, with the largest of it, as one row.
+Picture withoutMisses(const Picture& picture);
+
 /// From the least to the largest value that the scale can show. Nothing if they are all alike.
 std::optional<Interval> valueSpan(const Picture& picture, Part part, bool logarithmic);
 

@@ -122,6 +122,8 @@ void shade(const Picture& picture, const Shading& shading, std::uint32_t* pixels
       placeCells(cells, shading.part, inCells(shading.range, shading.part), shading.logarithmic,
                  levels.data());
       for (std::size_t at = 0; at < cells.size(); ++at) pixels[first + at] = colours[levels[at]];
+      for (std::size_t at = 0; at < cells.size() && picture.request.camera; ++at)
+        pixels[first + at] = cells[at].phase == missedRay ? emptySpace : pixels[first + at];
       if (!shading.weight) continue;
       placeCells(cells, Part::Magnitude, inCells(*shading.weight, Part::Magnitude), true, levels.data());
       for (std::size_t at = 0; at < cells.size(); ++at)
@@ -131,7 +133,7 @@ void shade(const Picture& picture, const Shading& shading, std::uint32_t* pixels
 }
 
 void shadeMask(const Picture& mask, std::uint32_t* pixels) {
-  constexpr std::uint32_t tint = 0x98280810U;
+  constexpr std::uint32_t tint = 0x60180408U;
   forBands(mask, [&](std::size_t top, std::size_t bottom) {
     for (std::size_t at = top * mask.width; at < bottom * mask.width; ++at)
       pixels[at] = faded(tint, static_cast<int>(256 * std::clamp(1 - mask.cells[at].value, 0.0F, 1.0F)));

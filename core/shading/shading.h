@@ -76,6 +76,9 @@ class Scale {
 /// A complex picture in fewer cells, each the one of largest magnitude among those that it covers.
 Picture shrunk(const Picture& picture, int width, int height);
 
+/// The colour where a ray meets nothing.
+inline constexpr std::uint32_t emptySpace = 0xff101216U;
+
 /// Writes one opaque 0xAARRGGBB pixel for each cell.
 void shade(const Picture& picture, const Shading& shading, std::uint32_t* pixels);
 

@@ -12,6 +12,7 @@ struct InverseStep {
   bool shifted = false;
   bool half = false;
   Index length = 0;
+  bool centredPhase = false;
   bool operator==(const InverseStep&) const = default;
 
   void parameters(Parameters& declare) {
@@ -22,13 +23,15 @@ struct InverseStep {
             {.range = {1, maxAxisLength},
              .none = "",
              .help = "The original length of the halved axis. Default: the even one"});
+    declare("centred_phase", centredPhase,
+            {.label = "Origin at centre", .help = "The signal's origin is its middle sample"});
   }
 
   void check() const {
     require(length == 0 || half, "an original length (--length) is only for a half spectrum (--half)");
   }
 
-  void applyTo(TransformChoices& choices) const { choices.inverse = {shifted, half, length}; }
+  void applyTo(TransformChoices& choices) const { choices.inverse = {shifted, half, length, centredPhase}; }
 };
 
 }  // namespace fscope

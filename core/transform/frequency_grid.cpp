@@ -47,6 +47,15 @@ Frequency FrequencyGrid::frequencyOfBin(const std::vector<double>& bin) const {
   const double turn = transform_.real ? 180 : 360;
   frequency.angle =
       std::fmod(std::atan2(-alongY, frequency.cycles.back()) * 180 / std::numbers::pi + 360, turn);
+  // What would be printed as a whole turn is measured no better than 0 is.
+  if (frequency.angle > turn - 5e-4) frequency.angle = 0;
+  if (axes.size() > 2) {
+    const double radians = frequency.angle * std::numbers::pi / 180;
+    const double outwards = frequency.cycles.back() * std::cos(radians) - alongY * std::sin(radians);
+    const double depth = frequency.cycles[axes.size() - 3];
+    frequency.elevation =
+        std::atan2(outwards < 0 ? -depth : depth, std::abs(outwards)) * 180 / std::numbers::pi;
+  }
   return frequency;
 }
 

@@ -11,6 +11,10 @@ struct Frequency {
   std::string unit;            ///< "px" also where the axes' units do not convert.
   double radius = 0;           ///< The period is its reciprocal.
   double angle = 0;            ///< atan2(-fy, fx) in degrees, from 0 to 180 for real data, else to 360.
+
+  /// Out of the plane of the last two axes, towards the one before them, in degrees. For real data it is that
+  /// of the mirror image which has `angle`.
+  double elevation = 0;
 };
 
 /// A transform with its calibration: between bins and frequencies.

@@ -22,6 +22,7 @@ SpectrumRecord describedRecord(const Transform& transform, const TransformChoice
   const bool isCosine = transform.basis == Basis::Cosine;
   if (isCosine && (inverse.half || inverse.shifted))
     fail<UsageError>("cosine coefficients are never halved or centred");
+  record.centredPhase = inverse.centredPhase;
   record.realSource = isCosine ? !isComplex(transform.sourceType) : inverse.half;
   if (inverse.half) {
     Index& length = record.transformShape[transform.axes.back()];

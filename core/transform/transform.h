@@ -14,6 +14,7 @@ struct TransformChoices {
     bool shifted = false;
     bool half = false;
     Index length = 0;
+    bool centredPhase = false;
   };
 
   Basis basis = Basis::Fourier;

@@ -59,3 +59,12 @@ def test_what_cannot_be_measured_names_the_files_and_the_cause(cli, normal):
     assert "input1.npy and input2.npy: the shapes differ" in message
     assert "constant" in cli.error(1, "profile", np.ones((8, 8)))
     assert "larger than the data" in cli.error(1, "profile", normal((8, 8)), "--tile", 16)
+
+
+def test_a_weak_peak_is_found_near_a_bin_with_its_whole_direction(cli, normal):
+    z, y, x = np.mgrid[:32, :45, :48] * 2 * np.pi
+    data = 9 * np.cos(x / 4) + np.cos(5 * z / 32 - 7 * y / 45 + 9 * x / 48) + 0.1 * normal(z.shape)
+    peak, = cli.json("peaks", data, "--axes", "z,y,x", "--at", "4,-6,10")["peaks"]
+    assert peak["amplitude"] == pytest.approx(1, rel=0.01)
+    assert peak["angle"] == pytest.approx(np.degrees(np.arctan2(7 / 45, 9 / 48)), abs=0.1)
+    assert peak["elevation"] == pytest.approx(np.degrees(np.arctan2(5 / 32, np.hypot(7 / 45, 9 / 48))), abs=0.1)

@@ -81,3 +81,12 @@ def test_non_finite_values_are_counted_or_filled(cli, close):
     assert "input1.npy" in message and "2 " in message and "--nan" in message
     close(cli.array("fft", data, "--nan", "mean"), np.fft.fft([1, 4, 3, 4, 8]))
     close(cli.array("fft", data, "--nan", "zero"), np.fft.fft([1, 0, 3, 0, 8]))
+
+
+@pytest.mark.parametrize("shape", [(12, 15), (7, 8, 9)])
+def test_phase_can_be_measured_from_the_centre(cli, normal, close, shape):
+    data = normal(shape)
+    axes = ",".join("zyx"[-len(shape):])
+    close(cli.array("fft", data, "--axes", axes, "--origin", "centre"), np.fft.fftn(np.fft.ifftshift(data)))
+    cli.json("fft", data, "--axes", axes, "--origin", "centre", "--shift", "-o", "spectrum.h5")
+    close(cli.array("fft", "spectrum.h5", "--inverse").real, data)

@@ -33,7 +33,7 @@ def test_escape_leaves_every_dialog_and_writes_nothing(user, image):
     user.sit_at()
     program = user.start("image.npy", shows="image.npy")
     for keys, title in [("ctrl+o", "Open"), ("ctrl+shift+o", "Open folder"), ("alt+f w", "Open raw samples"),
-                        ("ctrl+e", EXPORT), ("ctrl+shift+e", "Export figure: Magnitude"),
+                        ("ctrl+e", EXPORT), ("ctrl+shift+e", "Export figure"),
                         ("alt+f a", "Apply recipe"), ("ctrl+shift+s", "Save recipe"),
                         ("ctrl+s", "Save workspace"), ("F1", "Mouse and keys"),
                         ("alt+h a", "About FourierScope")]:
@@ -104,7 +104,8 @@ def test_tables_figures_recipes_and_workspaces_are_saved_and_used(user, image):
     user.sit_at()
     program = user.start("image.npy", "--panel", "profile", shows="image.npy")
     user.spectrum_pixels()
-    user.keys("ctrl+shift+e", "Export figure: Magnitude")
+    user.keys("ctrl+shift+e", "Export figure")
+    user.keys("Return", "Save figure")
     user.answer("figure", "image.npy")
     # Work is done in turn, so the profile has been measured by the time that this is written.
     assert Image.open(user.written("figure.png")).width > 1000

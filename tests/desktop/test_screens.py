@@ -14,11 +14,11 @@ def assert_fits(user):
 
 
 def assert_reads_out(user, scale=1):
-    """Pointing at the spectrum puts text into the window's last line."""
+    """Pointing at the spectrum puts text into the window's last line, in stronger ink than the hint's."""
     def has_ink():
         left, _, right, bottom = user.inside()
-        line = user.screen()[bottom - 18 * scale:bottom - 4 * scale, left + 8:(left + right) // 2]
-        return np.ptp(line) > 100
+        line = user.screen()[bottom - 18 * scale:bottom - 4 * scale, left + 8:(left + right) // 3]
+        return np.ptp(line) > 175
 
     def point():
         rows, columns = user.spectrum_pixels()
@@ -35,7 +35,7 @@ def test_the_first_window_fits_with_each_panel(user, width, height, scale):
     user.sit_at(width, height)
     user.environment["QT_SCALE_FACTOR"] = str(scale)
     user.start("four.npy", "missing.tif", shows="four.npy")
-    for panel in "1234":
+    for panel in "1234678":
         user.keys(f"ctrl+{panel}")
         assert_reads_out(user, scale)
         assert_fits(user)

@@ -30,7 +30,7 @@ TEST_F(Analysis, TheRadialProfileIsRightForOblongPixels) {
   user->type("spacing-x", "0.05 nm");
   user->type("spacing-y", "0.1 nm");
   user->keys("Ctrl+1");
-  EXPECT_EQ(chart().xLabel, "Frequency (cycles/nm)");
+  EXPECT_EQ(chart().xLabel, "Frequency (nm⁻¹)");
   EXPECT_NEAR(placeOfTop(chart().curves.at(0)), 2, 1e-9);
   user->choose("profileAgainst", "by period");
   EXPECT_NEAR(placeOfTop(chart().curves.at(0)), 0.5, 1e-9);

@@ -15,6 +15,11 @@ namespace {
 
 class Devices : public WindowTest {
  protected:
+  void SetUp() override {
+    restart();
+    user->click("memory");
+  }
+
   void sample() {
     user->session.sampleMemory();
     user->settle();
@@ -36,12 +41,14 @@ class Devices : public WindowTest {
 
 TEST_F(Devices, MemoryIsShownByPurposeAndASecondFileReusesThePlan) {
   restartOn(gpu->options());
+  user->click("memory");
   gpu->takenByOthers = 123'000'000;
   open(twoWaves());
   sample();
   EXPECT_GE(gaugeBytes("Data") + gaugeBytes("Spectra"), 96 * 125 * 4);
   EXPECT_EQ(gaugeBytes("Data") + gaugeBytes("Spectra") + gaugeBytes("Work area"), gpu->liveBytes);
   EXPECT_EQ(gaugeBytes("Other programs"), 123'000'000);
+  EXPECT_THAT(user->find<QAbstractButton>("memory").text(), Says("GPU "));
   const QTreeWidgetItem& plan = *user->find<QTreeWidget>("plans").topLevelItem(0);
   const std::pair<Index, int> before(gpu->plansMade, plan.text(1).toInt());
   open(twoWaves(1), "second.npy");

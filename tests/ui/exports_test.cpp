@@ -79,31 +79,15 @@ TEST_F(Exports, ARecipeAndACopiedCommandGiveTheSameResult) {
   EXPECT_LT(largestDifference(shown(Role::Result), result), 1e-4);
 }
 
-TEST_F(Exports, AFigureHasItsPictureColourBarAndScaleBar) {
-  open(wavesOf({64, 64}, {{{0, 1}}}));
-  user->click(user->pane(Role::Image), user->pixelOf(Role::Image, 5, 5));
-  user->choose("colourMap", "turbo");
-  for (const char* name : {"figure.png", "figure.pdf"}) {
-    user->trigger("exportFigure");
-    user->answerFileDialog(path(name));
-  }
-  EXPECT_THAT(contentOfFile(path("figure.pdf")),
-              ::testing::AllOf(Says("%PDF"), Says("/Subtype /Image"), Says("/Font")));
-  const QImage figure(path("figure.png"));
-  const auto runsOfColour = [&](int row) {
-    int runs = 0;
-    for (int column = 1; column < figure.width(); ++column) {
-      const auto isColoured = [&](int at) { return figure.pixelColor(at, row).saturation() > 60; };
-      runs += isColoured(column) && !isColoured(column - 1) ? 1 : 0;
-    }
-    return runs;
-  };
-  EXPECT_EQ(runsOfColour(figure.height() / 3), 2);
-  int mostRuns = 0;
-  for (int row = figure.height() / 2; row < figure.height(); ++row)
-    mostRuns = std::max(mostRuns, runsOfColour(row));
-  EXPECT_GT(mostRuns, 2) << "the scale bar interrupts the picture";
-  EXPECT_EQ(figure.pixelColor(1, 1), QColor(Qt::white));
+TEST_F(Exports, ThePhaseIsMeasuredFromWhereTheScreenMeasuresIt) {
+  Array impulse = wavesOf({8, 9}, {});
+  impulse.values<float>()[4 * 9 + 4] = 1;
+  open(impulse);
+  user->click("centredPhase");
+  user->trigger("export");
+  user->choose("exportPart", "Real");
+  user->type("exportPath", path("real.npy"));
+  EXPECT_LT(largestDifference(readFile(toPath(path("real.npy"))).array, wavesOf({8, 9}, {}, 1)), 1e-6);
 }
 
 TEST_F(Exports, ADecimalCommaChangesNoFile) {

@@ -30,7 +30,7 @@ TEST_F(Pictures, TheReadoutGivesTheTrueValueInPhysicalUnits) {
   user->type("spacing-x", "0,2 nm");
   const QString readout = readoutAt(Role::Spectrum, user->pixelOfBin(30, 40));
   for (const char* part :
-       {"k (30, 40)", "1.953 cycles/nm", "period 0.512 nm", "143.1°", "|X| 16384", "phase 0.31"})
+       {"k (30, 40)", "1.953 nm⁻¹", "period 0.512 nm", "143.1°", "|X| 16384", "phase 0.31"})
     EXPECT_THAT(readout, Says(part));
   EXPECT_THAT(readoutAt(Role::Image, user->pixelOf(Role::Image, 0, 0)), Says("value 1.90466"));
 }
@@ -40,14 +40,14 @@ TEST_F(Pictures, ThePhaseOriginCanMoveToTheCentre) {
   impulse.values<float>()[4] = 1;
   open(impulse);
   EXPECT_TRUE(user->pane(Role::Spectrum).scene().plane.isCurve());
-  EXPECT_THAT(user->pane(Role::Image).scene().curve, ::testing::ElementsAre(0, 0, 0, 0, 1, 0, 0, 0));
+  EXPECT_THAT(user->pane(Role::Image).scene().values, ::testing::ElementsAre(0, 0, 0, 0, 1, 0, 0, 0));
   user->choose("displayPart", "Real");
   const auto near = [](const std::vector<double>& values) {
     return ::testing::Pointwise(::testing::DoubleNear(1e-6), values);
   };
-  EXPECT_THAT(user->pane(Role::Spectrum).scene().curve, near({1, -1, 1, -1, 1, -1, 1, -1}));
+  EXPECT_THAT(user->pane(Role::Spectrum).scene().values, near({1, -1, 1, -1, 1, -1, 1, -1}));
   user->click("centredPhase");
-  EXPECT_THAT(user->pane(Role::Spectrum).scene().curve, near(std::vector<double>(8, 1)));
+  EXPECT_THAT(user->pane(Role::Spectrum).scene().values, near(std::vector<double>(8, 1)));
 }
 
 TEST_F(Pictures, APeakOfOneBinIsPaintedAtEveryZoom) {
@@ -107,6 +107,44 @@ TEST_F(Pictures, ContrastNeedsNoWorkOnTheDevice) {
   const Interval again = user->pane(Role::Spectrum).scene().shading.range;
   EXPECT_NEAR(again.low / scene.shading.range.low, 1, 1e-3);
   EXPECT_NEAR(again.high / scene.shading.range.high, 1, 1e-3);
+}
+
+TEST_F(Pictures, AnAutomaticRangeFollowsAPooledPictureAsItGrows) {
+  open(wavesOf({1200, 1200}, {}, 0, 1));
+  const auto top = [&] { return user->pane(Role::Image).scene().shading.range.high; };
+  const double small = top();
+  user->click(user->pane(Role::Image), user->pixelOf(Role::Image, 5, 5));
+  user->keys("F");
+  EXPECT_GT(top(), 1.5 * small);
+  user->wheel(user->pane(Role::Image), user->pixelOf(Role::Image, 600, 600), 8);
+  user->settle();
+  EXPECT_GT(top(), 2.4);
+}
+
+TEST_F(Pictures, ExtremeDoublesAreDrawnLikeOrdinaryOnes) {
+  std::vector<QImage> drawn;
+  for (const double factor : {1.0, 1e40, 1e-50}) {
+    Array data = twoWaves(1).converted(SampleType::Float64);
+    for (double& value : data.values<double>()) value *= factor;
+    open(data, say("{}.npy", drawn.size()));
+    const QImage& picture = drawn.emplace_back(user->pane(Role::Spectrum).scene().picture.image);
+    for (int at = 0; at < 96 * 125; at += 7)
+      ASSERT_NEAR(qGray(picture.pixel(at % 125, at / 125)), qGray(drawn[0].pixel(at % 125, at / 125)), 3)
+          << factor;
+  }
+}
+
+TEST_F(Pictures, UnitsHaveAPrefixThatSuitsTheirSizeAndAnglesStartAtZero) {
+  open(wavesOf({64, 64}, {{{0, 8}, 2}}));
+  for (const auto& [spacing, frequency, period] : {std::tuple("2e-10 m", "0.625 nm⁻¹", "period 1.6 nm"),
+                                                   {"5e7 1/m", "2.5 nm ", "period 0.4 nm⁻¹"},
+                                                   {"0.5 Å-1", "0.25 Å ", "period 4 Å⁻¹"}}) {
+    user->type("spacing-x", "");
+    user->type("spacing-x", spacing);
+    EXPECT_THAT(readoutAt(Role::Spectrum, user->pixelOfBin(0, -8)),
+                ::testing::AllOf(Says(frequency), Says(period), Says(" 0.0°")));
+  }
+  EXPECT_EQ(degrees(179.999, 2), "0.00");
 }
 
 /// Each sample is 10000 z + 100 y + x.

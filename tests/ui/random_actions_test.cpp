@@ -118,7 +118,8 @@ class RandomActions : public WindowTest {
     } else if (choice < 24) {
       save();
     } else if (choice < 44) {
-      user->keys(anyOf(QStringList{"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Esc", "S", "R", "O", "W", "L", "P"}));
+      user->keys(anyOf(QStringList{"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Esc", "S", "R", "O", "W", "L", "P", "U",
+                                   "A", "I", "V", "B", "T"}));
     } else if (choice < 100) {
       useMouse();
     } else if (choice < 150) {

@@ -192,17 +192,56 @@ TEST_F(Storage, PanelsThemeAndRecentFilesAreRemembered) {
   open(twoWaves());
   user->trigger("theme-dark");
   user->trigger("peaks");
-  user->find<QDockWidget>("memoryDock").close();
+  user->click("displayHeading");
+  user->trigger("viewPhase");
+  user->trigger("equalPictures");
   user->keys("Ctrl+Q");
   restart();
   EXPECT_GT(user->window.palette().window().color().lightness(), 200);
   restart(remembering());
   EXPECT_LT(user->window.palette().window().color().lightness(), 60);
   EXPECT_TRUE(user->window.findChild<QAction*>("peaks")->isChecked());
-  EXPECT_FALSE(user->window.findChild<QDockWidget*>("memoryDock")->isVisible());
+  EXPECT_FALSE(user->window.findChild<QWidget*>("histogram")->isVisible());
+  EXPECT_EQ(user->session.arrangement(), Arrangement({{true, true, false, true}, std::nullopt}));
   EXPECT_EQ(user->window.settings().recentFiles, std::vector{toPath(path("data.npy"))});
   user->trigger("resetPanels");
-  EXPECT_TRUE(user->window.findChild<QDockWidget*>("memoryDock")->isVisible());
+  EXPECT_TRUE(user->window.findChild<QWidget*>("histogram")->isVisible());
+}
+
+TEST_F(Storage, SettingsOfEveryVersionOpenInTheSideBar) {
+  for (const char* name : {"version-1.json", "version-2.json"}) {
+    restart(
+        {toPath(writeText("settings.json", contentOfFile(inSources("tests/fixtures/settings/") + name)))});
+    open(twoWaves());
+    // Both were saved with Display closed and Peaks open.
+    EXPECT_FALSE(user->window.findChild<QWidget*>("histogram")->isVisible()) << name;
+    for (const char* control : {"files", "steps", "peaksTable", "memory"})
+      EXPECT_NO_THROW(user->find<QWidget>(control)) << name;
+    EXPECT_LT(user->find<QDockWidget>("sideDock").width(), 300);
+    EXPECT_LT(user->window.palette().window().color().lightness(), 60);
+    EXPECT_EQ(user->window.grid().pane(Role::Phase) != nullptr, name == std::string("version-1.json"));
+    EXPECT_EQ(user->notices(), "");
+  }
+}
+
+TEST_F(Storage, AWorkspaceKeepsProbesResultsThePairAndTheTurn) {
+  open(wavesOf({9, 20, 21}, {{{2, 3, 4}}}), "first.npy");
+  open(wavesOf({9, 20, 21}, {{{1, 3, 4}}}), "second.npy");
+  user->keys("U");
+  user->drag(user->pane(Role::Image), user->pixelOf(Role::Image, 2, 3), user->pixelOf(Role::Image, 12, 15));
+  for (const char* key : {"B", "V", "P", "Left"}) user->keys(key);
+  const std::string results = toCsv(user->session.prober().logbook().table());
+  const ViewState before = user->document().view();
+  saveWorkspaceAs("work.fsw");
+  restart();
+  user->drop({path("work.fsw")});
+  EXPECT_TRUE(user->session.isSideBySide());
+  EXPECT_EQ(user->document().origin().name, "second.npy");
+  EXPECT_EQ(user->document().view().probes, before.probes);
+  EXPECT_NE(before.volume.attitude, VolumeView().attitude);
+  EXPECT_NEAR(dot(user->document().view().volume.attitude.right, before.volume.attitude.right), 1, 1e-12);
+  EXPECT_THAT(text(results), Says("Ruler 1"));
+  EXPECT_EQ(toCsv(user->session.prober().logbook().table()), results);
 }
 
 TEST_F(Storage, DamagedSettingsAreReportedAndLeftAlone) {

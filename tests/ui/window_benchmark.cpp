@@ -75,6 +75,7 @@ class Benchmark {
     record("Open a 512³ uint16 MRC, first time",
            {timeOpening(write("volume.mrc", {512, 512, 512}, SampleType::UInt16))}, 0);
     screenshot("volume-512.png");
+    turnVolume("512³", 1000 / 60.0);
     replaceData({16384, 16384}, SampleType::UInt8);
     panAndZoom("16384²", 1000 / 60.0);
     replaceData({1024, 1024, 1024}, SampleType::UInt8);
@@ -99,6 +100,9 @@ class Benchmark {
     const QPointF inside = user_.pixelOf(Role::Image, 1280, 1280);
     timeDrag("Move a live 512² region on 4096²", target, user_.pane(Role::Image), Role::Spectrum,
              [&](int frame) { return inside + QPointF(2 * frame, frame); });
+
+    replaceData({256, 256, 256}, SampleType::UInt16);
+    turnVolume("256³", 1000 / 15.0);
   }
 
  private:
@@ -119,7 +123,7 @@ class Benchmark {
   /// Every pane has painted all that the session's state asks of it.
   bool isDrawn() const {
     const ViewGrid& grid = user_.window.grid();
-    return grid.isSettled() && !grid.panes().empty() && std::ranges::all_of(grid.panes(), &Pane::isDrawn);
+    return grid.isUpToDate() && !grid.panes().empty() && std::ranges::all_of(grid.panes(), &Pane::isDrawn);
   }
 
   double timeFrame(const std::function<void()>& input) {
@@ -175,6 +179,30 @@ class Benchmark {
     timeDrag(name, 1000 / 60.0, user_.pane(Role::Spectrum), Role::Result,
              [&](int frame) { return middle + QPointF(frame, 2 * frame); });
     user_.trigger("deleteMasks");
+  }
+
+  /// The volume and its spectrum turn together.
+  void turnVolume(const QString& size, double target) {
+    user_.trigger("viewVolume");
+    for (const char* casting : {"maximum", "surface"}) {
+      user_.choose("casting", casting);
+      Pane& pane = user_.pane(Role::Spectrum);
+      const QPointF middle = pane.framing().frame().center();
+      timeDrag(say("Turn {} in 3-D, {}", size, casting), target, pane, Role::Spectrum,
+               [&](int frame) { return middle + QPointF(3 * frame, 2 * frame); });
+      std::vector<double> times;
+      for (int round = 0; round < 3; ++round) {
+        user_.session.changeView([](ViewState& view) {
+          view.volume.attitude = turned(view.volume.attitude, view.volume.attitude, 0.3, 0.2);
+        });
+        const auto start = Clock::now();
+        user_.settle();
+        times.push_back(millisecondsSince(start));
+      }
+      record(say("Until it is drawn in full, {}", casting), times, 0);
+      screenshot(say("turned-{}.png", casting));
+    }
+    user_.trigger("viewVolume");
   }
 
   void resizeRegion(const QString& name) {

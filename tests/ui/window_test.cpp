@@ -67,12 +67,13 @@ EngineOptions testEngine(const std::shared_ptr<testing::FakeGpu>& gpu) {
 QString staleness(Driver& driver) {
   if (driver.session.current() == nullptr)
     return driver.window.grid().panes().empty() ? "" : "pictures without a file";
-  const Job& job = driver.document().job();
-  // Rounding decides which of two nearly equal coefficients is kept, and a whole one is then the difference.
-  const bool isTouchy =
-      job.recipe().find<KeepLargestStep>() != nullptr || job.recipe().find<ThresholdStep>() != nullptr;
   Engine fresh({.device = "cpu"});
   for (const Pane* pane : driver.window.grid().panes()) {
+    const Job& job = pane->document()->job();
+    // Rounding decides which of two nearly equal coefficients is kept, and a whole one is then the
+    // difference.
+    const bool isTouchy =
+        job.recipe().find<KeepLargestStep>() != nullptr || job.recipe().find<ThresholdStep>() != nullptr;
     const Scene& scene = pane->scene();
     if (!scene.message.isEmpty() && scene.picture.image.isNull()) continue;
     if (pane->made() == nullptr || !pane->missing().empty() || !pane->isCurrent())
@@ -80,8 +81,9 @@ QString staleness(Driver& driver) {
     const Picture& shown = pane->made()->picture;
     if (rasterOf(*pane->made(), scene.shading, scene.picture.image.size()).image != scene.picture.image)
       return scene.title + " has old pixels";
-    if (isTouchy && pane->role() == Role::Result) continue;
-    const Picture wanted = fresh.picture(job, pane->keys(pane->devicePixelRatio()).front().request);
+    // It also decides where a ray first meets a level.
+    if ((isTouchy && pane->role() == Role::Result) || scene.plane.casting == Casting::Surface) continue;
+    const Picture wanted = fresh.picture(job, pane->keys().front().request);
     if (wanted.cells.size() != shown.cells.size()) return scene.title + " has another size";
     double scale =
         isSpectral(pane->role()) ? 10 * static_cast<double>(job.transform().transformSize()) : 1000;

@@ -68,10 +68,11 @@ class ExportPrompt : public Prompt {
     showChoices(*part_, exportableParts(job_, layer()), static_cast<int>(output.part));
     centred_->setChecked(output.shift || layer() != Layer::Spectrum);
     half_->setChecked(output.half);
+    fromCentre_->setChecked(output.centredPhase);
     QFormLayout* form = compactForm();
     form->addRow("&Array", layer_);
     form->addRow("&Part", part_);
-    form->addRow({}, rowOf({centred_, half_, nullptr}));
+    form->addRow({}, rowOf({centred_, half_, fromCentre_, nullptr}));
     form->addRow("F&ormat", format_);
     auto* fileLabel = new QLabel("&File");
     fileLabel->setBuddy(path_);
@@ -81,7 +82,7 @@ class ExportPrompt : public Prompt {
     verdict_->setMinimumHeight(3 * fontMetrics().height());
     for (QComboBox* box : {layer_, part_, format_})
       connect(box, &QComboBox::activated, this, &ExportPrompt::followChoices);
-    for (QCheckBox* box : {centred_, half_})
+    for (QCheckBox* box : {centred_, half_, fromCentre_})
       connect(box, &QCheckBox::clicked, this, &ExportPrompt::followChoices);
     connect(path_, &QLineEdit::textEdited, this, &ExportPrompt::followPath);
     connect(document_, &QObject::destroyed, this, &QDialog::reject);
@@ -98,9 +99,12 @@ class ExportPrompt : public Prompt {
   Path path() const { return absolutePath(folder_ / toPath(path_->text())); }
 
   Output chosen() const {
-    return {layer(), static_cast<Part>(part_->currentData().toInt()),
-            centred_->isEnabled() && centred_->isChecked(), half_->isEnabled() && half_->isChecked(),
-            format_->currentData().toString().toStdString()};
+    return {layer(),
+            static_cast<Part>(part_->currentData().toInt()),
+            centred_->isEnabled() && centred_->isChecked(),
+            half_->isEnabled() && half_->isChecked(),
+            format_->currentData().toString().toStdString(),
+            fromCentre_->isEnabled() && fromCentre_->isChecked()};
   }
 
   void browse() {
@@ -119,6 +123,9 @@ class ExportPrompt : public Prompt {
         layer() == Layer::Spectrum && job_.transform().basis == Basis::Fourier && !job_.transform().stored;
     half_->setEnabled(isFourier && job_.transform().real);
     centred_->setEnabled(isFourier);
+    const auto part = static_cast<Part>(part_->currentData().toInt());
+    fromCentre_->setEnabled(isFourier && (part == Part::Complex || part == Part::Phase ||
+                                          part == Part::Real || part == Part::Imag));
     if (!hasOwnName_) {
       path_->setText(pathText(suggestedOutputPath(*document_, chosen())));
     } else if (sender() == format_) {
@@ -171,6 +178,8 @@ class ExportPrompt : public Prompt {
       named(new QCheckBox("&Centred"), "exportCentred", "Zero frequency in the middle, as on the screen");
   QCheckBox* half_ = named(new QCheckBox("&Half spectrum"), "exportHalf",
                            "Without the mirror image, as numpy.fft.rfftn gives it");
+  QCheckBox* fromCentre_ = named(new QCheckBox("Phase from the &middle"), "exportCentredPhase",
+                                 "Measure phase from the middle sample instead of the first");
   QComboBox* format_ =
       choiceBox("exportFormat", "TIFF and HDF5 record that the array is a spectrum, and how to invert it");
   QLineEdit* path_ = named(new QLineEdit, "exportPath");

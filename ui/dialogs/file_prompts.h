@@ -26,6 +26,6 @@ void askWhereToSave(QWidget* parent, const QString& title, const Path& suggestio
 /// All that can be read, then each format.
 QStringList readableFilters();
 
-inline const QStringList figureFilters{"PNG picture (*.png)", "PDF document (*.pdf)"};
+inline const QStringList figureFilters{"PNG picture (*.png)", "PDF document (*.pdf)", "SVG drawing (*.svg)"};
 
 }  // namespace fscope::ui

@@ -23,7 +23,7 @@ void withControls(auto& operation, const auto& use) {
 /// Nothing if the plane has no transformed axis.
 std::optional<MaskPress> inSpectrum(const Press& press) {
   const SpectrumMap map(press.document.job(), press.plane);
-  return map.hasRows() || map.hasColumns() ? std::optional(MaskPress{press, map}) : std::nullopt;
+  return map.showsFrequencies() ? std::optional(MaskPress{press, map}) : std::nullopt;
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ const std::vector<const Tool*>& allTools() {
     std::vector<const Tool*> all{&panTool, &regionTool};
     for (const Operation& kind : allSteps())
       withControls(kind, [&]<class Controls>(Controls, const auto&) { all.push_back(&Controls::tool); });
-    all.push_back(&lineTool);
+    all.insert(all.end(), {&pickTool, &rulerTool, &boxTool, &lineTool});
     return all;
   }();
   return tools;
@@ -50,7 +50,7 @@ void addOutline(const Operation& operation, const SpectrumMap& map, bool isSelec
 
 std::optional<Gesture> grabMask(const Press& press, const Tool& tool) {
   const auto place = inSpectrum(press);
-  if (!place || tool == lineTool) return std::nullopt;
+  if (!place || tool == lineTool || tool.placesProbes) return std::nullopt;
   const std::vector<Step>& steps = press.document.recipe().steps;
   std::optional<Gesture> hold;
   for (int step = static_cast<int>(steps.size()); !hold && step-- > 0;) {

@@ -12,8 +12,15 @@ SpectrumMap::SpectrumMap(Job job, Plane plane) : job_(std::move(job)), plane_(st
   }
 }
 
+bool SpectrumMap::showsFrequencies() const {
+  if (!plane_.camera) return hasRows() || hasColumns();
+  return hasRows() && hasColumns() && job_.transform().transforms(plane_.camera->depthAxis) &&
+         job_.transform().block == 0;
+}
+
 bool SpectrumMap::showsAngles() const {
-  return hasRows() && row_ + 2 == std::ssize(job_.transform().axes) && column_ == row_ + 1;
+  return plane_.casting != Casting::Slice && hasRows() && row_ + 2 == std::ssize(job_.transform().axes) &&
+         column_ == row_ + 1;
 }
 
 bool SpectrumMap::isMirrored() const {
@@ -25,6 +32,16 @@ QPointF SpectrumMap::centre() const { return pointOf(std::vector<double>(job_.tr
 std::vector<double> SpectrumMap::binsAt(QPointF point) const {
   const auto block = static_cast<double>(job_.transform().block);
   std::vector<double> bins;
+  if (plane_.camera) {
+    const double depth =
+        plane_.isTurnedVolume() ? seen(std::vector<double>(job_.transform().axes.size()))[2] : 0;
+    std::vector<double> position(plane_.position.begin(), plane_.position.end());
+    for (int way = 0; way < 3; ++way)
+      position[plane_.volumeAxes()[way]] = plane_.camera->positionOf({point.x(), point.y(), depth})[way];
+    for (const int axis : job_.transform().axes)
+      bins.push_back(position[axis] - static_cast<double>(job_.origin(axis)));
+    return bins;
+  }
   for (const int axis : job_.transform().axes) {
     auto position =
         static_cast<double>(axis == plane_.projectAxis ? job_.origin(axis) : plane_.position[axis]);
@@ -43,7 +60,28 @@ std::vector<double> SpectrumMap::cyclesPerPixelAt(QPointF point) const {
   return cycles;
 }
 
+Vector3 SpectrumMap::seen(const std::vector<double>& bins) const {
+  std::array<double, maxAxes> position{};
+  for (std::size_t at = 0; at < bins.size(); ++at)
+    position[job_.transform().axes[at]] =
+        bins[at] + static_cast<double>(job_.origin(job_.transform().axes[at]));
+  const auto [column, row, depth] = plane_.volumeAxes();
+  return plane_.camera->seen({position[column], position[row], position[depth]});
+}
+
+QSizeF SpectrumMap::seenSize(const std::vector<double>& halfAxes) const {
+  QSizeF size(0, 0);
+  for (std::size_t at = 0; at < halfAxes.size(); ++at) {
+    std::vector<double> end(halfAxes.size());
+    end[at] = halfAxes[at];
+    const QPointF arm = pointOf(end) - centre();
+    size = {std::hypot(size.width(), arm.x()), std::hypot(size.height(), arm.y())};
+  }
+  return size.boundedTo(QSizeF(30, 30) * static_cast<double>(plane_.column.length));
+}
+
 QPointF SpectrumMap::pointOf(const std::vector<double>& bins) const {
+  if (plane_.camera) return {seen(bins)[0], seen(bins)[1]};
   const auto along = [&](const PlaneAxis& axis, int at) {
     return at < 0 ? static_cast<double>(axis.length - 1) / 2
                   : bins[at] + static_cast<double>(job_.origin(axis.axis));
@@ -53,9 +91,15 @@ QPointF SpectrumMap::pointOf(const std::vector<double>& bins) const {
 
 double SpectrumMap::depthOf(const std::vector<double>& bins) const {
   const std::vector<double> slice = binsAt(centre());
+  const std::optional<int> unseen = plane_.camera ? plane_.camera->depthAxis : plane_.projectAxis;
   double depth = 0;
+  if (plane_.casting == Casting::Slice) {
+    Vector3 perBin = plane_.camera->attitude.forward();
+    for (int way = 0; way < 3; ++way) perBin[way] *= plane_.camera->voxel[way];
+    depth = std::abs(seen(bins)[2]) / std::sqrt(dot(perBin, perBin));
+  }
   for (int at = 0; at < std::ssize(bins); ++at) {
-    if (at != row_ && at != column_ && job_.transform().axes[at] != plane_.projectAxis)
+    if (at != row_ && at != column_ && job_.transform().axes[at] != unseen)
       depth = std::hypot(depth, bins[at] - slice[at]);
   }
   return depth;
@@ -77,14 +121,17 @@ std::optional<QSizeF> SpectrumMap::ringOf(double radius, const std::string& unit
   const auto bins = [&](int at) {
     return at < 0 ? 0 : inPlane * spacing[at] * job_.binsPerCycle(job_.transform().axes[at]);
   };
-  return unbounded(bins(column_), bins(row_));
+  if (!plane_.camera) return unbounded(bins(column_), bins(row_));
+  std::vector<double> halfAxes;
+  while (halfAxes.size() < spacing.size()) halfAxes.push_back(bins(static_cast<int>(halfAxes.size())));
+  return seenSize(halfAxes);
 }
 
 std::optional<QSizeF> SpectrumMap::discOf(const std::vector<double>& bins, double radius) const {
   const double depth = depthOf(bins);
   if (radius < depth) return std::nullopt;
   const double inPlane = std::sqrt(radius * radius - depth * depth);
-  return unbounded(inPlane, inPlane);
+  return plane_.camera ? seenSize(std::vector(bins.size(), inPlane)) : unbounded(inPlane, inPlane);
 }
 
 QSizeF SpectrumMap::unbounded(double across, double down) const {
@@ -111,8 +158,16 @@ QPointF SpectrumMap::rayOf(double degrees) const {
   const double angle = degrees * std::numbers::pi / 180;
   const QPointF step(std::cos(angle) * bins(plane_.column, column_),
                      -std::sin(angle) * bins(plane_.row, row_));
-  return step *
-         (static_cast<double>(plane_.row.length + plane_.column.length) / std::hypot(step.x(), step.y()));
+  if (!plane_.camera)
+    return step *
+           (static_cast<double>(plane_.row.length + plane_.column.length) / std::hypot(step.x(), step.y()));
+  // In a volume it ends at the wall.
+  const double cycles = std::max(std::abs(step.x()) / job_.binsPerCycle(plane_.column.axis),
+                                 std::abs(step.y()) / job_.binsPerCycle(plane_.row.axis));
+  std::vector<double> end(job_.transform().axes.size());
+  end[column_] = step.x() / (2 * cycles);
+  end[row_] = step.y() / (2 * cycles);
+  return pointOf(end) - centre();
 }
 
 double SpectrumMap::binsBetween(QPointF first, QPointF second) const {

@@ -12,6 +12,7 @@
 namespace fscope::ui {
 
 /// Between the points of a spectrum's plane and the frequencies that masks are written in.
+/// Through a camera the points are those that it sees, and ellipses are those around what it sees of a ball.
 /// Members that take a unit throw if it does not suit the data.
 class SpectrumMap {
  public:
@@ -22,6 +23,9 @@ class SpectrumMap {
   /// Whether the plane's axes are transformed ones.
   bool hasRows() const { return row_ >= 0; }
   bool hasColumns() const { return column_ >= 0; }
+
+  /// Whether frequencies have a place in it. Through a camera, all three axes must be transformed for that.
+  bool showsFrequencies() const;
 
   /// Whether the plane is that of the last two transformed axes, in which angles are measured.
   bool showsAngles() const;
@@ -63,6 +67,9 @@ class SpectrumMap {
 
  private:
   QSizeF unbounded(double across, double down) const;
+  /// These need a camera.
+  Vector3 seen(const std::vector<double>& bins) const;
+  QSizeF seenSize(const std::vector<double>& halfAxes) const;
 
   Job job_;
   Plane plane_;

@@ -100,6 +100,8 @@ Output Document::defaultOutput() const {
   if (job_.canInvert() && transform.stored) return {.layer = Layer::Result, .extension = ".tif"};
   Output output{.layer = Layer::Spectrum, .shift = transform.basis == Basis::Fourier, .extension = ".tif"};
   if (job_.isComplex(Layer::Spectrum) && !transform.stored) output.part = Part::Magnitude;
+  output.centredPhase =
+      view_.centredPhase && output.part == Part::Magnitude && output.shift && !transform.isAveraged();
   if (transform.isAveraged()) output.part = isDensity(job_) ? Part::Psd : Part::Power;
   return output;
 }
@@ -116,11 +118,34 @@ void Document::chooseOutput(const Output& output) {
   replacedOutput_ = defaultOutput();
 }
 
+/// Returns the side that was wanted, or 0 if the recipe's tiles are the user's own choice.
+Index Document::fitTiles(Recipe& recipe) const {
+  const Index before = settledRecipe().findOr<AverageStep>().tile;
+  if (before == 0 || (recipe.findOr<AverageStep>().tile != before && !previewing_)) return 0;
+  const Index wanted = before == fittedTile_ ? wantedTile_ : before;
+  if (recipe.findOr<RegionStep>() == settledRecipe().findOr<RegionStep>()) return wanted;
+  const std::vector<Range> ranges = resolveRanges(recipe.findOr<RegionStep>().ranges, file_.array.shape());
+  Index tile = wanted;
+  for (const int axis : job_.transform().axes) {
+    while (tile > std::max<Index>(3, ranges[axis].length())) tile /= 2;
+  }
+  for (Step& step : recipe.steps) {
+    if (auto* average = std::get_if<AverageStep>(&step.operation); average != nullptr && step.enabled)
+      average->tile = tile;
+  }
+  return wanted;
+}
+
 bool Document::edit(const Recipe& recipe, const QString& mergeKey) {
   Recipe edited = recipe;
   edited.output = {};
   try {
+    const Index wanted = fitTiles(edited);
     job_ = jobForViews(file_.array, edited);
+    wantedTile_ = wanted;
+    const Index tile = wanted > 0 ? edited.findOr<AverageStep>().tile : 0;
+    if (std::exchange(fittedTile_, tile) != tile && tile > 0 && tile < wanted)
+      emit remarked(say("Tiles have a side of {} while the region is too small for {}.", tile, wanted));
   } catch (const Error& error) {
     emit refused(text(error.what()));
     showSettled();
@@ -183,8 +208,9 @@ bool Document::adopt(const Recipe& other) {
   return true;
 }
 
-void Document::preview(const Recipe& recipe, bool provisional) {
+void Document::preview(Recipe recipe, bool provisional) {
   try {
+    fitTiles(recipe);
     job_ = jobForViews(file_.array, recipe);
   } catch (const Error&) {
     return;  // The drag stays at the last place that suited the data.
@@ -247,7 +273,7 @@ bool Document::remake(LoadedFile file) {
   }
   if (rank != file_.array.rank()) {
     job_ = jobForViews(file_.array, settledRecipe());
-    view_.orthogonal = view_.projection = false;
+    view_.orthogonal = view_.projection = view_.volume.isShown = false;
     showFirstPlane();
   }
   showSettled();
@@ -267,7 +293,7 @@ void Document::setView(ViewState view) {
     view.rowAxis = rank - 2;
     view.columnAxis = rank - 1;
   }
-  if (rank < 3) view.orthogonal = view.projection = false;
+  if (rank < 3) view.orthogonal = view.projection = view.volume.isShown = false;
   if (std::exchange(view_, view) != view) emit viewChanged();
 }
 

@@ -55,7 +55,7 @@ class Document : public QObject {
   bool adopt(const Recipe& other);
 
   /// Shows a recipe during a drag, which ends with commit() or abandon().
-  void preview(const Recipe& recipe, bool provisional);
+  void preview(Recipe recipe, bool provisional);
   void commit();
   void abandon();
   bool isPreviewing() const { return previewing_; }
@@ -113,11 +113,13 @@ class Document : public QObject {
   void recipeChanged();
   void viewChanged();
   void refused(const QString& reason);
+  void remarked(const QString& remark);
 
  private:
   Output defaultOutput() const;
   void showSettled();
   void showFirstPlane();
+  Index fitTiles(Recipe& recipe) const;
 
   Origin origin_;
   LoadedFile file_;
@@ -130,6 +132,8 @@ class Document : public QObject {
   bool previewing_ = false;
   int revision_ = 0;
   int selected_ = 0;
+  /// Tiles are halved while the region is too small for those that were wanted.
+  Index wantedTile_ = 0, fittedTile_ = 0;
   /// A choice holds for as long as the default that it replaced would.
   std::optional<Output> chosenOutput_;
   Output replacedOutput_;

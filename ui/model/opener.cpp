@@ -22,6 +22,7 @@ void Opener::openRaw(const Path& path, const ReadOptions& options) {
 }
 
 void Opener::openExample(std::string_view name) {
+  if (loader().isIdle()) emit session_.movedOn();
   open({.example = std::string(name), .name = text(findExample(name).title)});
 }
 

@@ -18,11 +18,12 @@ Recovery::Recovery(Session& session, const QString& stateFolder)
     else if (!finished_)
       save();
   });
-  for (const auto change : {&Session::documentsChanged, &Session::recipeChanged, &Session::viewChanged}) {
-    connect(&session, change, this, [this] {
-      if (!clock_.isActive()) clock_.start();
-    });
-  }
+  const auto saveSoon = [this] {
+    if (!clock_.isActive()) clock_.start();
+  };
+  for (const auto change : {&Session::documentsChanged, &Session::recipeChanged, &Session::viewChanged})
+    connect(&session, change, this, saveSoon);
+  connect(&session.prober().logbook(), &Logbook::changed, this, saveSoon);
   connect(&session, &Session::closing, this, &Recovery::keepClosed);
 }
 
@@ -37,7 +38,9 @@ void Recovery::offerOrphans() {
 }
 
 void Recovery::save() {
-  if (session_.documents().empty() && session_.unopened().empty()) return removeWorkspace(path_);
+  if (session_.documents().empty() && session_.unopened().empty() &&
+      session_.prober().logbook().readings().empty())
+    return removeWorkspace(path_);
   const Outcome outcome = outcomeOf([&] { saveWorkspace(path_, session_); });
   if (!outcome.error.empty() && !std::exchange(hasWarned_, true))
     emit session_.noticed({say("This session cannot be kept for later: {}", outcome.error)});

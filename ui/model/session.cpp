@@ -2,6 +2,7 @@
 
 #include "core/batch/output.h"
 #include "core/data/orientation.h"
+#include "ui/model/view_place.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {
@@ -11,7 +12,11 @@ Session::Session(const EngineOptions& options)
       memoryLimit_(options.memoryLimit),
       tasks_(options),
       opener_(*this),
-      deriver_(*this) {
+      deriver_(*this),
+      prober_(*this) {
+  connect(this, &Session::viewChanged, this, [this] {
+    if (isSideBySide()) linkPartner();
+  });
   connect(&tasks_, &Tasks::noticed, this, [this](const QString& notice) { emit noticed({notice}); });
   connect(&tasks_, &Tasks::gpuReady, this, &Session::refreshNeeded);
   connect(&memoryClock_, &QTimer::timeout, this, &Session::sampleMemory);
@@ -21,19 +26,60 @@ Session::Session(const EngineOptions& options)
 void Session::setCurrent(Document* document) {
   if (document == current_) return;
   if (current_ != nullptr) {
+    if (find(current_->id()) != nullptr) partnerId_ = current_->id();
     current_->abandon();
-    current_->changeFindings([](Findings& findings) { findings = {.line = findings.line}; });
+    current_->changeFindings(
+        [](Findings& findings) { findings = {.line = findings.line, .boxValues = findings.boxValues}; });
   }
   current_ = document;
+  // A file that joins the pair takes the view of the one that stays.
+  if (isSideBySide())
+    document->changeView([&](ViewState& view) {
+      link(view, document->job().data().rank(), partner()->view(), partner()->job().data().rank());
+    });
   emit documentsChanged();
   emit recipeChanged();
   emit viewChanged();
 }
 
+Document* Session::partner() const {
+  if (Document* last = find(partnerId_); last != nullptr && last != current_) return last;
+  const auto other =
+      std::ranges::find_if(documents_, [this](const auto& each) { return each.get() != current_; });
+  return other != documents_.end() && current_ != nullptr ? other->get() : nullptr;
+}
+
+void Session::showBeside(int id) {
+  (opener_.loader().isIdle() ? partnerId_ : awaitedPartnerId_) = id;
+  setSideBySide(true);
+}
+
+void Session::linkPartner() {
+  Document& other = *partner();
+  other.changeView([&](ViewState& view) {
+    link(view, other.job().data().rank(), current_->view(), current_->job().data().rank());
+  });
+}
+
+void Session::flip() {
+  if (partner() == nullptr) return;
+  linkPartner();
+  setCurrent(partner());
+}
+
+void Session::setSideBySide(bool on) {
+  sideBySide_ = on;
+  emit viewChanged();
+}
+
+void Session::setArrangement(const Arrangement& arrangement) {
+  if (std::exchange(arrangement_, arrangement) != arrangement) emit viewChanged();
+}
+
 bool Session::changeRecipe(const std::function<void(Recipe&)>& change, const QString& mergeKey) {
   if (current_ == nullptr) return false;
   Recipe recipe = current_->settledRecipe();
-  return attempt([&] { change(recipe); }) && current_->edit(recipe, mergeKey);
+  return attemptHere([&] { change(recipe); }) && current_->edit(recipe, mergeKey);
 }
 
 Document* Session::find(int id) const {
@@ -43,25 +89,31 @@ Document* Session::find(int id) const {
 
 void Session::insert(std::unique_ptr<Document> document, bool makeCurrent) {
   Document* added = documents_.emplace_back(std::move(document)).get();
-  connect(added, &Document::refused, this,
-          [this, added](const QString& why) { reportError(say("{}: {}", added->origin().name, why)); });
+  connect(added, &Document::refused, this, [this, added](const QString& why) {
+    reportError(say("{}: {}", added->origin().name, why), added->id());
+  });
+  connect(added, &Document::remarked, this, &Session::remarked);
   connect(added, &Document::recipeChanged, this, &Session::recipeChanged);
   connect(added, &Document::viewChanged, this, &Session::viewChanged);
   for (const std::string& notice : added->file().notices)
-    emit noticed({say("{}: {}", added->origin().name, notice)});
+    emit noticed({.text = say("{}: {}", added->origin().name, notice), .documentId = added->id()});
   watch(*added, [](const Job& job) { return obliqueCellNotice(job.data(), job.transform().axes); });
   watch(*added, precisionNotice);
   if (makeCurrent || current_ == nullptr)
     setCurrent(added);
   else
     emit documentsChanged();
+  if (find(awaitedPartnerId_) == nullptr || current_->id() == awaitedPartnerId_) return;
+  partnerId_ = awaitedPartnerId_;
+  if (unopened().empty()) awaitedPartnerId_ = 0;
+  emit viewChanged();
 }
 
 void Session::watch(Document& document, std::optional<std::string> (*noticeOf)(const Job&)) {
   auto tell = [this, &document, noticeOf, told = std::optional<std::string>()]() mutable {
     const auto notice = noticeOf(document.job());
     if (std::exchange(told, notice) != notice && notice)
-      emit noticed({say("{}: {}", document.origin().name, *notice)});
+      emit noticed({.text = say("{}: {}", document.origin().name, *notice), .documentId = document.id()});
   };
   tell();
   connect(&document, &Document::recipeChanged, this, tell);
@@ -178,8 +230,8 @@ void Session::setToolKeeps(bool keeps) {
   emit toolChanged();
 }
 
-bool Session::check(const Outcome& outcome) {
-  if (outcome.kind == Outcome::Kind::Failed) reportError(text(outcome.error));
+bool Session::check(const Outcome& outcome, int documentId) {
+  if (outcome.kind == Outcome::Kind::Failed) reportError(text(outcome.error), documentId);
   return outcome.kind == Outcome::Kind::Done;
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ui/model/deriver.h"
+#include "ui/model/prober.h"
 #include "ui/model/tool.h"
 
 namespace fscope::ui {
@@ -25,6 +26,7 @@ struct Notice {
   QString text;
   bool isError = false;
   std::vector<Remedy> remedies;
+  int documentId = 0;  ///< With one it shows only while that document is current.
 };
 
 /// The open documents and the threads that serve them: the window's state without its widgets.
@@ -38,10 +40,25 @@ class Session : public QObject {
   Tasks& tasks() { return tasks_; }
   Opener& opener() { return opener_; }
   Deriver& deriver() { return deriver_; }
+  Prober& prober() { return prober_; }
+  const Prober& prober() const { return prober_; }
 
   const std::vector<std::unique_ptr<Document>>& documents() const { return documents_; }
   Document* current() const { return current_; }
   void setCurrent(Document* document);
+
+  /// The document that was current before, or else any other. Null if there is none.
+  Document* partner() const;
+  /// Makes that one current, with the zoom and slices of this one.
+  void flip();
+  /// Both are shown, and keep the same zoom and slices.
+  bool isSideBySide() const { return sideBySide_ && partner() != nullptr; }
+  void setSideBySide(bool on);
+  /// With the document of that id, which may still be opening.
+  void showBeside(int id);
+
+  const Arrangement& arrangement() const { return arrangement_; }
+  void setArrangement(const Arrangement& arrangement);
 
   /// These change the current document, if there is one.
   template <class Change>
@@ -89,14 +106,22 @@ class Session : public QObject {
   void setTool(const Tool& tool);
   void setToolKeeps(bool keeps);
 
-  void reportError(const QString& message) { emit noticed({message, true}); }
+  void reportError(const QString& message, int documentId = 0) {
+    emit noticed({message, true, {}, documentId});
+  }
 
   /// Reports a failure, and returns whether the work was done.
-  bool check(const Outcome& outcome);
+  bool check(const Outcome& outcome, int documentId = 0);
   bool attempt(const std::function<void()>& work) { return check(outcomeOf(work)); }
+  /// The same for what concerns only the current document.
+  bool attemptHere(const std::function<void()>& work) {
+    return check(outcomeOf(work), current_ != nullptr ? current_->id() : 0);
+  }
 
  signals:
   void documentsChanged();
+  /// The user has asked for other files, and is done with the errors so far.
+  void movedOn();
   void closing(const fscope::ui::Document& document);
   /// Of the current document. Both are also emitted when another becomes current.
   void recipeChanged();
@@ -113,11 +138,16 @@ class Session : public QObject {
   void remarked(const QString& remark);
 
  private:
+  void linkPartner();
   /// Tells what there is to say of the document's job, whenever that changes.
   void watch(Document& document, std::optional<std::string> (*noticeOf)(const Job&));
 
   std::vector<std::unique_ptr<Document>> documents_;
   Document* current_ = nullptr;
+  int partnerId_ = 0;
+  int awaitedPartnerId_ = 0;
+  bool sideBySide_ = false;
+  Arrangement arrangement_;
   int lastId_ = 0;
   int exports_ = 0;
   const Tool* tool_ = &panTool;
@@ -129,6 +159,7 @@ class Session : public QObject {
   Tasks tasks_;
   Opener opener_;
   Deriver deriver_;
+  Prober prober_;
 };
 
 }  // namespace fscope::ui

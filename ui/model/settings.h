@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include <QStringList>
 #include "ui/model/paths.h"
+#include "ui/model/view_state.h"
 
 namespace fscope::ui {
 
@@ -18,6 +20,9 @@ struct Settings {
   std::vector<Path> recentFiles;  ///< The latest first.
   QByteArray geometry;
   QByteArray panels;
+  /// The side bar's closed sections. Nothing if `panels` is from before there was one.
+  std::optional<QStringList> folded = QStringList();
+  Arrangement arrangement;
 
   void addRecentFile(const Path& path);
 };

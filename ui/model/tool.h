@@ -15,6 +15,7 @@ struct Tool {
   void (*drawIcon)(QPainter& painter);  ///< In a square from -10 to 10.
   bool drawsMasks = false;
   bool keepsAtFirst = false;
+  bool placesProbes = false;
 
   bool operator==(const Tool& other) const { return this == &other; }
 };
@@ -22,6 +23,9 @@ struct Tool {
 extern const Tool panTool;
 extern const Tool regionTool;
 extern const Tool lineTool;
+extern const Tool rulerTool;
+extern const Tool boxTool;
+extern const Tool pickTool;
 
 /// For icons: a disc in the pen's colour.
 void drawDot(QPainter& painter, QPointF centre, double radius);

@@ -10,4 +10,10 @@ Json viewToJson(const ViewState& view);
 /// What is missing keeps its default, and numbers are brought into bounds.
 ViewState viewFromJson(const Json& object);
 
+Json probeToJson(const Probe& probe);
+Probe probeFromJson(const Json& object);
+
+Json arrangementToJson(const Arrangement& arrangement);
+Arrangement arrangementFromJson(const Json& object);
+
 }  // namespace fscope::ui

@@ -36,21 +36,54 @@ std::string number(double value, int digits) {
   return fmt::format("{}e{}", written.substr(0, mark), exponent);
 }
 
+std::string degrees(double angle, int decimals) {
+  const double scale = std::pow(10, decimals);
+  const double rounded = std::round(angle * scale) / scale;
+  const bool wraps = (rounded == 180 && angle < 180) || rounded == 360;
+  return fmt::format("{:.{}f}", wraps ? 0 : rounded + 0.0, decimals);
+}
+
+QString superscript(int exponent) {
+  QString written;
+  for (const QChar digit : QString::number(exponent))
+    written += QStringView(u"⁻⁰¹²³⁴⁵⁶⁷⁸⁹")[digit.digitValue() + 1];
+  return written;
+}
+
 std::string unitName(std::string_view unit) {
-  if (unit.starts_with("1/")) return "cycles/" + unitName(unit.substr(2));
-  if (unit.starts_with("cycles/")) return "cycles/" + unitName(unit.substr(7));
+  if (unit.starts_with("cycles/")) return unitName(reciprocalUnit(unit.substr(7)));
+  if (unit == "1/s") return "Hz";
+  if (unit.starts_with("1/"))
+    return isLengthUnit(unit.substr(2)) ? unitName(unit.substr(2)) + "⁻¹"
+                                        : "cycles/" + unitName(unit.substr(2));
   if (unit == "degrees") return "°";
   if (unit == "um") return "µm";
   return std::string(unit == "A" ? "Å" : unit);
 }
 
+std::string frequencyUnitName(std::string_view unit) { return unitName(reciprocalUnit(unit)); }
+
 AxisScale handyScale(const AxisScale& scale) {
-  if (!scale.spacing || !isLengthUnit(scale.unit) || *scale.spacing >= 0.01) return scale;
-  for (const std::string_view unit : {"mm", "um", "nm"}) {
+  const bool isReciprocal = isLengthUnit(reciprocalUnit(scale.unit));
+  if (!scale.spacing ||
+      (isReciprocal ? *scale.spacing < 100 : !isLengthUnit(scale.unit) || *scale.spacing >= 0.01))
+    return scale;
+  for (const std::string_view length : {"mm", "um", "nm"}) {
+    const std::string unit = isReciprocal ? reciprocalUnit(length) : std::string(length);
     const double spacing = *scale.spacing * *unitFactor(scale.unit, unit);
-    if (spacing >= 0.1 || (unit == "nm" && scale.unit != "A")) return {spacing, std::string(unit)};
+    if ((isReciprocal ? spacing < 1 : spacing >= 0.1) || (length == "nm" && !scale.unit.ends_with('A')))
+      return {spacing, unit, scale.kind};
   }
   return scale;
+}
+
+AxisScale axisScale(const AxisScale& scale) {
+  AxisScale handy = handyScale(scale);
+  for (const auto& [unit, next] : {std::pair("A", "nm"), {"nm", "um"}, {"um", "mm"}}) {
+    if (handy.spacing >= 100 && handy.unit == unit)
+      handy = {*handy.spacing * *unitFactor(unit, next), next, scale.kind};
+  }
+  return handy;
 }
 
 std::string quantity(double value, const std::string& unit, int digits) {
@@ -61,11 +94,13 @@ std::string quantity(double value, const std::string& unit, int digits) {
 std::string lengthUnit(const Job& job) {
   const auto metric = findMetric(job.calibration(), job.transform().axes);
   if (!metric || !isLengthUnit(metric->unit)) return "px";
-  return handyScale({metric->spacing.back(), metric->unit}).unit;
+  return axisScale({metric->spacing.back(), metric->unit}).unit;
 }
 
 std::string shownUnit(const Job& job, const std::string& unit) {
-  return isLengthUnit(unit) && unitFactor(unit, lengthUnit(job)) ? lengthUnit(job) : unit;
+  const auto metric = findMetric(job.calibration(), job.transform().axes);
+  const std::string handy = metric ? axisScale({metric->spacing.back(), metric->unit}).unit : unit;
+  return unitFactor(unit, handy) ? handy : unit;
 }
 
 std::string axisLabel(const Calibration& calibration, int axis) {
@@ -91,12 +126,15 @@ QString measuringText(const Job& job) {
 }
 
 std::string densityUnit(const std::string& unit, int dimensions) {
-  constexpr std::string_view powers[] = {"", "²", "³", "⁴"};
-  return fmt::format("value²·{}{}", unitName(unit), powers[dimensions - 1]);
+  if (isLengthUnit(reciprocalUnit(unit)))
+    return fmt::format("value²·{}{}", frequencyUnitName(unit), superscript(-dimensions));
+  return fmt::format("value²·{}{}", unitName(unit), dimensions > 1 ? superscript(dimensions) : QString());
 }
 
 QString titleOf(const Column& column) {
-  return capitalised(column.title) + (column.unit.empty() ? "" : say(" ({})", unitName(column.unit)));
+  const bool isSymbol = std::min(column.title.find(' '), column.title.size()) <= 2;
+  return (isSymbol ? text(column.title) : capitalised(column.title)) +
+         (column.unit.empty() ? "" : say(" ({})", unitName(column.unit)));
 }
 
 QString titleOf(Part part) {

@@ -33,11 +33,21 @@ QString capitalised(std::string_view words);
 /// "0.512", "5.2e6"
 std::string number(double value, int digits = 4);
 
-/// "µm" for "um", and "cycles/nm" for "1/nm".
+/// Without the sign for degrees. What would round up to a half or a whole turn is 0.
+std::string degrees(double angle, int decimals);
+
+QString superscript(int exponent);
+
+/// "µm" for "um", "nm⁻¹" for "1/nm" or "cycles/nm", and "Hz" for "1/s".
 std::string unitName(std::string_view unit);
+/// The same of the frequencies of data in that unit.
+std::string frequencyUnitName(std::string_view unit);
 
 /// The same scale in a unit that keeps its numbers short, such as nm for a spacing of 3e-9 m.
 AxisScale handyScale(const AxisScale& scale);
+
+/// The same for the coordinates along an axis, which are many times its spacing: µm for a spacing of 130 nm.
+AxisScale axisScale(const AxisScale& scale);
 
 /// "0.512 nm"
 std::string quantity(double value, const std::string& unit, int digits = 4);

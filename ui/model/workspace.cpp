@@ -11,7 +11,8 @@ namespace fscope::ui {
 namespace {
 
 constexpr const char* workspaceFormat = "fourierscope-workspace";
-/// Version 2 adds images that a method makes to version 1, and changes nothing.
+/// Version 2 adds images that a method makes, 3-D views, probes and results. The choice of pictures moves
+/// from each file's view to the whole.
 constexpr int workspaceVersion = 2;
 constexpr const char* dataFolderEnding = ".fsw.data";
 
@@ -73,6 +74,35 @@ Entry entryFromJson(const Json& object, int position, const Path& folder) {
   return entry;
 }
 
+Json readingToJson(const Reading& reading) {
+  Json object{{"source", reading.source.toStdString()},
+              {"file", reading.file.toStdString()},
+              {"place", reading.place.toStdString()},
+              {"probe", probeToJson(reading.probe)},
+              {"unit", reading.unit}};
+  for (const auto& [key, number] : readingNumbers()) {
+    if (std::isfinite(reading.*number)) object[key] = reading.*number;
+  }
+  return object;
+}
+
+Reading readingFromJson(const Json& object) {
+  const auto textAt = [&](const char* key) { return member(object, key, "").get<std::string>(); };
+  Reading reading{text(textAt("source")), text(textAt("file")), text(textAt("place")),
+                  probeFromJson(member(object, "probe", Json::object())), textAt("unit")};
+  for (const auto& [key, number] : readingNumbers()) reading.*number = member(object, key, NAN);
+  return reading;
+}
+
+std::optional<Arrangement> arrangementIn(const Json& content, int current) {
+  if (content.contains("pictures")) return arrangementFromJson(member(content, "pictures", Json::object()));
+  const Json& files = content["files"];
+  if (content["version"] != 1 || current >= std::ssize(files)) return std::nullopt;
+  Arrangement arrangement;
+  arrangement.wants(Role::Phase) = member(member(files[current], "view", Json::object()), "show_phase", true);
+  return arrangement;
+}
+
 Path dataFolderOf(const Path& workspace) { return absolutePath(workspace) += ".data"; }
 
 /// Data that exist only in memory get a file, named by their content so that it is written only once.
@@ -104,14 +134,21 @@ void addWithParents(int id, const Session& session, const Path& path, std::vecto
 }
 
 void writeWorkspace(const Path& path, const Session& session, const std::vector<int>& ids,
-                    const Document* current) {
+                    const Document* current, bool isWhole) {
   std::vector<Entry> entries;
   for (const int id : ids) addWithParents(id, session, path, entries);
   Json content{{"current", 0}, {"files", Json::array()}};
   for (std::size_t at = 0; at < entries.size(); ++at) {
     if (current != nullptr && entries[at].id == current->id()) content["current"] = at;
+    if (isWhole && session.isSideBySide() && entries[at].id == session.partner()->id())
+      content["beside"] = at;
     content["files"].push_back(
         entryToJson(entries[at], std::span(entries).first(at), absolutePath(path).parent_path()));
+  }
+  if (isWhole) {
+    content["pictures"] = arrangementToJson(session.arrangement());
+    for (const Reading& reading : session.prober().logbook().readings())
+      content["results"].push_back(readingToJson(reading));
   }
   writeStoredJson(path, workspaceFormat, workspaceVersion, content);
 }
@@ -140,6 +177,13 @@ Workspace loadWorkspace(const Path& path) {
       place = fmt::format("file {}: ", position + 1);
       workspace.entries.push_back(entryFromJson(file, position, absolutePath(path).parent_path()));
     }
+    place.clear();
+    if (const double beside = member(content, "beside", -1);
+        beside >= 0 && beside < static_cast<double>(workspace.entries.size()))
+      workspace.beside = static_cast<int>(beside);
+    workspace.arrangement = arrangementIn(content, workspace.current);
+    for (const Json& reading : member(content, "results", Json::array()))
+      workspace.readings.push_back(readingFromJson(reading));
   } catch (const Error& error) {
     fail("{}: {}{}", path.native(), place, error.what());
   }
@@ -150,11 +194,11 @@ void saveWorkspace(const Path& path, const Session& session) {
   std::vector<int> ids;
   for (const auto& document : session.documents()) ids.push_back(document->id());
   for (const Entry& entry : session.unopened()) ids.push_back(entry.id);
-  writeWorkspace(path, session, ids, session.current());
+  writeWorkspace(path, session, ids, session.current(), true);
 }
 
 void saveWorkspace(const Path& path, const Session& session, const Document& document) {
-  writeWorkspace(path, session, {document.id()}, &document);
+  writeWorkspace(path, session, {document.id()}, &document, false);
 }
 
 void removeWorkspace(const Path& path) {
@@ -174,6 +218,9 @@ void restoreWorkspace(const Workspace& workspace, Session& session, bool sharesO
     entry.id = ids[entry.id] = twin != 0 ? twin : session.newId();
     if (twin == 0) session.opener().restore(entry, isCurrent);
   }
+  if (workspace.arrangement) session.setArrangement(*workspace.arrangement);
+  if (workspace.beside) session.showBeside(ids.at(*workspace.beside + 1));
+  for (const Reading& reading : workspace.readings) session.prober().logbook().add(reading);
 }
 
 }  // namespace fscope::ui

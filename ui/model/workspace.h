@@ -12,6 +12,9 @@ inline constexpr const char* workspaceExtension = ".fsw";
 struct Workspace {
   std::vector<Entry> entries;  ///< Parents come before their children. Their ids count from 1.
   int current = 0;
+  std::optional<int> beside;  ///< The entry that is shown beside the current one.
+  std::optional<Arrangement> arrangement;
+  std::vector<Reading> readings;
 };
 
 /// Errors start with the file's name. Data files are looked for beside the workspace first.

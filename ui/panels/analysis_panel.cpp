@@ -93,7 +93,7 @@ QPushButton* AnalysisPanel::csvButton(const QString& suffix, const std::function
 }
 
 QPushButton* AnalysisPanel::figureButton(const QString& suffix, CurvePlot* plot) {
-  return pushButton("Fi&gure…", suffix + "Figure", "Save the plot as PNG or PDF", [this, suffix, plot] {
+  return pushButton("Fi&gure…", suffix + "Figure", "Save the plot as PNG, PDF or SVG", [this, suffix, plot] {
     askWhereToSave(
         window(), "Export figure", suggestedPath(say("-{}.png", suffix)), figureFilters,
         [this, plot](const Path& path) { session_.save(path, [&] { saveFigure(plot->figure(), path); }); });
@@ -114,7 +114,7 @@ void AnalysisPanel::arrange(QWidget* results, QLayout* controls) {
   results->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
   auto* side = new QWidget;
   side->setLayout(controls);
-  side->setFixedWidth(fontMetrics().averageCharWidth() * 46);
+  side->setFixedWidth(fontMetrics().averageCharWidth() * 49);
   controls->setContentsMargins({});
   controls->setSpacing(4);
   QHBoxLayout* row = rowOf({results, side});

@@ -12,7 +12,7 @@ QString shiftText(const Job& job, const std::vector<double>& shift) {
   QStringList lengths;
   for (const int axis : job.transform().axes) {
     samples << say("{} {:.2f}", axisLabel(job.calibration(), axis), shift[axis] + 0.0);
-    const AxisScale scale = handyScale(job.calibration()[axis]);
+    const AxisScale scale = axisScale(job.calibration()[axis]);
     if (scale.spacing) lengths << say("{} {}", number(shift[axis] * *scale.spacing, 3), unitName(scale.unit));
   }
   return say("Shift: {} px", samples.join(", ")) +

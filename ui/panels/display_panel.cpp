@@ -1,5 +1,6 @@
 #include "ui/panels/display_panel.h"
 
+#include "core/shading/contrast.h"
 #include "ui/views/planes.h"
 
 namespace fscope::ui {
@@ -18,12 +19,11 @@ DisplayPanel::DisplayPanel(Session& session, ViewGrid& grid)
           })) {
   QVBoxLayout* layout = panelLayout(this);
   layout->addLayout(rowOf({roles_, parts_}));
-  layout->addWidget(histogram_, 1);
+  layout->addWidget(histogram_);
   layout->addLayout(rowOf({low_, high_, automatic_}));
   layout->addLayout(rowOf({maps_, logarithmic_}));
   layout->addWidget(weighted_);
   layout->addWidget(centred_);
-  layout->addStretch();
   const auto showRole = [this](Role role) {
     role_ = role;
     refresh();
@@ -86,14 +86,17 @@ void DisplayPanel::changeLook(const std::function<void(Look&)>& change) {
 void DisplayPanel::refresh() {
   const Document* document = session_.current();
   if (grid_.pane(role_) == nullptr)
-    role_ = grid_.panes().empty() || grid_.pane(Role::Spectrum) != nullptr ? Role::Spectrum
-                                                                           : grid_.panes().front()->role();
+    role_ = grid_.lastClicked() != nullptr ? grid_.lastClicked()->role() : Role::Spectrum;
   const Pane* pane = grid_.pane(role_);
   setEnabled(document != nullptr && pane != nullptr);
   if (!isVisible()) return;
-  const MadePicture* made = isEnabled() ? pane->made() : nullptr;
+  // A surface is lit, and not coloured by value.
+  const MadePicture* made =
+      isEnabled() && pane->scene().plane.casting != Casting::Surface ? pane->made() : nullptr;
   const Shading shading = isEnabled() ? pane->scene().shading : Shading{};
-  histogram_->showPicture(made != nullptr ? &made->picture : nullptr, shading);
+  const bool hasMisses = made != nullptr && made->picture.request.camera;
+  const Picture hits = hasMisses ? withoutMisses(made->picture) : Picture();
+  histogram_->showPicture(hasMisses ? &hits : made != nullptr ? &made->picture : nullptr, shading);
   low_->showValue(made != nullptr ? text(number(shading.range.low)) : QString());
   high_->showValue(made != nullptr ? text(number(shading.range.high)) : QString());
   if (!isEnabled()) return;
@@ -105,14 +108,15 @@ void DisplayPanel::refresh() {
       roles.emplace_back(roleNames[static_cast<int>(role)], static_cast<int>(role));
   }
   Choices parts;
-  for (const Part part : partsFor(document->job(), role_))
+  for (const Part part : partsFor(document->job(), document->view(), role_))
     parts.emplace_back(titleOf(part), static_cast<int>(part));
   const ViewState& view = document->view();
+  const Shading look = shadingOf(document->job(), view, role_);
   showChoices(*roles_, roles, static_cast<int>(role_));
   showChoices(*parts_, parts, static_cast<int>(view.look(role_).part));
-  showChoices(*maps_, choicesOf<ColourMap>(), static_cast<int>(shading.map));
+  showChoices(*maps_, choicesOf<ColourMap>(), static_cast<int>(look.map));
   parts_->setEnabled(parts.size() > 1);
-  logarithmic_->setChecked(shading.logarithmic);
+  logarithmic_->setChecked(look.logarithmic);
   logarithmic_->setEnabled(allowsLogarithm(static_cast<Part>(parts_->currentData().toInt())));
   weighted_->setChecked(view.weightPhase);
   centred_->setChecked(view.centredPhase);

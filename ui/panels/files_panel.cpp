@@ -1,7 +1,6 @@
 #include "ui/panels/files_panel.h"
 
 #include <QSignalBlocker>
-#include <QSizePolicy>
 
 #include "core/data/text.h"
 #include "ui/panels/method_fields.h"
@@ -13,6 +12,9 @@ FilesPanel::FilesPanel(Session& session)
       reset_(pushButton(
           "Use the file's spacing", "resetSpacing", "Forget the corrections",
           [this] { session_.changeRecipe([](Recipe& recipe) { recipe.input.read.spacing.clear(); }); })),
+      treatment_(pushButton({}, "treatment",
+                            "Frames are transformed one by one; a volume along all three axes",
+                            [this] { switchTreatment(); })),
       method_(new Form("made", [this](const std::function<void()>& change, const QString&) {
         session_.attempt([&] {
           change();
@@ -21,11 +23,7 @@ FilesPanel::FilesPanel(Session& session)
         });
         showFacts();
       })) {
-  list_->setMinimumHeight(44);
-  list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   list_->setTextElideMode(Qt::ElideMiddle);
-  list_->setFocusPolicy(Qt::TabFocus);
   list_->setContextMenuPolicy(Qt::ActionsContextMenu);
   list_->addAction("Close", this, [this] { session_.close(session_.current()); });
   form_->addRow("Channel", channel_);
@@ -39,8 +37,9 @@ FilesPanel::FilesPanel(Session& session)
     form_->addRow(say("Spacing {}", name), spacings_[axis]);
   }
   QVBoxLayout* layout = panelLayout(this);
-  layout->addWidget(list_, 1);
+  layout->addWidget(list_);
   layout->addWidget(facts_);
+  layout->addWidget(treatment_);
   layout->addWidget(method_);
   layout->addLayout(form_);
   layout->addWidget(reset_);
@@ -86,6 +85,7 @@ void FilesPanel::showFacts() {
                                     !document->job().data().spectrum &&
                                     (rank > 2 || document->recipe().input.read.frames));
   reset_->setVisible(document != nullptr && !document->recipe().input.read.spacing.empty());
+  treatment_->setVisible(rank > 2 && !document->job().data().spectrum);
   const bool isDerived = document != nullptr && document->origin().derivation;
   if (isDerived) derivation_ = session_.deriver().derivationOf(*document);
   method_->showFields(isDerived ? fieldsOf(*derivation_, session_, document) : FormFields());
@@ -105,6 +105,7 @@ void FilesPanel::showFacts() {
     facts += say("\n{} {}", session_.deriver().isUpToDate(*document) ? "Follows" : "Lags behind",
                  session_.find(derivation_->parents.front())->origin().name);
   showNote(*facts_, facts);
+  treatment_->setText(job.transform().axes.size() > 2 ? "Treat as frames" : "Treat as a volume");
   Choices channels;
   for (const std::string& channel : document->file().channels)
     channels.emplace_back(text(channel), text(channel));
@@ -128,6 +129,14 @@ void FilesPanel::showFrames(const Document& document) {
   // A recipe may count from the front, or name t where there are three axes.
   showChoices(*frames_, choices,
               frames ? QVariant(*frames >= 0 ? *frames - rank : std::max(*frames, -rank)) : QVariant());
+}
+
+void FilesPanel::switchTreatment() {
+  session_.changeRecipe([this](Recipe& recipe) {
+    auto step = recipe.findOr<TransformStep>();
+    step.axes = parseAxes(session_.current()->job().transform().axes.size() > 2 ? "y,x" : "z,y,x");
+    recipe.add(step);
+  });
 }
 
 void FilesPanel::setSpacing(int axis, const std::string& typed) {

@@ -12,6 +12,7 @@
 
 #include "ui/model/session.h"
 #include "ui/widgets/form.h"
+#include "ui/widgets/section.h"
 #include "ui/widgets/value_field.h"
 
 namespace fscope::ui {
@@ -26,10 +27,11 @@ class FilesPanel : public QWidget {
   void showDocuments();
   void showFacts();
   void showFrames(const Document& document);
+  void switchTreatment();
   void setSpacing(int axis, const std::string& typed);
 
   Session& session_;
-  QListWidget* list_ = named(new QListWidget, "files");
+  QListWidget* list_ = named(new FittingList(6), "files");
   QLabel* facts_ = noteLabel("facts");
   QFormLayout* form_ = compactForm();
   QComboBox* channel_ = choiceBox("channel", "Which channel of the file is analysed");
@@ -37,6 +39,7 @@ class FilesPanel : public QWidget {
       choiceBox("frames", "An axis of the file along which it holds separate pictures. It is moved first.");
   std::array<ValueField*, maxAxes> spacings_{};  ///< For t, z, y and x.
   QPushButton* reset_;
+  QPushButton* treatment_;
   std::optional<Derivation> derivation_;  ///< A copy of the current document's, which the form changes.
   Form* method_;
 };

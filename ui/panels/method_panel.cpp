@@ -31,6 +31,7 @@ MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
     works_.push_back({method, std::vector<int>(1 + method.otherInputs().size())});
   }
   note_->setAlignment(Qt::AlignTop);
+  table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
   auto* results = new QWidget;
   QHBoxLayout* row = rowOf({plot_, table_, note_});
   for (const int stretched : {0, 1}) row->setStretch(stretched, 2);

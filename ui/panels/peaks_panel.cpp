@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "ui/model/view_place.h"
 #include "ui/panels/report_display.h"
 
 namespace fscope::ui {
@@ -33,8 +34,14 @@ PeaksPanel::PeaksPanel(Session& session)
   controls->addWidget(note_, 1);
   arrange(table_, controls);
   connect(count_, &QSpinBox::valueChanged, this, &PeaksPanel::refresh);
-  connect(table_, &TableView::choiceChanged, this,
-          [this] { point([this](Findings& findings) { findings.chosenPeaks = table_->chosenRows(); }); });
+  connect(table_, &TableView::choiceChanged, this, [this] {
+    const std::vector<int> rows = table_->chosenRows();
+    point([&](Findings& findings) { findings.chosenPeaks = rows; });
+    if (rows.empty() || !job_) return;
+    session_.changeView([&](ViewState& view) {
+      moveToBins(view, *job_, job_->binsOf(spotAt(peaks_[rows.back()], *job_).centre, "px"));
+    });
+  });
   connect(&session, &Session::viewChanged, this, [this] {
     if (session_.current() == nullptr || peaks_.empty()) return;
     table_->chooseRows(session_.current()->findings().chosenPeaks);
@@ -73,19 +80,23 @@ void PeaksPanel::showPeaks(const Job& job, const Report& report) {
   for (const Peak& peak : peaks_) {
     frequencies.push_back(1 / shown.numbers("period")[numbers.size()]);
     numbers.push_back(std::ssize(numbers) + 1);
-    angles.push_back(fmt::format("{:.2f}", peak.frequency.angle));
+    angles.push_back(degrees(peak.frequency.angle, 2));
     amplitudes.push_back(number(peak.amplitude));
     std::vector<double> rounded = peak.frequency.bin;
     for (double& bin : rounded) bin = std::round(bin * 100) / 100 + 0.0;  // Adding 0 drops the sign of -0.
     bins.push_back(fmt::format("{:.2f}", fmt::join(rounded, ", ")));
   }
-  table_->showTable(
-      {.columns = {{.title = "#", .cells = numbers},
-                   shown.column("period"),
-                   {.title = "angle", .unit = "degrees", .cells = angles},
-                   {.title = "amplitude", .cells = amplitudes},
-                   {.title = "cycles/" + unitName(shown.column("period").unit), .cells = frequencies},
-                   {.title = "bin", .cells = bins}}});
+  Table listed{
+      .columns = {
+          {.title = "#", .cells = numbers},
+          shown.column("period"),
+          {.title = "angle", .unit = "degrees", .cells = angles},
+          {.title = "amplitude", .cells = amplitudes},
+          {.title = "frequency", .unit = reciprocalUnit(shown.column("period").unit), .cells = frequencies},
+          {.title = "bin", .cells = bins}}};
+  if (job.transform().axes.size() > 2)
+    listed.columns.insert(listed.columns.begin() + 3, shown.column("elevation"));
+  table_->showTable(listed);
   point([&](Findings& findings) {
     findings.peaks = report.marks;
     std::erase_if(findings.chosenPeaks, [&](int row) { return row >= std::ssize(peaks_); });

@@ -5,6 +5,7 @@
 
 #include "core/engine/line_profile.h"
 #include "core/methods/base/measuring.h"
+#include "ui/model/view_place.h"
 #include "ui/panels/report_display.h"
 
 namespace fscope::ui {
@@ -45,6 +46,7 @@ ProfilePanel::ProfilePanel(Session& session)
     connect(box, &QCheckBox::clicked, this, &ProfilePanel::draw);
   connect(overlay_->menu(), &QMenu::aboutToShow, this, &ProfilePanel::offerOverlays);
   connect(plot_, &CurvePlot::pointed, this, &ProfilePanel::highlight);
+  connect(plot_, &CurvePlot::clicked, this, &ProfilePanel::goTo);
 }
 
 void ProfilePanel::offerOverlays() {
@@ -138,7 +140,7 @@ Chart ProfilePanel::ringChart() {
   const bool byPeriod = !isAngular && against_->currentIndex() == 1;
   Chart chart{.xLabel = isAngular  ? "Angle (°)"
                         : byPeriod ? say("Period ({})", unitName(unit_))
-                                   : say("Frequency (cycles/{})", unitName(unit_)),
+                                   : say("Frequency ({})", frequencyUnitName(unit_)),
               .yLabel = say("PSD ({})", densityUnit(unit_, dimensions)),
               .logarithmicX = !isAngular && logarithmicX_->isChecked()};
   for (const auto& [name, profile] : profiles_) {
@@ -191,7 +193,7 @@ void ProfilePanel::highlight(int index) {
                   unitFactor(report.get<std::string>("unit"), unit_).value_or(1);
     if (line_) alongLine = index / std::max(1.0, static_cast<double>(curve.x.size()) - 1);
     const QString place = angle ? say("{}°", number(*angle))
-                                : say("{} cycles/{}    period {}", number(*frequency), unitName(unit_),
+                                : say("{} {}    period {}", number(*frequency), frequencyUnitName(unit_),
                                       quantity(1 / *frequency, unit_));
     emit session_.remarked(say("{}    {} {}", place, plot_->chart().yLabel, number(curve.y[index])));
   }
@@ -200,6 +202,20 @@ void ProfilePanel::highlight(int index) {
     findings.ringFrequency = alongLine ? std::nullopt : frequency;
     findings.ringUnit = findings.ringFrequency ? unit_ : "";
     findings.alongLine = alongLine;
+  });
+}
+
+void ProfilePanel::goTo(int index) {
+  highlight(index);
+  Document& document = *session_.current();
+  const Findings findings = document.findings();
+  document.changeView([&](ViewState& view) {
+    if (findings.ringFrequency)
+      moveToFrequency(view, document.job(), *findings.ringFrequency, findings.ringUnit);
+    if (!findings.alongLine) return;
+    for (int axis = 0; axis < maxAxes; ++axis)
+      view.spectrum.centre[axis] =
+          std::lerp(findings.line[0][axis], findings.line[1][axis], *findings.alongLine);
   });
 }
 

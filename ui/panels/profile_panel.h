@@ -31,6 +31,7 @@ class ProfilePanel : public AnalysisPanel {
   void draw();
   Chart ringChart();
   void highlight(int index);
+  void goTo(int index);
   Table table() const;
   Kind kind() const { return static_cast<Kind>(kind_->currentIndex()); }
   Method method() const {

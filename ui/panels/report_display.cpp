@@ -6,9 +6,14 @@ namespace fscope::ui {
 
 Report inShownUnits(Report report, const Job& job) {
   if (report.find("unit") == nullptr) return report;
+  const std::string shown = shownUnit(job, report.get<std::string>("unit"));
+  return inUnit(std::move(report), shown);
+}
+
+Report inUnit(Report report, const std::string& shown) {
   const std::string own = report.get<std::string>("unit");
-  const std::string shown = shownUnit(job, own);
-  const double factor = unitFactor(own, shown).value_or(1);
+  if (!unitFactor(own, shown)) return report;
+  const double factor = *unitFactor(own, shown);
   const auto convert = [&](std::string& unit, std::span<double> numbers) {
     if (unit != own && unit != "cycles/" + own) return;
     for (double& value : numbers) value *= unit == own ? factor : 1 / factor;

@@ -8,7 +8,10 @@
 // Any report, as the window shows it.
 namespace fscope::ui {
 
-/// With its lengths and frequencies in the unit that the window uses for the job.
+/// With its lengths and frequencies in that unit, if they convert to it.
+Report inUnit(Report report, const std::string& shown);
+
+/// The same in the unit that the window uses for the job.
 Report inShownUnits(Report report, const Job& job);
 
 /// It must have a curve.

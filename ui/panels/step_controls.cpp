@@ -54,7 +54,7 @@ void adaptTransformFields(const TransformStep& step, const Job& job, FormFields&
   for (const auto& [key, name] : {std::pair("precision", nameOf(job.transform().precision)),
                                   std::pair("norm", nameOf(job.transform().norm))}) {
     FormField& field = *std::ranges::find(fields, key, &FormField::key);
-    if (field.value.isEmpty()) field.choices.front().first = say("automatic ({})", name);
+    if (field.value.isEmpty()) field.choices.front().first = say("auto ({})", name);
   }
 }
 
@@ -77,10 +77,13 @@ FormFields rangeFields(Region& ranges, const Job& job) {
 
 Operation middleRegion(const Job& job) {
   RegionStep region;
-  for (int axis = job.transform().axes.front(); axis < job.data().rank(); ++axis) {
+  const int rank = job.data().rank();
+  for (int axis = 0; axis < rank; ++axis) {
     const Index length = job.data().shape()[axis];
-    const Index margin = job.transform().transforms(axis) ? length / 4 : 0;
-    region.ranges.push_back({margin, length - margin});
+    const Range before = job.transform().region[axis];
+    // Leaving out whole leading axes lets the recipe suit stacks of any length.
+    if (axis < rank - 2 && before.length() == length && region.ranges.empty()) continue;
+    region.ranges.push_back(axis < rank - 2 ? before : Range{length / 4, length - length / 4});
   }
   return region;
 }

@@ -2,7 +2,6 @@
 
 #include <QListWidgetItem>
 #include <QSignalBlocker>
-#include <QSizePolicy>
 
 #include "ui/panels/step_controls.h"
 
@@ -14,10 +13,6 @@ StepsPanel::StepsPanel(Session& session, PictureFeed& feed)
       delete_(pushButton("Delete", "deleteStep", "Delete the selected step (Del)",
                          [this] { session_.current()->deleteSelectedStep(); })),
       form_(new Form("step", std::bind_front(&StepsPanel::editStep, this))) {
-  list_->setMinimumHeight(60);
-  list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  list_->setFocusPolicy(Qt::TabFocus);
   add_->setFocusPolicy(Qt::TabFocus);
   add_->setMenu(new QMenu(add_));
   fillStepMenu(*add_->menu(), session);
@@ -25,15 +20,12 @@ StepsPanel::StepsPanel(Session& session, PictureFeed& feed)
       "The energy that is kept, without zero frequency, and the result's peak signal-to-noise ratio against "
       "the input");
   QVBoxLayout* layout = panelLayout(this);
-  report_->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
-  layout->addWidget(list_, 5);
+  // What grows comes last, so that nothing moves under the pointer.
   layout->addLayout(rowOf({add_, delete_, nullptr, removed_}));
-  QScrollArea* editor = scrolling(form_);
-  editor->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  editor->setMinimumHeight(56);
-  layout->addWidget(editor, 6);
   layout->addWidget(report_);
+  layout->addWidget(list_);
+  layout->addWidget(form_);
+
   connect(list_, &QListWidget::currentRowChanged, this,
           [this](int row) { session_.current()->selectStep(row); });
   connect(list_, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
@@ -87,7 +79,7 @@ void StepsPanel::showReport() {
   removed_->setChecked(session_.current() != nullptr && session_.current()->view().showRemoved);
   const auto& report = feed_.filterReport();
   report_->setText(
-      report ? say("Energy kept {:.2f} %\nPSNR {} dB", 100 * report->energyKept, number(report->psnr, 3))
+      report ? say("Energy kept {:.2f} %, PSNR {} dB", 100 * report->energyKept, number(report->psnr, 3))
              : QString());
 }
 

@@ -12,6 +12,7 @@
 #include "ui/model/session.h"
 #include "ui/views/picture_feed.h"
 #include "ui/widgets/form.h"
+#include "ui/widgets/section.h"
 
 namespace fscope::ui {
 
@@ -27,14 +28,14 @@ class StepsPanel : public QWidget {
 
   Session& session_;
   PictureFeed& feed_;
-  QListWidget* list_ = named(new QListWidget, "steps", "Untick a step to switch it off");
+  QListWidget* list_ = named(new FittingList(8), "steps", "Untick a step to switch it off");
   QPushButton* add_ = named(new QPushButton("Add"), "addStep", "Add a step by its numbers");
   QPushButton* delete_;
   Operation edited_;  ///< A copy of the selected step, which the form's fields change.
   Form* form_;
   QCheckBox* removed_ = named(new QCheckBox("Removed"), "showRemoved",
                               "Show what the masks take away instead of the result (X)");
-  QLabel* report_ = noteLabel("filterReport");
+  QLabel* report_ = new ElidedLabel("filterReport");
 };
 
 /// Adds an entry for each kind of step, which appends one with values that suit the current document.

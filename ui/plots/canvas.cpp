@@ -1,8 +1,11 @@
 #include "ui/plots/canvas.h"
 
+#include <QApplication>
 #include <QChar>
 #include <QFontInfo>
 #include <QLocale>
+#include <QPaintEngine>
+#include <QPainterPath>
 #include <QPen>
 #include <QRect>
 #include <QSharedPointer>
@@ -61,6 +64,15 @@ Ink Ink::onPaper() { return {Qt::black, QColor(70, 70, 70), QColor(228, 228, 228
 Canvas::Canvas(QWidget* parent) : QCustomPlot(parent) {
   setLocale(QLocale::c());
   layer("overlay")->setMode(QCPLayer::lmLogical);
+  // Qt's SVG writer ignores clipping, so a mat covers what was drawn past the axes.
+  addLayer("mat", layer("main"));
+  new Drawing(this, "mat", [this](QPainter& painter) {
+    if (painter.paintEngine()->type() != QPaintEngine::SVG) return;
+    QPainterPath mat;
+    mat.addRect(viewport());
+    mat.addRect(axisRect()->rect());
+    painter.fillPath(mat, Qt::white);
+  });
 }
 
 void Canvas::drawOn(QPaintDevice& device, QSize size, bool forPrint) {
@@ -74,7 +86,7 @@ void Canvas::drawOn(QPaintDevice& device, QSize size, bool forPrint) {
   setViewport(before);
 }
 
-void Canvas::styleAxis(QCPAxis* axis, const Ink& ink) const {
+void Canvas::styleAxis(QCPAxis* axis, const Ink& ink) {
   axis->setBasePen(QPen(ink.line, 1));
   axis->setTickPen(QPen(ink.line, 1));
   axis->setTickLength(0, 3);
@@ -96,12 +108,12 @@ void Canvas::setLogarithmic(QCPAxis* axis, bool logarithmic, int tickCount) {
   } else {
     axis->setTicker(QSharedPointer<ShortLabels<QCPAxisTicker>>::create());
   }
-  axis->ticker()->setTickCount(std::max(2, tickCount));
+  axis->ticker()->setTickCount(std::max(3, tickCount));
 }
 
-QFont Canvas::labelFont() const {
-  QFont small = font();
-  small.setPixelSize(std::max(10, QFontInfo(font()).pixelSize() - 2));
+QFont Canvas::labelFont() {
+  QFont small = QApplication::font();
+  small.setPixelSize(std::max(10, QFontInfo(small).pixelSize() - 2));
   return small;
 }
 

@@ -31,8 +31,8 @@ CurvePlot::CurvePlot(QWidget* parent) : QWidget(parent), canvas_(new Canvas(this
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(canvas_);
-  setMinimumSize(200, 110);
-  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+  setMinimumSize(200, 100);
+  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
   canvas_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
   canvas_->setAutoAddPlottableToLegend(false);
   canvas_->axisRect()->setMinimumMargins({8, 8, 14, 8});
@@ -41,6 +41,12 @@ CurvePlot::CurvePlot(QWidget* parent) : QWidget(parent), canvas_(new Canvas(this
   canvas_->legend->setIconSize(18, 12);
   canvas_->axisRect()->insetLayout()->setMargins({4, 0, 4, 0});
   connect(canvas_, &QCustomPlot::mouseMove, this, [this](QMouseEvent* event) { pointAt(event->position()); });
+  connect(canvas_, &QCustomPlot::mousePress, this,
+          [this](QMouseEvent* event) { pressedAt_ = event->position(); });
+  connect(canvas_, &QCustomPlot::mouseRelease, this, [this](QMouseEvent* event) {
+    const int nearest = nearestTo(event->position());
+    if (nearest >= 0 && (event->position() - pressedAt_).manhattanLength() < 4) emit clicked(nearest);
+  });
   connect(canvas_, &QCustomPlot::mouseDoubleClick, this, &CurvePlot::showAll);
   setChart({});
 }
@@ -68,7 +74,7 @@ void CurvePlot::setChart(Chart chart) {
     if (curve.dottedFrom) addGraph(curve, *curve.dottedFrom, curve.x.size(), Qt::DotLine);
   }
   canvas_->legend->setVisible(canvas_->legend->itemCount() > 0);
-  Canvas::setLogarithmic(canvas_->xAxis, chart_.logarithmicX, 7);
+  fitTicks(width());
   Canvas::setLogarithmic(canvas_->yAxis, chart_.logarithmicY, 4);
   canvas_->xAxis->setLabel(chart_.xLabel);
   canvas_->yAxis->setLabel(chart_.yLabel);
@@ -81,8 +87,10 @@ Figure CurvePlot::figure() {
   const QSize page(640, 380);
   return {page, [this, page](QPaintDevice& device) {
             applyStyle(true);
+            fitTicks(page.width());
             canvas_->drawOn(device, page, true);
             applyStyle(false);
+            fitTicks(width());
             canvas_->replot(QCustomPlot::rpQueuedRefresh);
           }};
 }
@@ -91,11 +99,20 @@ void CurvePlot::applyStyle(bool forPrint) {
   const Ink ink = forPrint ? Ink::onPaper() : Ink::of(palette());
   QColor paper = forPrint ? QColor(Qt::white) : palette().color(QPalette::Base);
   canvas_->setBackground(paper);
-  for (QCPAxis* axis : {canvas_->xAxis, canvas_->yAxis}) canvas_->styleAxis(axis, ink);
+  for (QCPAxis* axis : {canvas_->xAxis, canvas_->yAxis}) Canvas::styleAxis(axis, ink);
   paper.setAlpha(200);
   canvas_->legend->setBrush(paper);
-  canvas_->legend->setFont(canvas_->labelFont());
+  canvas_->legend->setFont(Canvas::labelFont());
   canvas_->legend->setTextColor(ink.text);
+}
+
+void CurvePlot::fitTicks(int width) {
+  Canvas::setLogarithmic(canvas_->xAxis, chart_.logarithmicX, std::min(7, width / 90));
+}
+
+void CurvePlot::resizeEvent(QResizeEvent*) {
+  fitTicks(width());
+  canvas_->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void CurvePlot::showAll() {
@@ -104,8 +121,8 @@ void CurvePlot::showAll() {
   canvas_->replot(QCustomPlot::rpQueuedRefresh);
 }
 
-void CurvePlot::pointAt(QPointF pixel) {
-  if (chart_.curves.empty()) return;
+int CurvePlot::nearestTo(QPointF pixel) const {
+  if (chart_.curves.empty()) return -1;
   const Curve& curve = chart_.curves.front();
   int nearest = -1;
   double least = HUGE_VAL;
@@ -115,7 +132,13 @@ void CurvePlot::pointAt(QPointF pixel) {
     if (distance < least) nearest = at;
     least = std::min(least, distance);
   }
+  return nearest;
+}
+
+void CurvePlot::pointAt(QPointF pixel) {
+  const int nearest = nearestTo(pixel);
   if (nearest < 0) return;
+  const Curve& curve = chart_.curves.front();
   canvas_->clearItems();
   auto* dot = new QCPItemTracer(canvas_);
   dot->position->setCoords(curve.x[nearest], curve.y[nearest]);

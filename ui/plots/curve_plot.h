@@ -2,6 +2,7 @@
 
 #include <QEvent>
 #include <QPointF>
+#include <QResizeEvent>
 #include <QString>
 #include <QWidget>
 #include <optional>
@@ -44,18 +45,23 @@ class CurvePlot : public QWidget {
  signals:
   /// The point of the first curve that is nearest to the pointer along x, or -1 when the pointer leaves.
   void pointed(int index);
+  void clicked(int index);
 
  protected:
   void changeEvent(QEvent* event) override;
   void leaveEvent(QEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
   void applyStyle(bool forPrint);
+  void fitTicks(int width);
   void showAll();
+  int nearestTo(QPointF pixel) const;
   void pointAt(QPointF pixel);
 
   Chart chart_;
   Canvas* canvas_;
+  QPointF pressedAt_;
 };
 
 }  // namespace fscope::ui

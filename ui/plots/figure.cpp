@@ -5,6 +5,7 @@
 #include <QPageSize>
 #include <QPdfWriter>
 #include <QSizeF>
+#include <QSvgGenerator>
 
 #include "core/data/text.h"
 #include "core/io/atomic_file.h"
@@ -13,12 +14,14 @@
 namespace fscope::ui {
 
 QImage toImage(const Figure& figure) {
-  QImage image(figure.size * figurePixelRatio, QImage::Format_RGB32);
+  QImage image(figure.size * figure.pixelRatio, QImage::Format_RGB32);
   if (image.isNull()) throw std::bad_alloc();
-  image.setDevicePixelRatio(figurePixelRatio);
+  image.setDevicePixelRatio(figure.pixelRatio);
   image.fill(Qt::white);
   figure.print(image);
   image.setDevicePixelRatio(1);
+  image.setDotsPerMeterX(qRound(figure.pixelRatio * FigureStyle::logicalDpi / 0.0254));
+  image.setDotsPerMeterY(image.dotsPerMeterX());
   return image;
 }
 
@@ -31,15 +34,27 @@ void savePicture(const QImage& picture, const Path& path) {
 void saveFigure(const Figure& figure, const Path& path) {
   const std::string extension = lowerCase(path.extension().native());
   if (extension == ".png") return savePicture(toImage(figure), path);
-  if (extension != ".pdf") fail("{}: a figure is written as .png or .pdf", path.native());
   QBuffer encoded;
   encoded.open(QIODevice::WriteOnly);
-  QPdfWriter writer(&encoded);
-  writer.setCreator("FourierScope");
-  writer.setResolution(96);
-  writer.setPageSize(QPageSize(QSizeF(figure.size) * 0.75, QPageSize::Point, {}, QPageSize::ExactMatch));
-  writer.setPageMargins({});
-  figure.print(writer);
+  if (extension == ".pdf") {
+    QPdfWriter writer(&encoded);
+    writer.setCreator("FourierScope");
+    writer.setResolution(FigureStyle::logicalDpi);
+    writer.setPageSize(QPageSize(QSizeF(figure.size) * 0.75, QPageSize::Point, {}, QPageSize::ExactMatch));
+    writer.setPageMargins({});
+    figure.print(writer);
+  } else if (extension == ".svg") {
+    QSvgGenerator writer;
+    writer.setOutputDevice(&encoded);
+    writer.setTitle("Figure");
+    writer.setDescription("FourierScope");
+    writer.setResolution(FigureStyle::logicalDpi);
+    writer.setSize(figure.size);
+    writer.setViewBox(QRect({}, figure.size));
+    figure.print(writer);
+  } else {
+    fail("{}: a figure is written as .png, .pdf or .svg", path.native());
+  }
   writeTextFile(path, encoded.data().toStdString());
 }
 

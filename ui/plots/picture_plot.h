@@ -4,18 +4,15 @@
 #include <QSize>
 #include <QTimer>
 #include <QWidget>
-#include <memory>
 
-#include "ui/plots/figure.h"
-#include "ui/plots/scene.h"
+#include "ui/plots/scene_painter.h"
 
 namespace fscope::ui {
 
-/// Draws a scene: the picture in its axes, with a colour bar and marks. It takes no input.
+/// Shows a scene. It takes no input.
 class PicturePlot : public QWidget {
  public:
   explicit PicturePlot(QWidget* parent = nullptr);
-  ~PicturePlot() override;
 
   const Scene& scene() const { return scene_; }
   /// Until repaintScene() or repaintSoon(), the screen keeps the old one.
@@ -26,10 +23,8 @@ class PicturePlot : public QWidget {
   void repaintSoon();
 
   Framing framing() const { return framingOf(scene_, size()); }
-  Framing framingOf(const Scene& scene, QSize size) const;
-
-  /// The scene in a size that wraps its frame, with a scale bar and without handles.
-  Figure figureOf(Scene scene);
+  /// The size that the picture may fill.
+  QSize room() const { return size().shrunkBy(marginsOf(scene_)); }
 
   /// Whether the scene as it is now has been painted.
   bool isPainted() const { return isPainted_; }
@@ -41,10 +36,8 @@ class PicturePlot : public QWidget {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  class Parts;
-
   Scene scene_;
-  std::unique_ptr<Parts> parts_;
+  ScenePainter painter_;
   QTimer repaintClock_;
   qint64 paintedPicture_ = 0;
   int framesPainted_ = 0;

@@ -10,7 +10,8 @@ namespace {
 constexpr int curvePoints = 16384;
 
 double greatestZoom(const Plane& plane) {
-  return std::max(1.0, std::max(plane.row.length, plane.column.length) / 4.0);
+  const double sample = plane.camera ? std::ranges::min(plane.camera->voxel) : 1;
+  return std::max(1.0, std::max(plane.row.length, plane.column.length) / (4 * sample));
 }
 
 /// Where the whole plane starts along one screen axis, so that it leaves no gap in the frame.
@@ -84,7 +85,10 @@ PictureRequest Framing::request(double pixelRatio) const {
       .columns =
           visibleRange(whole_.left(), whole_.width(), frame_.left(), frame_.width(), plane_.column.length),
       .position = plane_.position,
-      .projectAxis = plane_.projectAxis};
+      .projectAxis = plane_.projectAxis,
+      .camera = plane_.camera,
+      .casting = plane_.casting,
+      .ofPower = plane_.ofPower};
   const auto cells = [&](Range range, double pixels) {
     return static_cast<int>(std::clamp<double>(pixels, 1, range.length()));
   };

@@ -33,11 +33,19 @@ struct Plane {
   PlaneAxis column;
   std::vector<Index> position;  ///< For every axis; 0 along the plane's own.
   std::optional<int> projectAxis;
+  /// With one, rows and columns are those that it sees, and their `axis` only names the volume's.
+  std::optional<Camera> camera;
+  Casting casting = Casting::Maximum;
+  bool ofPower = false;
   /// Width over height of the whole plane. Nothing where the axes have no common measure.
   std::optional<double> aspect;
 
   bool operator==(const Plane&) const = default;
   bool isCurve() const { return row.axis < 0; }
+  /// It looks through a volume, and not at one plane of it.
+  bool isTurnedVolume() const { return camera && casting != Casting::Slice; }
+  /// Those of the camera's volume, in the order of a Vector3.
+  std::array<int, 3> volumeAxes() const { return {column.axis, row.axis, camera.value().depthAxis}; }
 };
 
 /// Where a plane lies on the screen.
@@ -49,6 +57,7 @@ class Framing {
   /// The same view of the plane, scaled to fill another room.
   Framing scaledInto(const QRect& room) const;
 
+  const Plane& plane() const { return plane_; }
   /// The visible part of the plane.
   const QRect& frame() const { return frame_; }
 

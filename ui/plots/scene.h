@@ -8,6 +8,7 @@
 #include <QSize>
 #include <QSizeF>
 #include <QString>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -23,12 +24,20 @@ struct Mark {
     Circle,   ///< A small circle around `place`.
   };
 
+  enum class Use {
+    Finding,
+    Aid,    ///< For the hand, so never in a figure.
+    Spot,   ///< It gives way where a figure labels the spots.
+    Frame,  ///< Without it a turned volume could not be read, so a figure counts it with the axes.
+  };
+
   Shape shape = Shape::Outline;
   QColor colour;
   bool strong = false;
   QPainterPath path;
   QPointF place;
-  QString label;  ///< Written at `place`.
+  QString label;  ///< Written at `place`, unless others leave it no room.
+  Use use = Use::Finding;
 
   bool operator==(const Mark&) const = default;
 };
@@ -54,20 +63,37 @@ struct Raster {
   }
 };
 
+/// What stands around a picture.
+struct Dress {
+  bool axes = true;
+  bool colourBar = true;
+  bool title = true;
+  /// Beside them, as on paper. The screen saves that room, and has the scene's caption.
+  bool namesAxes = false;
+
+  bool operator==(const Dress&) const = default;
+};
+
 /// All that a picture plot draws.
 struct Scene {
   QString title;
+  QString caption;  ///< Across from the title, where there is room.
+  bool isHighlighted = false;
+  Dress dress;
   QString message;  ///< Stands in for a picture that is not there.
   Plane plane;
   Viewport viewport;
-  /// Set where it shows just what a plot of this other size shows, as phase does of the magnitude.
-  std::optional<QSize> leaderSize;
+  /// Set where it shows just what a picture in this other room shows, as phase does of the magnitude.
+  std::optional<QSize> leaderRoom;
   Shading shading;
   Raster picture;
-  Raster veil;                ///< The masks, over a spectrum.
-  std::vector<double> curve;  ///< The values of one-dimensional data, across picture.cover.
+  Raster veil;  ///< The masks, over a spectrum.
+  /// Those of the picture's cells, where they are drawn as a curve, or are few enough to be written.
+  std::vector<double> values;
   std::vector<Mark> marks;
   bool scaleBar = false;
+  QString note;                        ///< In the picture's top left corner.
+  std::shared_ptr<const Scene> inset;  ///< In its top right corner.
 
   bool operator==(const Scene&) const = default;
 };

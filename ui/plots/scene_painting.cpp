@@ -2,15 +2,13 @@
 
 #include <QFont>
 #include <QFontMetrics>
+#include <QPaintEngine>
 #include <QPen>
-#include <QSizeF>
 
-#include "ui/model/wording.h"
+#include "ui/plots/mark_painting.h"
 
 namespace fscope::ui {
 namespace {
-
-constexpr QColor shadow(0, 0, 0, 150);
 
 void paintRaster(QPainter& painter, const Raster& raster, const Framing& framing, bool maySmooth) {
   if (raster.image.isNull()) return;
@@ -22,51 +20,26 @@ void paintRaster(QPainter& painter, const Raster& raster, const Framing& framing
       toPixels.inverted().mapRect(target & framing.frame()).toAlignedRect() & raster.image.rect();
   if (cells.isEmpty()) return;
   const double growth = std::max(toPixels.m11(), toPixels.m22());
-  painter.setRenderHint(QPainter::SmoothPixmapTransform, maySmooth && growth > 1.02 && growth < 3);
+  painter.setRenderHint(QPainter::SmoothPixmapTransform,
+                        framing.plane().isTurnedVolume() || (maySmooth && growth > 1.02 && growth < 3));
   painter.drawImage(toPixels.mapRect(QRectF(cells)), raster.image, cells);
-}
-
-void paintLabel(QPainter& painter, QPointF baseline, const QString& label, const QColor& colour) {
-  painter.setPen(shadow);
-  painter.drawText(baseline + QPointF(1, 1), label);
-  painter.setPen(colour);
-  painter.drawText(baseline, label);
-}
-
-void paintMark(QPainter& painter, const Mark& mark, const QTransform& toPixels) {
-  const QPointF place = toPixels.map(mark.place);
-  if (mark.shape == Mark::Shape::Handle) {
-    painter.fillRect(QRectF(place - QPointF(3.5, 3.5), QSizeF(7, 7)), shadow);
-    painter.fillRect(QRectF(place - QPointF(2.5, 2.5), QSizeF(5, 5)), mark.colour);
-    return;
-  }
-  QPainterPath path = toPixels.map(mark.path);
-  if (mark.shape == Mark::Shape::Circle) path.addEllipse(place, 6, 6);
-  painter.strokePath(path, QPen(mark.colour, mark.strong ? 1.8 : 1));
-  if (!mark.label.isEmpty()) paintLabel(painter, place + QPointF(6, -5), mark.label, mark.colour);
-}
-
-void paintScaleBar(QPainter& painter, const PlaneAxis& axis, const Framing& framing) {
-  const QRect frame = framing.frame();
-  const double pixelsPerUnit = framing.transform().m11() / axis.step;
-  const double longest = frame.width() / 3.5 / pixelsPerUnit;
-  double length = std::pow(10, std::floor(std::log10(longest)));
-  length *= longest >= 5 * length ? 5 : longest >= 2 * length ? 2 : 1;
-  const QString label = say("{} {}", number(length), unitName(axis.unit));
-  const QFontMetrics metrics = painter.fontMetrics();
-  const double width = std::max<double>(length * pixelsPerUnit, metrics.horizontalAdvance(label)) + 12;
-  const QRectF plate(frame.left() + 6, frame.bottom() - metrics.height() - 19, width, metrics.height() + 14);
-  painter.fillRect(plate, shadow);
-  painter.fillRect(
-      QRectF(plate.center().x() - length * pixelsPerUnit / 2, plate.bottom() - 8, length * pixelsPerUnit, 3),
-      Qt::white);
-  painter.setPen(Qt::white);
-  painter.drawText(plate.adjusted(0, 3, 0, 0), Qt::AlignHCenter | Qt::AlignTop, label);
 }
 
 }  // namespace
 
 void paintPicture(QPainter& painter, const Scene& scene, const Framing& framing, const QColor& blank) {
+  if (painter.paintEngine()->type() == QPaintEngine::SVG) {
+    // Qt's writer cannot crop an image, and viewers would blur its cells.
+    const int ratio = scene.picture.image.size() == framing.frame().size() ? 1 : 3;
+    QImage drawn(framing.frame().size() * ratio, QImage::Format_RGB32);
+    if (drawn.isNull()) throw std::bad_alloc();
+    drawn.fill(Qt::white);
+    QPainter onImage(&drawn);
+    onImage.scale(ratio, ratio);
+    onImage.translate(-framing.frame().topLeft());
+    paintPicture(onImage, scene, framing, blank);
+    return painter.drawImage(framing.frame(), drawn);
+  }
   painter.setClipRect(framing.frame());
   painter.setRenderHint(QPainter::Antialiasing, false);
   if (!scene.plane.isCurve()) {
@@ -80,28 +53,51 @@ void paintPicture(QPainter& painter, const Scene& scene, const Framing& framing,
   paintRaster(painter, scene.veil, framing, false);
 }
 
-void paintMarks(QPainter& painter, const Scene& scene, const Framing& framing) {
-  painter.save();
-  painter.setClipRect(framing.frame());
-  painter.setRenderHint(QPainter::Antialiasing);
-  for (const Mark& mark : scene.marks) paintMark(painter, mark, framing.transform());
-  if (scene.scaleBar && !scene.plane.isCurve()) paintScaleBar(painter, scene.plane.column, framing);
-  painter.restore();
+QRect insetRoom(const QRect& frame) {
+  const int side = std::max(8, std::min(frame.width() * 2 / 5, frame.height() - 12));
+  return {frame.right() - 5 - side, frame.top() + 6, side, side};
 }
 
-void paintCaptions(QPainter& painter, const Scene& scene, const Framing& framing, const QColor& ink,
-                   int width) {
-  const QRect frame = framing.frame();
-  painter.setPen(ink);
-  painter.drawText(frame.adjusted(8, 4, -8, -4), Qt::AlignCenter | Qt::TextWordWrap, scene.message);
-  QFont bold = painter.font();
+void paintInset(QPainter& painter, const Scene& inset, const QRect& frame) {
+  const QRect room = insetRoom(frame);
+  const QSize size = framingIn(inset, room).frame().size();
+  const Framing framing = framingIn(inset, {room.topRight() - QPoint(size.width() - 1, 0), size});
+  painter.save();
+  paintPicture(painter, inset, framing, Qt::black);
+  painter.restore();
+  paintMarks(painter, inset, framing);
+  painter.setPen(QPen(Qt::white, 1.5, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawRect(QRectF(framing.frame()));
+}
+
+Framing framingIn(const Scene& scene, const QRect& room) {
+  const Framing framing(scene.plane, scene.viewport,
+                        {room.topLeft(), scene.leaderRoom.value_or(room.size())});
+  return scene.leaderRoom.value_or(room.size()) != room.size() ? framing.scaledInto(room) : framing;
+}
+
+void paintHeading(QPainter& painter, const Scene& scene, const QRect& frame, int right, const QColor& ink,
+                  const QColor& faint) {
+  const int baseline = frame.top() - painter.fontMetrics().descent() - 3;
+  if (!scene.dress.title) return;
+  const QFont plain = painter.font();
+  QFont bold = plain;
   bold.setBold(true);
   bold.setPixelSize(bold.pixelSize() + 1);
-  painter.setFont(bold);
   const QFontMetrics metrics(bold);
-  const QString title = metrics.elidedText(scene.title, Qt::ElideRight, width - 8);
-  painter.drawText(std::min(frame.left(), width - 4 - metrics.horizontalAdvance(title)),
-                   frame.top() - metrics.descent() - 4, title);
+  const QString title = metrics.elidedText(scene.title, Qt::ElideMiddle, right - 2);
+  const int start = std::min(frame.left(), right - metrics.horizontalAdvance(title));
+  painter.setFont(bold);
+  painter.setPen(ink);
+  painter.drawText(start, baseline, title);
+
+  painter.setFont(plain);
+  painter.setPen(faint);
+  const int least = start + metrics.horizontalAdvance(title) + 10;
+  const int width = painter.fontMetrics().horizontalAdvance(scene.caption);
+  if (least + width <= right)
+    painter.drawText(std::max(least, std::min(right, frame.right() + 1) - width), baseline, scene.caption);
 }
 
 }  // namespace fscope::ui

@@ -11,11 +11,14 @@ namespace fscope::ui {
 /// `blank` fills the frame where there is no picture yet.
 void paintPicture(QPainter& painter, const Scene& scene, const Framing& framing, const QColor& blank);
 
-/// The marks and the scale bar.
-void paintMarks(QPainter& painter, const Scene& scene, const Framing& framing);
+/// Where a scene's plane lies in a room.
+Framing framingIn(const Scene& scene, const QRect& room);
 
-/// The title and the message, within a plot that is `width` wide.
-void paintCaptions(QPainter& painter, const Scene& scene, const Framing& framing, const QColor& ink,
-                   int width);
+QRect insetRoom(const QRect& frame);
+void paintInset(QPainter& painter, const Scene& inset, const QRect& frame);
+
+/// The title and the caption, above the frame and not past `right`.
+void paintHeading(QPainter& painter, const Scene& scene, const QRect& frame, int right, const QColor& ink,
+                  const QColor& faint);
 
 }  // namespace fscope::ui

@@ -3,19 +3,23 @@
 #include "core/shading/contrast.h"
 
 namespace fscope::ui {
-namespace {
 
-Interval chooseRange(const MadePicture& made, const Job& job, Role role, const Shading& shading) {
-  const Picture& picture = made.picture;
-  const PictureRequest& request = made.key.request;
+Interval suitingRange(const Picture& picture, const Job& job, const Shading& shading) {
+  const PictureRequest& request = picture.request;
+  const bool isSpectrum =
+      request.layer == Layer::Spectrum && (shading.part != Part::Complex || shading.logarithmic);
+  if (request.camera) {
+    const Picture hits = withoutMisses(picture);
+    return isSpectrum ? spectrumRange(hits, shading.part, shading.logarithmic, {})
+                      : imageRange(hits, shading.part, shading.logarithmic);
+  }
   if (request.rowAxis < 0 && shading.part != Part::Phase) {
     if (auto span = valueSpan(picture, shading.part, shading.logarithmic)) {
       if (shading.logarithmic) span->low = std::max(span->low, span->high * 1e-12);
       return *span;
     }
   }
-  if (!isSpectral(role) || (shading.part == Part::Complex && !shading.logarithmic))
-    return imageRange(picture, shading.part, shading.logarithmic);
+  if (!isSpectrum) return imageRange(picture, shading.part, shading.logarithmic);
   const auto zeroAlong = [&](int axis) {
     return axis >= 0 && job.transform().transforms(axis) ? std::optional(job.origin(axis)) : std::nullopt;
   };
@@ -23,23 +27,36 @@ Interval chooseRange(const MadePicture& made, const Job& job, Role role, const S
                        {zeroAlong(request.rowAxis), zeroAlong(request.columnAxis)});
 }
 
-}  // namespace
+Interval AutomaticRange::of(const MadePicture& made, const Job& job, const Shading& shading) {
+  const PictureRequest& request = made.key.request;
+  Basis basis{made.key.content,
+              shading.part,
+              shading.logarithmic,
+              request.projectAxis,
+              request.casting,
+              {},
+              {request.rowAxis, request.columnAxis}};
+  for (const int axis : request.layer == Layer::Spectrum ? job.transform().axes : std::vector<int>())
+    basis.frequency.push_back(request.position[axis]);
+  const bool isNew = std::exchange(basis_, basis) != basis;
+  if (std::exchange(considered_, request) == request && !isNew) return range_;
 
-Interval AutomaticRange::of(const MadePicture& made, const Job& job, const ViewState& view, Role role,
-                            const Shading& shading) {
-  const Basis basis{made.key.content, shading.part, shading.logarithmic,
-                    made.key.request.projectAxis.has_value()};
-  const QRectF cover = made.cover();
-  const bool isWhole = cover.width() * cover.height() > 0.999;
-  const bool isOwnPlane =
-      made.key.request.rowAxis == view.rowAxis && made.key.request.columnAxis == view.columnAxis;
-  if (basis == basis_ && (sawWholePlane_ || !isWhole || !isOwnPlane)) return range_;
-  basis_ = basis;
-  range_ = chooseRange(made, job, role, shading);
+  if (isNew) wholeWidth_ = 0;
+  const bool isBlank = std::ranges::adjacent_find(made.picture.cells, std::not_equal_to(),
+                                                  &PictureCell::value) == made.picture.cells.end();
   // A blank slice says nothing about the others.
-  sawWholePlane_ = isWhole && isOwnPlane &&
-                   std::ranges::adjacent_find(made.picture.cells, std::not_equal_to(), &PictureCell::value) !=
-                       made.picture.cells.end();
+  if (isBlank && !isNew) return range_;
+  const Interval suiting = suitingRange(made.picture, job, shading);
+  const bool isWhole = made.cover().width() * made.cover().height() > 0.999 && !isBlank;
+  // A turned volume is pooled anew whenever the hand starts or stops, which should not flicker.
+  const int width = request.camera ? 1 : made.picture.width;
+  const bool isPooledAnew = isWhole && std::exchange(wholeWidth_, width) != width;
+  const Scale held(range_, shading.logarithmic);
+  const bool isFlat = isWhole && held.shareOf(suiting.high) - held.shareOf(suiting.low) < 0.15;
+  if (isNew || isPooledAnew || isFlat) return range_ = suiting;
+  constexpr double leeway = 0.08;
+  if (suiting.low < held.valueAt(-leeway)) range_.low = suiting.low;
+  if (suiting.high > held.valueAt(1 + leeway)) range_.high = suiting.high;
   return range_;
 }
 

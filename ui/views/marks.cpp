@@ -5,18 +5,21 @@
 
 #include "ui/masks/masks.h"
 #include "ui/masks/spectrum_map.h"
+#include "ui/model/prober.h"
 #include "ui/model/wording.h"
 #include "ui/views/planes.h"
+#include "ui/views/probe_marks.h"
+#include "ui/views/volume_marks.h"
 
 namespace fscope::ui {
 namespace {
 
 constexpr QColor regionColour(255, 190, 40);
-constexpr QColor guideColour(255, 255, 255, 190);
+constexpr QColor guideColour(255, 255, 255, 210);
 constexpr QColor findingColour(255, 160, 60);
 
 void addRegion(const Job& job, const Plane& plane, std::vector<Mark>& marks) {
-  if (job.recipe().find<RegionStep>() == nullptr) return;
+  if (job.recipe().find<RegionStep>() == nullptr || !cutsRegion(job, plane)) return;
   const QRectF box = regionIn(job, plane);
   QPainterPath path;
   path.addRect(box);
@@ -30,7 +33,9 @@ void addRegion(const Job& job, const Plane& plane, std::vector<Mark>& marks) {
 void addResolutionRings(const Job& job, const SpectrumMap& map, const Plane& plane,
                         std::vector<Mark>& marks) {
   const std::string unit = lengthUnit(job);
-  const double highest = map.radiusAt({static_cast<double>(plane.column.length), map.centre().y()}, unit);
+  const double highest =
+      plane.camera ? 0.5 / job.spacingIn(unit).back()
+                   : map.radiusAt({static_cast<double>(plane.column.length), map.centre().y()}, unit);
   if (highest <= 0) return;
   for (const double share : {0.23, 0.46, 0.69, 0.92}) {
     const double exact = 1 / (share * highest);
@@ -52,7 +57,10 @@ void addPeaks(const Job& job, const Findings& findings, const SpectrumMap& map, 
   for (int peak = 0; peak < std::ssize(findings.peaks); ++peak) {
     const bool chosen = std::ranges::count(findings.chosenPeaks, peak) > 0;
     const std::vector<double> bins = job.binsOf(findings.peaks[peak], "px");
-    Mark mark{.shape = Mark::Shape::Circle, .colour = chosen ? findingColour : guideColour, .strong = chosen};
+    Mark mark{.shape = Mark::Shape::Circle,
+              .colour = chosen ? findingColour : guideColour,
+              .strong = chosen,
+              .use = Mark::Use::Spot};
     if (map.isMirrored() && map.depthOf(mirrored(bins)) <= 1.5) {
       mark.place = map.pointOf(mirrored(bins));
       marks.push_back(mark);
@@ -65,7 +73,7 @@ void addPeaks(const Job& job, const Findings& findings, const SpectrumMap& map, 
 
 void addProfilePlace(const Findings& findings, const SpectrumMap& map, const Plane& plane,
                      std::vector<Mark>& marks) {
-  if (findings.line.size() == 2) {
+  if (findings.line.size() == 2 && !plane.camera) {
     const QLineF line(lineEndIn(findings.line[0], plane), lineEndIn(findings.line[1], plane));
     marks.push_back({.colour = findingColour, .strong = true, .path = segment(line.p1(), line.p2())});
     for (const QPointF end : {line.p1(), line.p2()})
@@ -93,7 +101,9 @@ void addCrosshair(const Document& document, const Plane& plane, std::vector<Mark
   // Open in the middle, so that it hides nothing of what it points at.
   for (const QPointF arm : {QPointF(size.width(), 0), QPointF(-size.width(), 0), QPointF(0, size.height()),
                             QPointF(0, -size.height())}) {
-    marks.push_back({.colour = QColor(255, 190, 40, 150), .path = segment(point + arm / 20, point + arm)});
+    marks.push_back({.colour = QColor(255, 190, 40, 150),
+                     .path = segment(point + arm / 20, point + arm),
+                     .use = Mark::Use::Aid});
   }
 }
 
@@ -102,11 +112,15 @@ void addCrosshair(const Document& document, const Plane& plane, std::vector<Mark
 std::vector<Mark> marksOf(const Document& document, Role role, const Plane& plane) {
   const Job& job = document.job();
   std::vector<Mark> marks;
-  if (document.view().orthogonal) addCrosshair(document, plane, marks);
-  if (role == Role::Image) addRegion(job, plane, marks);
+  if (plane.isTurnedVolume()) addVolumeMarks(document, role, plane, marks);
+  if (!plane.camera) {
+    if (document.view().orthogonal) addCrosshair(document, plane, marks);
+    if (role == Role::Image) addRegion(job, plane, marks);
+    if (!isSpectral(role)) addProbeMarks(document, role, plane, marks);
+  }
   if (role != Role::Spectrum) return marks;
   const SpectrumMap map(job, plane);
-  if (!map.hasRows() && !map.hasColumns()) return marks;
+  if (!map.showsFrequencies()) return marks;
   try {
     const std::vector<Step>& steps = job.recipe().steps;
     for (int step = 0; step < std::ssize(steps); ++step) {
@@ -115,11 +129,46 @@ std::vector<Mark> marksOf(const Document& document, Role role, const Plane& plan
     if (job.transform().block > 0) return marks;
     if (document.view().rings) addResolutionRings(job, map, plane, marks);
     addPeaks(job, document.findings(), map, marks);
+    for (const Probe& probe : document.view().probes) {
+      const bool isChosen = &probe - document.view().probes.data() == document.view().chosenProbe;
+      if (frequencyOf(probe, job))
+        addSpot(job, plane, probe.cycles, {.colour = probeColour, .strong = isChosen, .use = Mark::Use::Spot},
+                marks);
+    }
     addProfilePlace(document.findings(), map, plane, marks);
   } catch (const Error&) {
     return marks;  // Findings from before an edit may not suit the job. Their panel is about to replace them.
   }
   return marks;
+}
+
+void addSpot(const Job& job, const Plane& plane, const std::vector<double>& cycles, const Mark& look,
+             std::vector<Mark>& marks) {
+  const SpectrumMap map(job, plane);
+  if (!map.showsFrequencies()) return;
+  const std::vector<double> bins = job.binsOf(cycles, "px");
+  const Frequency frequency = job.frequencyOfBin(bins);
+  const std::string unit = shownUnit(job, frequency.unit);
+  Mark mark = look;
+  mark.shape = Mark::Shape::Circle;
+  if (!mark.colour.isValid()) mark.colour = Qt::white;
+  mark.label = text(quantity(*unitFactor(frequency.unit, unit) / frequency.radius, unit, 3));
+  for (const std::vector<double>& each :
+       map.isMirrored() ? std::vector{bins, mirrored(bins)} : std::vector<std::vector<double>>{bins}) {
+    if (map.depthOf(each) > 1.5) continue;
+    mark.place = map.pointOf(each);
+    marks.push_back(mark);
+    mark.label.clear();
+  }
+}
+
+bool cutsRegion(const Job& job, const Plane& plane) {
+  for (int axis = 0; axis < std::ssize(plane.position); ++axis) {
+    const Range range = job.transform().region[axis];
+    const bool isSliced = axis != plane.row.axis && axis != plane.column.axis && axis != plane.projectAxis;
+    if (isSliced && (plane.position[axis] < range.begin || plane.position[axis] >= range.end)) return false;
+  }
+  return true;
 }
 
 QRectF regionIn(const Job& job, const Plane& plane) {

@@ -13,6 +13,14 @@ namespace fscope::ui {
 /// The region, masks, findings and guides that belong on a picture of this role and plane.
 std::vector<Mark> marksOf(const Document& document, Role role, const Plane& plane);
 
+/// A frequency, in cycles per pixel, and its mirror image. They take their colour from `look`, and the first
+/// its period.
+void addSpot(const Job& job, const Plane& plane, const std::vector<double>& cycles, const Mark& look,
+             std::vector<Mark>& marks);
+
+/// Whether a plane of the image passes through the job's region.
+bool cutsRegion(const Job& job, const Plane& plane);
+
 /// The edges of the job's region in a plane of the image.
 QRectF regionIn(const Job& job, const Plane& plane);
 

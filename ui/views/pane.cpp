@@ -4,20 +4,10 @@
 #include <QSizeF>
 
 #include "ui/views/marks.h"
-#include "ui/views/planes.h"
+#include "ui/views/turning.h"
 
 namespace fscope::ui {
 namespace {
-
-constexpr QSize anyRoom(1 << 20, 1 << 20);
-
-void showIn(Scene& scene, const MadePicture* made, QSize room) {
-  scene.picture = made != nullptr ? rasterOf(*made, scene.shading, room) : Raster{};
-  scene.curve.clear();
-  if (made == nullptr || !scene.plane.isCurve()) return;
-  for (const PictureCell& cell : made->picture.cells)
-    scene.curve.push_back(partOf(cell, scene.shading.part, made->picture.scale));
-}
 
 /// The plots' axes end at about 1e-280 and 1e250, and a power may not even be a double.
 bool canDraw(const Picture& picture, Part part) {
@@ -25,79 +15,75 @@ bool canDraw(const Picture& picture, Part part) {
   return unit > 1e-240 && unit < 1e240;
 }
 
-bool showsMask(const Job& job, Role role) {
-  return role == Role::Spectrum && job.canInvert() && job.recipe().hasMasks() &&
-         job.shapeOf(Layer::Mask) == job.shapeOf(Layer::Spectrum);
-}
+bool isSurvey(const PictureRequest& request) { return request.camera && request == surveyFor(request); }
 
 }  // namespace
 
-Raster rasterOf(const MadePicture& made, const Shading& shading, QSize room) {
-  const Layer layer = made.key.request.layer;
-  const bool shrinks =
-      made.picture.complex && (made.picture.width > room.width() || made.picture.height > room.height());
-  const Picture small = shrinks ? shrunk(made.picture, room.width(), room.height()) : Picture{};
-  const Picture& picture = shrinks ? small : made.picture;
-  QImage image(picture.width, picture.height,
-               layer == Layer::Mask ? QImage::Format_ARGB32_Premultiplied : QImage::Format_RGB32);
-  if (picture.cells.empty()) return {};
-  if (image.isNull()) throw std::bad_alloc();
-  auto* pixels = reinterpret_cast<std::uint32_t*>(image.bits());
-  if (layer == Layer::Mask)
-    shadeMask(picture, pixels);
-  else
-    shade(picture, shading, pixels);
-  return {image, made.cover()};
+Pane::Pane(Session& session, Role role, Cut cut, QWidget* parent)
+    : PicturePlot(parent), session_(session), role_(role), cut_(cut) {
+  restClock_.setSingleShot(true);
+  restClock_.setInterval(150);
+  connect(&restClock_, &QTimer::timeout, this, &Pane::rested);
 }
 
-Pane::Pane(Session& session, Role role, int cut, AutomaticRange& range, QWidget* parent)
-    : PicturePlot(parent), session_(session), role_(role), cut_(cut), range_(range) {}
+Document* Pane::document() const {
+  Document* own = session_.find(documentId_);
+  return own != nullptr && hasPicture(own->job(), own->view(), role_, cut_) ? own : nullptr;
+}
 
 void Pane::sync() {
   try {
     buildScene();
   } catch (const std::bad_alloc&) {
     // Or the old pixels would stay.
-    refuse({*session_.current(), {.layer = scene().plane.layer}}, sentence(outOfMemoryText));
+    refuse({*document(), {.layer = scene().plane.layer}}, sentence(outOfMemoryText));
     buildScene();
   }
 }
 
-void Pane::buildScene() {
-  const Document& document = *session_.current();
+void Pane::describe(Scene& scene, const Document& document) const {
   const Job& job = document.job();
   const ViewState& view = document.view();
-  Scene next = scene();
-  next.plane = planeOf(job, view, role_, cut_);
-  next.viewport = view.*viewportOf(job, role_);
-  next.leaderSize = leader_ != nullptr ? std::optional(leader_->size()) : std::nullopt;
-  next.title = titleOf(job, view, role_);
-  next.marks = marksOf(document, role_, next.plane);
-  next.scaleBar = view.scaleBar;
-  const bool awaitsMask = role_ == Role::Result && !job.recipe().hasMasks();
-  if (picture_ && (awaitsMask || !suits(*picture_, next.plane))) picture_.reset();
-  if (mask_ && (!showsMask(job, role_) || !suits(*mask_, next.plane))) mask_.reset();
-  if (refused_ && (refused_->request.layer != next.plane.layer || !refused_->isOf(&document)))
-    refused_.reset();
-  next.message = awaitsMask ? "Draw a mask on the spectrum"
-                 : refused_ ? refusal_
-                 : picture_ ? QString()
-                            : waiting_;
+  scene.viewport = view.*viewportOf(job, view, role_);
+  scene.leaderRoom = leader_ != nullptr ? std::optional(leader_->room()) : std::nullopt;
+  scene.title = titleOf(job, view, role_, scene.plane);
+  if (session_.isSideBySide()) scene.title = say("{}: {}", document.origin().name, scene.title);
+  scene.isHighlighted = session_.isSideBySide() && &document == session_.current();
+  scene.caption = captionOf(job, scene.plane);
+  scene.marks = marksOf(document, role_, scene.plane);
+  scene.scaleBar = view.scaleBar;
+}
 
-  const Shading shading = currentShading(document);
+void Pane::buildScene() {
+  const Document& own = *document();
+  const Job& job = own.job();
+  Scene next = scene();
+  next.plane = planeOf(job, own.view(), role_, cut_);
+  for (auto* held : {&picture_, &mask_, &survey_}) {
+    if (*held && !suits(**held, next.plane)) held->reset();
+  }
+  if (requestsFor(job, own.view(), role_, {}).size() == 1) mask_.reset();
+  if (survey_ && next.plane.casting == Casting::Surface)
+    next.plane.camera->level = surfaceLevel(survey_->picture, own.view().volume.level(role_));
+  describe(next, own);
+  if (refused_ && (refused_->request.layer != next.plane.layer || !refused_->isOf(&own))) refused_.reset();
+  next.message = refused_ ? refusal_ : picture_ ? QString() : waiting_;
+
+  const Shading shading = currentShading(own, next.plane);
   const bool isTooExtreme = picture_ && !canDraw(picture_->picture, shading.part);
   if (isTooExtreme) next.message = "These values are too large or too small to draw.";
-  const QSize room =
-      leader_ != nullptr ? (framingOf(next, size()).frame().size() * devicePixelRatio()) : anyRoom;
+  const auto room = leader_ != nullptr
+                        ? std::optional(framingOf(next, size()).frame().size() * devicePixelRatio())
+                        : std::nullopt;
   const bool isResized = std::exchange(shadedFor_, room) != room;
   const bool reshade = std::exchange(pictureIsNew_, false) || isResized || shading != next.shading ||
                        (!picture_ && !next.picture.image.isNull());
   next.shading = shading;
   if (reshade) showIn(next, isTooExtreme ? nullptr : picture_.get(), room);
   const bool hasNewPixels = reshade || maskIsNew_;
-  if (std::exchange(maskIsNew_, false) || !mask_)
-    next.veil = mask_ ? rasterOf(*mask_, {}, anyRoom) : Raster{};
+  if (std::exchange(maskIsNew_, false) || !mask_) next.veil = mask_ ? rasterOf(*mask_, {}) : Raster{};
   setScene(std::move(next));
+  watchMovement();
   if (hasNewPixels || missing().empty())
     repaintScene();
   else
@@ -105,9 +91,17 @@ void Pane::buildScene() {
   if (reshade) emit shaded();
 }
 
-Shading Pane::currentShading(const Document& document) {
+void Pane::watchMovement() {
+  if (!scene().plane.isTurnedVolume()) return;
+  const PictureKey now(*document(), framing().request(devicePixelRatio()));
+  if (std::exchange(lastView_, now) != now) restClock_.start();
+}
+
+Shading Pane::currentShading(const Document& document, const Plane& plane) {
   const Job& job = document.job();
   const ViewState& view = document.view();
+  ownRange_.reset();
+  if (plane.casting == Casting::Surface) return {};
   Shading shading = shadingOf(job, view, role_);
   shading.range = {1, 10};
   if (!picture_) return shading;
@@ -115,41 +109,46 @@ Shading Pane::currentShading(const Document& document) {
   if (chosen && (!shading.logarithmic || chosen->low > 0)) {
     shading.range = *chosen;
   } else if (pictureIsNew_ || isCurrent() || shading.logarithmic != scene().shading.logarithmic) {
-    shading.range = range_.of(*picture_, job, view, role_, shading);
+    shading.range = ownRange_.emplace(range_.of(*picture_, job, shading));
+    for (const Pane* sibling : siblings_) {
+      const Shading& theirs = sibling->scene().shading;
+      if (sibling->ownRange_ && theirs.part == shading.part && theirs.logarithmic == shading.logarithmic)
+        shading.range = {std::min(shading.range.low, sibling->ownRange_->low),
+                         std::max(shading.range.high, sibling->ownRange_->high)};
+    }
   } else {
     shading.range = scene().shading.range;
   }
-  if (role_ == Role::Phase && view.weightPhase) {
-    shading.weight =
-        weightRange_.of(*picture_, job, view, role_, {.part = Part::Magnitude, .logarithmic = true});
-  }
+  if (role_ == Role::Phase && view.weightPhase)
+    shading.weight = weightRange_.of(*picture_, job, {.part = Part::Magnitude, .logarithmic = true});
   return shading;
 }
 
-std::vector<PictureKey> Pane::keys(double pixelRatio) const {
-  const Document& document = *session_.current();
-  if (role_ == Role::Result && !document.recipe().hasMasks()) return {};
-  PictureRequest request = framingOf(scene(), scene().leaderSize.value_or(size())).request(pixelRatio);
-  request.centredPhase =
-      document.view().centredPhase && isSpectral(role_) && hasRole(document.job(), Role::Phase);
-  std::vector<PictureKey> wanted{{document, request}};
-  if (showsMask(document.job(), role_)) {
-    request.layer = Layer::Mask;
-    request.centredPhase = false;
-    wanted.emplace_back(document, request);
-  }
-  return wanted;
+std::vector<PictureKey> Pane::keys() const {
+  const Document& own = *document();
+  const Framing full(scene().plane, scene().viewport, {{}, scene().leaderRoom.value_or(room())});
+  std::vector<PictureKey> wanted;
+  for (const PictureRequest& request :
+       requestsFor(own.job(), own.view(), role_, full.request(devicePixelRatio())))
+    wanted.emplace_back(own, request);
+  if (!scene().plane.isTurnedVolume()) return wanted;
+  PictureKey& turned = wanted.front();
+  if ((isMoving() || !picture_) && !holds(turned)) turned.request = quickVersion(turned.request, onGpu_);
+  if (scene().plane.casting != Casting::Surface) return wanted;
+  const PictureKey survey(own, surveyFor(turned.request));
+  return survey_ ? std::vector{survey, turned} : std::vector{survey};
 }
 
 std::vector<PictureKey> Pane::missing() const {
   if (refused_) return {};
-  std::vector<PictureKey> wanted = keys(devicePixelRatio());
+  std::vector<PictureKey> wanted = keys();
   std::erase_if(wanted, [&](const PictureKey& key) { return holds(key) || key.content == refusedMask_; });
   return wanted;
 }
 
 bool Pane::holds(const PictureKey& key) const {
-  return (picture_ && picture_->key == key) || (mask_ && mask_->key == key);
+  return std::ranges::any_of(std::array{picture_.get(), mask_.get(), survey_.get()},
+                             [&](const MadePicture* held) { return held != nullptr && held->key == key; });
 }
 
 void Pane::retry() {
@@ -159,20 +158,27 @@ void Pane::retry() {
 
 bool Pane::suits(const MadePicture& made, const Plane& plane) const {
   const PictureKey& key = made.key;
-  return key.documentId == session_.current()->id() && key.request.rowAxis == plane.row.axis &&
+  // Other castings give other kinds of value, which this one's colours would misstate.
+  const bool isCastAlike = key.request.layer == Layer::Mask || isSurvey(key.request) ||
+                           (key.request.casting == plane.casting && key.request.ofPower == plane.ofPower);
+  return isCastAlike && key.documentId == documentId_ && key.request.rowAxis == plane.row.axis &&
          key.request.columnAxis == plane.column.axis &&
          (key.request.layer == plane.layer || key.request.layer == Layer::Mask);
 }
 
 void Pane::receive(const std::shared_ptr<const MadePicture>& made) {
-  if (session_.current() == nullptr || !suits(*made, scene().plane)) return;
+  if (!suits(*made, scene().plane)) return;
+  if (isSurvey(made->key.request)) {
+    survey_ = made;
+    return;
+  }
   const bool isMask = made->key.request.layer == Layer::Mask;
   (isMask ? mask_ : picture_) = made;
   (isMask ? maskIsNew_ : pictureIsNew_) = true;
 }
 
 void Pane::refuse(const PictureKey& key, const QString& reason) {
-  if (!key.isOf(session_.current())) return;
+  if (!key.isOf(document())) return;
   if (key.request.layer == Layer::Mask) {
     refusedMask_ = key.content;
     mask_.reset();
@@ -186,21 +192,33 @@ void Pane::refuse(const PictureKey& key, const QString& reason) {
 void Pane::clear() {
   picture_.reset();
   mask_.reset();
+  survey_.reset();
+  restClock_.stop();
 }
 
 bool Pane::isCurrent() const {
-  return picture_ && picture_->key.request.layer == scene().plane.layer &&
-         picture_->key.isOf(session_.current());
+  return picture_ && picture_->key.request.layer == scene().plane.layer && picture_->key.isOf(document());
 }
 
-Scene withPictures(Scene scene, const std::vector<MadePicture>& pictures) {
-  for (const MadePicture& made : pictures) {
-    if (made.key.request.layer == Layer::Mask)
-      scene.veil = rasterOf(made, {}, anyRoom);
-    else
-      showIn(scene, &made, anyRoom);
-  }
-  return scene;
+const PictureCell* Pane::cellAt(QPointF point) const {
+  if (!isCurrent()) return nullptr;
+  const Picture& picture = picture_->picture;
+  const auto cellOf = [](double position, Range range, int cells) {
+    return static_cast<int>(std::floor((position + 0.5 - static_cast<double>(range.begin)) * cells /
+                                       static_cast<double>(range.length())));
+  };
+  const QPoint cell(cellOf(point.x(), picture.request.columns, picture.width),
+                    cellOf(point.y(), picture.request.rows, picture.height));
+  return QRect(0, 0, picture.width, picture.height).contains(cell)
+             ? &picture.cells[cell.y() * picture.width + cell.x()]
+             : nullptr;
+}
+
+std::optional<std::vector<Index>> Pane::sampleShownAt(QPointF point) const {
+  if (!scene().plane.camera) return sampleAt(scene().plane, point);
+  const PictureCell* cell = cellAt(point);
+  return cell != nullptr ? sampleSeen(scene().plane, picture_->shape, {point.x(), point.y(), cell->phase})
+                         : std::nullopt;
 }
 
 QPointF Pane::peakNear(QPointF point) const {

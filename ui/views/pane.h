@@ -3,6 +3,7 @@
 #include <QPointF>
 #include <QSize>
 #include <QString>
+#include <QTimer>
 #include <QWidget>
 #include <memory>
 #include <optional>
@@ -11,19 +12,23 @@
 #include "ui/model/session.h"
 #include "ui/plots/picture_plot.h"
 #include "ui/views/automatic_range.h"
+#include "ui/views/planes.h"
 
 namespace fscope::ui {
 
-/// One picture of the current document: it says what it needs from the engine, and shows what it gets.
+/// One picture of a document: it says what it needs from the engine, and shows what it gets.
 class Pane : public PicturePlot {
   Q_OBJECT
 
  public:
-  /// `range` is shared by the panes of one role. See planeOf for `cut`.
-  Pane(Session& session, Role role, int cut, AutomaticRange& range, QWidget* parent);
+  Pane(Session& session, Role role, Cut cut, QWidget* parent);
 
   Role role() const { return role_; }
-  int cut() const { return cut_; }
+  Cut cut() const { return cut_; }
+
+  /// Null once that is closed, or has nothing more for this pane.
+  Document* document() const;
+  void setDocument(const Document& document) { documentId_ = document.id(); }
 
   /// Brings the scene up to date with the document.
   void sync();
@@ -31,8 +36,17 @@ class Pane : public PicturePlot {
   /// From now on it frames and orders what another pane of the same layer does, so one picture serves both.
   void follow(const Pane* leader) { leader_ = leader; }
 
+  /// From now on its automatic range spans those of these panes too.
+  void shareRangeWith(std::vector<const Pane*> siblings) { siblings_ = std::move(siblings); }
+  /// Chooses the contrast from what it shows now.
+  void resetRange() { range_.reset(); }
+
+  /// A turned volume is drawn quickly while it changes, and in full a moment after that.
+  bool isMoving() const { return restClock_.isActive(); }
+  void setOnGpu(bool onGpu) { onGpu_ = onGpu; }
+
   /// The pictures that it should show now: its layer, and over a spectrum the mask.
-  std::vector<PictureKey> keys(double pixelRatio) const;
+  std::vector<PictureKey> keys() const;
 
   /// Those of them that it lacks.
   std::vector<PictureKey> missing() const;
@@ -65,23 +79,39 @@ class Pane : public PicturePlot {
   /// The middle of the strongest cell within a few pixels of a point if it stands out, else the point.
   QPointF peakNear(QPointF point) const;
 
+  /// The picture's cell at a point, or null.
+  const PictureCell* cellAt(QPointF point) const;
+  /// The sample that it shows at a point. Through a camera there may be none.
+  std::optional<std::vector<Index>> sampleShownAt(QPointF point) const;
+
  signals:
   /// Its pixels or their shading have changed.
   void shaded();
+  /// It has stopped moving, and needs a finer picture.
+  void rested();
 
  private:
   void buildScene();
+  void describe(Scene& scene, const Document& document) const;
+  void watchMovement();
   bool suits(const MadePicture& made, const Plane& plane) const;
-  Shading currentShading(const Document& document);
+  Shading currentShading(const Document& document, const Plane& plane);
 
   Session& session_;
   Role role_;
-  int cut_;
-  AutomaticRange& range_;
+  Cut cut_;
+  int documentId_ = 0;
+  AutomaticRange range_;
+  std::optional<Interval> ownRange_;
+  std::vector<const Pane*> siblings_;
   const Pane* leader_ = nullptr;
-  QSize shadedFor_;
+  std::optional<QSize> shadedFor_;
   std::shared_ptr<const MadePicture> picture_;
   std::shared_ptr<const MadePicture> mask_;
+  std::shared_ptr<const MadePicture> survey_;
+  std::optional<PictureKey> lastView_;
+  QTimer restClock_;
+  bool onGpu_ = false;
   bool pictureIsNew_ = false;
   bool maskIsNew_ = false;
   AutomaticRange weightRange_;
@@ -90,11 +120,5 @@ class Pane : public PicturePlot {
   QString refusal_;
   QString waiting_;
 };
-
-/// A pane's pixels. A spectrum with more cells than `room` has pixels is shrunk so that no peak is lost.
-Raster rasterOf(const MadePicture& made, const Shading& shading, QSize room);
-
-/// The scene with other pictures, as Pane::keys asked for them.
-Scene withPictures(Scene scene, const std::vector<MadePicture>& pictures);
 
 }  // namespace fscope::ui

@@ -26,11 +26,12 @@ bool PaneInput::eventFilter(QObject*, QEvent* event) {
     if (std::exchange(pointer_, std::nullopt)) emit readoutChanged({});
     if (event->type() == QEvent::Hide && drag_) release();
   }
-  if (!event->isInputEvent() || session_.current() == nullptr) return false;
   // The document may have changed since the pane was last brought up to date.
-  if (!hasRole(session_.current()->job(), pane_.role()) ||
-      (pane_.cut() > 0 && !session_.current()->view().orthogonal))
-    return false;
+  if (!event->isInputEvent() || pane_.document() == nullptr) return false;
+  if (event->type() == QEvent::MouseButtonPress || event->type() == QEvent::MouseButtonDblClick ||
+      event->type() == QEvent::Wheel || event->type() == QEvent::KeyPress)
+    session_.setCurrent(pane_.document());
+  if (pane_.document() == nullptr) return false;
   pane_.sync();
   switch (event->type()) {
     case QEvent::MouseButtonPress: press(*static_cast<QMouseEvent*>(event)); return true;
@@ -56,18 +57,25 @@ bool PaneInput::eventFilter(QObject*, QEvent* event) {
   }
 }
 
-Press PaneInput::pressAt(QPointF pixel) const {
-  const Framing framing = pane_.framing();
-  return {*session_.current(),
-          pane_.scene().plane,
-          framing.positionAt(pixel),
-          {1 / framing.transform().m11(), 1 / framing.transform().m22()}};
+std::optional<Motion> PaneInput::toolMotionAt(QPointF pixel) {
+  if (!QRectF(pane_.framing().frame()).adjusted(-4, -4, 4, 4).contains(pixel) || pane_.scene().plane.camera)
+    return std::nullopt;
+  const Tool& tool = session_.tool();
+  if (tool.placesProbes) return probeMotion(session_, pane_, pixel);
+  if (tool == lineTool && pane_.role() == Role::Spectrum) {
+    Motion motion = lineMotion(pane_, pixel);
+    motion.finish = [this] { emit lineDrawn(); };
+    return motion;
+  }
+  return std::nullopt;
 }
 
 std::optional<Gesture> PaneInput::gestureAt(QPointF pixel) const {
-  if (!QRectF(pane_.framing().frame()).adjusted(-4, -4, 4, 4).contains(pixel)) return std::nullopt;
-  const Press press = pressAt(pixel);
   const Tool& tool = session_.tool();
+  if (!QRectF(pane_.framing().frame()).adjusted(-4, -4, 4, 4).contains(pixel) || pane_.scene().plane.camera ||
+      tool.placesProbes)
+    return std::nullopt;
+  const Press press = pressOn(pane_, pixel);
   if (pane_.role() == Role::Image) return regionGesture(press, tool);
   if (pane_.role() != Role::Spectrum) return std::nullopt;
   try {
@@ -85,28 +93,47 @@ void PaneInput::press(const QMouseEvent& event) {
   emit pressed();
   if (event.button() == Qt::RightButton) return;
   const Document& document = *session_.current();
-  drag_ = Drag{document.id(), document.revision(), event.position()};
+  drag_ = Drag{document.id(), document.revision(), event.position(), document.view()};
   const bool usesTool = event.button() == Qt::LeftButton && !event.modifiers().testFlag(Qt::ShiftModifier);
   if (const auto gesture = usesTool ? gestureAt(event.position()) : std::nullopt) {
     beginGesture(*gesture, event.position());
-  } else if (usesTool && session_.tool() == lineTool && pane_.role() == Role::Spectrum) {
-    beginLine(event.position());
+  } else if (const auto motion = usesTool ? toolMotionAt(event.position()) : std::nullopt) {
+    drag_->motion = *motion;
   } else {
-    beginPan(event);
+    beginPan(event, usesTool);
   }
 }
 
-void PaneInput::beginPan(const QMouseEvent& event) {
+void PaneInput::beginPan(const QMouseEvent& event, bool usesTool) {
   const QPointF start = event.position();
-  drag_->move = [this, start, framing = pane_.framing()](QPointF pixel) {
-    setViewport(framing.panned(pixel - start));
+  const Plane& plane = pane_.scene().plane;
+  const Tool& tool = session_.tool();
+  if (usesTool && plane.camera) {
+    drag_->motion.move = [this, last = start,
+                          turnsCut = event.modifiers().testFlag(Qt::ControlModifier)](QPointF pixel) mutable {
+      turnBy(pane_, pixel - std::exchange(last, pixel), turnsCut);
+    };
+  } else {
+    drag_->motion.move = [this, start, framing = pane_.framing()](QPointF pixel) {
+      setViewport(framing.panned(pixel - start));
+    };
+  }
+  if (usesTool && tool != panTool && tool != pickTool &&
+      (plane.camera || (plane.projectAxis && tool.placesProbes)))
+    emit session_.remarked("This tool works in a slice, and not in 3-D or in a projection.");
+  drag_->motion.click = [this, start, picks = usesTool && tool == pickTool,
+                         extend = event.modifiers() != Qt::NoModifier] {
+    if (!QRectF(pane_.framing().frame()).contains(start)) return;
+    if (picks)
+      session_.attemptHere([&] { pickProbe(session_, pane_, start); });
+    else
+      pick(start, extend);
   };
-  drag_->click = [this, start, extend = event.modifiers() != Qt::NoModifier] { pick(start, extend); };
   pane_.setCursor(Qt::ClosedHandCursor);
 }
 
 void PaneInput::beginGesture(const Gesture& gesture, QPointF pixel) {
-  drag_->move = [this, gesture, framing = pane_.framing()](QPointF at) {
+  drag_->motion.move = [this, gesture, framing = pane_.framing()](QPointF at) {
     Document& document = *session_.current();
     const Operation operation = gesture.shape(framing.positionAt(at));
     Recipe recipe = document.settledRecipe();
@@ -114,58 +141,39 @@ void PaneInput::beginGesture(const Gesture& gesture, QPointF pixel) {
       recipe.add(operation);
     else
       recipe.steps[gesture.step].operation = operation;
-    if (const auto* region = std::get_if<RegionStep>(&operation)) fitTiles(recipe, *region, document.job());
     document.preview(recipe, !isMask(operation));
     if (gesture.step < 0 && document.isPreviewing()) document.selectStepLike(operation);
   };
   if (gesture.step >= 0) session_.current()->selectStep(gesture.step);
-  if (gesture.actsAtOnce) drag_->move(pixel);
-}
-
-void PaneInput::beginLine(QPointF pixel) {
-  const Plane plane = pane_.scene().plane;
-  const auto sharesAt = [plane, framing = pane_.framing(),
-                         shape = session_.current()->job().shapeOf(Layer::Spectrum)](QPointF at) {
-    const std::vector<Index> sample = sampleAt(plane, framing.positionAt(at));
-    std::array<double, maxAxes> shares{};
-    for (std::size_t axis = 0; axis < sample.size(); ++axis)
-      shares[axis] = (static_cast<double>(sample[axis]) + 0.5) / static_cast<double>(shape[axis]);
-    return shares;
-  };
-  auto anchor = sharesAt(pixel);
-  const auto& line = session_.current()->findings().line;
-  const Press press = pressAt(pixel);
-  for (std::size_t end = 0; end < line.size(); ++end) {
-    if (press.pixelsBetween(press.point, lineEndIn(line[end], plane)) < 6) anchor = line[1 - end];
-  }
-  drag_->move = [this, anchor, sharesAt](QPointF at) {
-    session_.current()->changeFindings([&](Findings& findings) { findings.line = {anchor, sharesAt(at)}; });
-  };
-  drag_->click = [this] {
-    session_.current()->changeFindings([](Findings& findings) { findings.line.clear(); });
-  };
+  if (gesture.actsAtOnce) drag_->motion.move(pixel);
 }
 
 void PaneInput::pick(QPointF pixel, bool extend) {
-  if (!QRectF(pane_.framing().frame()).contains(pixel)) return;
   Document& document = *session_.current();
-  const Press press = pressAt(pixel);
+  const Press press = pressOn(pane_, pixel);
   const std::vector<std::vector<double>> peaks = document.findings().peaks;
   const SpectrumMap map(document.job(), press.plane);
-  for (int peak = 0; pane_.role() == Role::Spectrum && peak < std::ssize(peaks); ++peak) {
+  for (int peak = 0; pane_.role() == Role::Spectrum && map.showsFrequencies() && peak < std::ssize(peaks);
+       ++peak) {
     if (peaks[peak].size() != document.job().transform().axes.size()) break;
     const std::vector<double> bins = document.job().binsOf(peaks[peak], "px");
-    if (std::min(press.pixelsBetween(press.point, map.pointOf(bins)),
-                 press.pixelsBetween(press.point, map.pointOf(mirrored(bins)))) > 7)
-      continue;
+    const auto isAt = [&](const std::vector<double>& each) {
+      return map.depthOf(each) <= 1.5 && press.pixelsBetween(press.point, map.pointOf(each)) <= 7;
+    };
+    if (!isAt(bins) && !isAt(mirrored(bins))) continue;
     document.changeFindings([&](Findings& findings) {
       if (!extend) findings.chosenPeaks.clear();
       if (std::erase(findings.chosenPeaks, peak) == 0) findings.chosenPeaks.push_back(peak);
     });
     return;
   }
-  if (document.view().orthogonal)
-    document.changeView([&](ViewState& view) { moveTo(view, document.job(), press.plane, press.point); });
+  const Plane& plane = press.plane;
+  const auto sample =
+      document.view().orthogonal || plane.camera ? pane_.sampleShownAt(press.point) : std::nullopt;
+  if (!sample) return;
+  std::vector<int> axes{plane.row.axis, plane.column.axis};
+  if (plane.camera) axes.push_back(plane.camera->depthAxis);
+  document.changeView([&](ViewState& view) { moveTo(view, document.job(), plane.layer, *sample, axes); });
 }
 
 void PaneInput::move(QPointF pixel) {
@@ -173,17 +181,18 @@ void PaneInput::move(QPointF pixel) {
   if (drag_ && !isDragValid()) drag_.reset();
   if (drag_) {
     drag_->hasMoved = drag_->hasMoved || QLineF(drag_->start, pixel).length() >= dragThreshold;
-    if (drag_->hasMoved) drag_->move(pixel);
+    if (drag_->hasMoved) drag_->motion.move(pixel);
     return;
   }
   const auto gesture = gestureAt(pixel);
-  pane_.setCursor(gesture ? gesture->cursor : Qt::CrossCursor);
+  const auto motion = toolMotionAt(pixel);
+  pane_.setCursor(gesture ? gesture->cursor : motion ? motion->cursor : Qt::CrossCursor);
   refreshReadout();
 }
 
 void PaneInput::release() {
   if (drag_ && isDragValid()) {
-    if (!drag_->hasMoved && drag_->click) drag_->click();
+    if (const auto end = drag_->hasMoved ? drag_->motion.finish : drag_->motion.click) end();
     session_.current()->commit();
   }
   drag_.reset();
@@ -192,7 +201,11 @@ void PaneInput::release() {
 
 bool PaneInput::handleKey(const QKeyEvent& event) {
   const auto pan = [&](double x, double y) {
-    setViewport(pane_.framing().panned(QPointF(x, y) * 40));
+    if (pane_.scene().plane.camera && !event.modifiers().testFlag(Qt::ShiftModifier))
+      turnBy(pane_, QPointF(x, y) * -std::max(200, pane_.framing().frame().width()) / 18,
+             event.modifiers().testFlag(Qt::ControlModifier));
+    else
+      setViewport(pane_.framing().panned(QPointF(x, y) * 40));
     return true;
   };
   switch (event.key()) {
@@ -202,6 +215,7 @@ bool PaneInput::handleKey(const QKeyEvent& event) {
     case Qt::Key_Down: return pan(0, -1);
     case Qt::Key_Escape:
       session_.current()->abandon();
+      if (drag_ && isDragValid()) session_.current()->setView(drag_->before);
       drag_.reset();
       return true;
     default: return false;
@@ -210,7 +224,8 @@ bool PaneInput::handleKey(const QKeyEvent& event) {
 
 bool PaneInput::isDragValid() const {
   const Document* document = session_.current();
-  return document != nullptr && document->id() == drag_->id && document->revision() == drag_->revision;
+  return document != nullptr && document == pane_.document() && document->id() == drag_->id &&
+         document->revision() == drag_->revision;
 }
 
 void PaneInput::zoomBy(double factor, QPointF aboutPixel) {
@@ -218,43 +233,28 @@ void PaneInput::zoomBy(double factor, QPointF aboutPixel) {
 }
 
 void PaneInput::setViewport(const Viewport& viewport) {
-  Document& document = *session_.current();
-  document.changeView([&](ViewState& view) { view.*viewportOf(document.job(), pane_.role()) = viewport; });
+  Document& document = *pane_.document();
+  session_.setCurrent(&document);
+  document.changeView(
+      [&](ViewState& view) { view.*viewportOf(document.job(), view, pane_.role()) = viewport; });
 }
 
 void PaneInput::refreshReadout() {
   if (!pointer_ || drag_) return;
   const Framing framing = pane_.framing();
-  const Plane& plane = pane_.scene().plane;
-  if (!pane_.isCurrent() || !QRectF(framing.frame()).contains(*pointer_)) {
-    emit readoutChanged({});
-    return;
-  }
-  const Document& document = *session_.current();
-  const std::vector<Index> pointed = sampleAt(plane, framing.positionAt(*pointer_));
-  const bool centred =
-      document.view().centredPhase && plane.layer == Layer::Spectrum && document.job().isComplex(plane.layer);
-  const auto read = [this, &tasks = session_.tasks(), plane, pointed, centred, job = document.job(),
-                     view = document.view(), key = PictureKey(document, {.layer = plane.layer})](
-                        Engine& engine, const Progress& progress) {
-    // A projection shows the largest sample along its axis, so that is the one to read out.
-    std::vector<std::vector<Index>> samples(
-        plane.projectAxis ? job.shapeOf(plane.layer)[*plane.projectAxis] : 1, pointed);
-    for (Index depth = 1; depth < std::ssize(samples); ++depth) samples[depth][*plane.projectAxis] = depth;
-    const auto values = engine.valuesAt(job, plane.layer, samples, centred, progress);
-    const bool bySize = plane.layer == Layer::Spectrum || job.isComplex(plane.layer);
-    const auto largest = std::ranges::max_element(
-        values, {}, [&](std::complex<double> value) { return bySize ? std::abs(value) : value.real(); });
-    tasks.post(
-        [this, key,
-         readout =
-             readoutOf(job, view, plane.layer, samples[largest - values.begin()], *largest).toStdString()] {
-          if (pointer_ && key.isOf(session_.current())) emit readoutChanged(QString::fromStdString(readout));
-        });
-  };
-  session_.tasks().request("Reading a value", read, [this](const Outcome& outcome) {
-    if (pointer_ && outcome.kind == Outcome::Kind::Failed) emit readoutChanged(sentence(outcome.error));
-  });
+  const auto read = pane_.isCurrent() && QRectF(framing.frame()).contains(*pointer_)
+                        ? readerAt(pane_, framing.positionAt(*pointer_))
+                        : nullptr;
+  if (!read) return emit readoutChanged({});
+  const auto readout = std::make_shared<QString>();
+  session_.tasks().request(
+      "Reading a value",
+      [read, readout](Engine& engine, const Progress& progress) { *readout = read(engine, progress); },
+      [this, readout,
+       key = PictureKey(*pane_.document(), {.layer = pane_.scene().plane.layer})](const Outcome& outcome) {
+        if (pointer_ && key.isOf(pane_.document()) && outcome.kind != Outcome::Kind::Stopped)
+          emit readoutChanged(outcome.kind == Outcome::Kind::Done ? *readout : sentence(outcome.error));
+      });
 }
 
 }  // namespace fscope::ui

@@ -6,10 +6,9 @@
 #include <QObject>
 #include <QPointF>
 #include <QString>
-#include <functional>
 #include <optional>
 
-#include "ui/views/pane.h"
+#include "ui/views/motion.h"
 #include "ui/views/region_gesture.h"
 
 namespace fscope::ui {
@@ -29,6 +28,7 @@ class PaneInput : public QObject {
  signals:
   void pressed();
   void doubleClicked();
+  void lineDrawn();
   void readoutChanged(const QString& readout);
 
  protected:
@@ -40,17 +40,16 @@ class PaneInput : public QObject {
     int id = 0;
     int revision = 0;
     QPointF start;
+    ViewState before;
     bool hasMoved = false;
-    std::function<void(QPointF pixel)> move;
-    std::function<void()> click;
+    Motion motion;
   };
 
-  Press pressAt(QPointF pixel) const;
+  std::optional<Motion> toolMotionAt(QPointF pixel);
   std::optional<Gesture> gestureAt(QPointF pixel) const;
   void press(const QMouseEvent& event);
-  void beginPan(const QMouseEvent& event);
+  void beginPan(const QMouseEvent& event, bool usesTool);
   void beginGesture(const Gesture& gesture, QPointF pixel);
-  void beginLine(QPointF pixel);
   void pick(QPointF pixel, bool extend);
   void move(QPointF pixel);
   void release();

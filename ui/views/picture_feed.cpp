@@ -15,10 +15,6 @@ std::string forecastOf(const Forecast& size) {
                      size.fits ? "" : fmt::format(", in {} slabs", size.slabs));
 }
 
-MadePicture fulfil(const PictureKey& key, const Job& job, Engine& engine, const Progress& progress) {
-  return {key, job.shapeOf(key.request.layer), engine.picture(job, key.request, progress)};
-}
-
 }  // namespace
 
 PictureFeed::PictureFeed(Session& session) : session_(session), tracker_(session.tasks(), "Transforming") {
@@ -45,6 +41,7 @@ void PictureFeed::fetch(const std::vector<Pane*>& panes) {
     predicted_ = {};
     emit forecast({});
   }
+  if (isRefining_ && std::ranges::any_of(panes, &Pane::isMoving)) tracker_.want({});
   tracker_.want(spectrum, document != nullptr && document->isPreviewing() && document->id() == documentId_);
   if (tracker_.isBusy()) return;
   const bool wasCancelled = std::exchange(cancelled_, false);
@@ -53,14 +50,18 @@ void PictureFeed::fetch(const std::vector<Pane*>& panes) {
   std::vector<Request> requests;
   for (Pane* pane : panes) {
     if (renewing_) pane->retry();
-    for (PictureKey& key : renewing_ ? pane->keys(pane->devicePixelRatio()) : pane->missing())
-      requests.push_back({pane, std::move(key)});
+    pane->setOnGpu(onGpu_);
+    for (PictureKey& key : renewing_ ? pane->keys() : pane->missing())
+      requests.push_back({pane, std::move(key), pane->document()->job()});
   }
   renewing_ = false;
   const Identity result = filters ? identityOf(document->job(), Layer::Result) : Identity();
   const bool reports = filters && result != reported_;
   if (requests.empty() && !reports) return;
   if (reports) reported_ = result;
+  isRefining_ = !reports && std::ranges::all_of(requests, [](const Request& request) {
+    return request.pane->scene().plane.isTurnedVolume() && request.key.request.camera->mostCells == 0;
+  });
   documentId_ = document->id();
   // What was waiting for the cancelled task to end does not start either.
   if (wasCancelled) return settle(requests, {Outcome::Kind::Stopped}, true);
@@ -77,7 +78,14 @@ Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Request>& r
                                    bool predict) {
   return [this, &tasks = session_.tasks(), job, requests, report, predict](Engine& engine,
                                                                            const Progress& progress) {
-    if (predict) tasks.post([this, needs = forecastOf(engine.forecast(job))] { emit forecast(text(needs)); });
+    if (predict) {
+      std::vector<PictureRequest> turned;
+      for (const Request& request : requests) {
+        if (request.key.request.camera && request.job.data().data() == job.data().data())
+          turned.push_back(request.key.request);
+      }
+      tasks.post([this, needs = forecastOf(engine.forecast(job, turned))] { emit forecast(text(needs)); });
+    }
     const auto start = std::chrono::steady_clock::now();
     const auto elapsed = [&] {
       return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -86,8 +94,8 @@ Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Request>& r
     for (const Request& request : requests) {
       auto twin = std::ranges::find(made, request.key, &MadePicture::key);
       if (twin == made.end())
-        twin = made.insert(twin,
-                           std::make_shared<const MadePicture>(fulfil(request.key, job, engine, progress)));
+        twin = made.insert(
+            twin, std::make_shared<const MadePicture>(fulfil(request.key, request.job, engine, progress)));
       const std::shared_ptr<const MadePicture> made = *twin;
       // The pictures of a quick frame appear together; those of a slow one as they come.
       tasks.post([this, pane = request.pane, made, isSlow = elapsed() > 0.05] {
@@ -101,8 +109,10 @@ Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Request>& r
         emit filterReported();
       });
     }
-    tasks.post(
-        [this, seconds = elapsed(), onGpu = engine.lastRun().device.isGpu()] { emit timed(seconds, onGpu); });
+    tasks.post([this, seconds = elapsed(), onGpu = engine.lastRun().device.isGpu()] {
+      onGpu_ = onGpu;
+      emit timed(seconds, onGpu);
+    });
   };
 }
 
@@ -118,25 +128,6 @@ void PictureFeed::settle(const std::vector<Request>& requests, const Outcome& ou
     }
   }
   emit changed();
-}
-
-void PictureFeed::fetchFigure(Pane& pane, const std::function<void(const Figure&)>& use) {
-  // Spectra keep the screen's cells, in which a peak of one bin is still large enough to see.
-  const std::vector<PictureKey> keys =
-      pane.keys(isSpectral(pane.role()) ? pane.devicePixelRatio() : figurePixelRatio);
-  const auto pictures = std::make_shared<std::vector<MadePicture>>();
-  session_.tasks().enqueue(
-      "Drawing a figure",
-      [job = session_.current()->job(), keys, pictures](Engine& engine, const Progress& progress) {
-        for (const PictureKey& key : keys) pictures->push_back(fulfil(key, job, engine, progress));
-      },
-      [this, &pane, scene = pane.scene(), pictures, use](const Outcome& outcome) {
-        // Without a picture on the screen there is no range for the figure's colours.
-        if (outcome.kind == Outcome::Kind::Done && scene.picture.image.isNull())
-          return session_.reportError(say("{} shows no picture, so it gives no figure.", scene.title));
-        if (session_.check(outcome))
-          session_.attempt([&] { use(pane.figureOf(withPictures(scene, *pictures))); });
-      });
 }
 
 }  // namespace fscope::ui

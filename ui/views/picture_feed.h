@@ -26,9 +26,6 @@ class PictureFeed : public QObject {
   /// Of the current document's masks as they are or were a moment ago. Nothing without masks.
   const std::optional<FilterReport>& filterReport() const { return report_; }
 
-  /// Makes the pane's figure from finer pictures than the screen needs.
-  void fetchFigure(Pane& pane, const std::function<void(const Figure&)>& use);
-
  signals:
   /// Panes have received pictures, or a task has ended: time to sync them and fetch again.
   void changed();
@@ -42,6 +39,7 @@ class PictureFeed : public QObject {
   struct Request {
     Pane* pane;
     PictureKey key;
+    Job job;
   };
 
   Worker::Task makeTask(const Job& job, const std::vector<Request>& requests, bool report, bool predict);
@@ -52,6 +50,8 @@ class PictureFeed : public QObject {
   int documentId_ = 0;      ///< Of the last task.
   bool cancelled_ = false;  ///< By the user, while a task was under way.
   bool renewing_ = false;
+  bool isRefining_ = false;  ///< The task only draws turned volumes in full, so it gives way to the hand.
+  bool onGpu_ = false;
   Identity predicted_;
   Identity reported_;
   std::optional<FilterReport> report_;

@@ -2,28 +2,41 @@
 
 #include "ui/model/document.h"
 #include "ui/model/wording.h"
+#include "ui/views/turning.h"
 
 namespace fscope::ui {
 namespace {
 
-Layer layerOf(const ViewState& view, Role role) {
-  if (isSpectral(role)) return Layer::Spectrum;
-  if (role == Role::Image) return Layer::Image;
-  return view.showRemoved ? Layer::Removed : Layer::Result;
+std::optional<double> aspectOf(const PlaneAxis& row, const PlaneAxis& column) {
+  const auto factor = unitFactor(row.unit, column.unit);
+  if (row.axis < 0 || !factor) return std::nullopt;
+  const double aspect = static_cast<double>(column.length) * column.step /
+                        (static_cast<double>(row.length) * row.step * *factor);
+  // A sliver would show nothing.
+  return aspect > 1 / 16.0 && aspect < 16 ? std::optional(aspect) : std::nullopt;
 }
 
-/// The place in the image of a layer's first sample.
-Index firstSample(const Job& job, Layer layer, int axis) {
-  return layer == Layer::Image ? 0 : job.transform().region[axis].begin;
+/// Where values are summed or seen through a camera, complex ones count by their magnitudes.
+bool keepsPhase(const ViewState& view) {
+  return !view.volume.isShown && (!view.projection || view.projectedBy == Casting::Maximum);
 }
 
-bool isFrequencyAxis(const Job& job, Layer layer, int axis) {
-  return layer == Layer::Spectrum && job.transform().transforms(axis);
+/// How the cells of a spectrum that holds only one part give that part.
+Part cellPart(const Job& job, Part fixed) {
+  if (job.transform().isAveraged()) return Part::Power;
+  if (fixed == Part::Power || fixed == Part::Psd) return Part::Psd;
+  return fixed == Part::Magnitude || fixed == Part::LogMagnitude ? Part::Complex : Part::Real;
 }
+
+}  // namespace
 
 PlaneAxis planeAxis(const Job& job, const ViewState& view, Layer layer, int axis) {
   if (axis < 0) return {};
-  const AxisScale scale = handyScale(job.calibration()[axis]);
+  AxisScale scale = axisScale(job.calibration()[axis]);
+  // Axes that have a measure in common share the unit of the last.
+  const std::string last = axisScale(job.calibration().back()).unit;
+  if (const auto factor = scale.spacing ? unitFactor(scale.unit, last) : std::nullopt)
+    scale = {*scale.spacing * *factor, last};
   PlaneAxis result{axis,
                    job.shapeOf(layer)[axis],
                    static_cast<double>(-coordinateOffset(job, view, layer, axis)),
@@ -41,24 +54,6 @@ PlaneAxis planeAxis(const Job& job, const ViewState& view, Layer layer, int axis
   return result;
 }
 
-std::optional<double> aspectOf(const PlaneAxis& row, const PlaneAxis& column) {
-  const auto factor = unitFactor(row.unit, column.unit);
-  if (row.axis < 0 || !factor) return std::nullopt;
-  const double aspect = static_cast<double>(column.length) * column.step /
-                        (static_cast<double>(row.length) * row.step * *factor);
-  // A sliver would show nothing.
-  return aspect > 1 / 16.0 && aspect < 16 ? std::optional(aspect) : std::nullopt;
-}
-
-/// How the cells of a spectrum that holds only one part give that part.
-Part cellPart(const Job& job, Part fixed) {
-  if (job.transform().isAveraged()) return Part::Power;
-  if (fixed == Part::Power || fixed == Part::Psd) return Part::Psd;
-  return fixed == Part::Magnitude || fixed == Part::LogMagnitude ? Part::Complex : Part::Real;
-}
-
-}  // namespace
-
 Part fixedPart(const Job& job) {
   const Transform& transform = job.transform();
   if (transform.stored) return transform.stored->part;
@@ -70,6 +65,13 @@ bool hasRole(const Job& job, Role role) {
   return role == Role::Spectrum || job.canInvert();
 }
 
+bool hasPicture(const Job& job, const ViewState& view, Role role, Cut cut) {
+  const bool suitsView =
+      view.volume.isShown ? cut >= Cut::Volume : cut == Cut::Own || (view.orthogonal && cut < Cut::Volume);
+  return suitsView && hasRole(job, role) && (role != Role::Phase || keepsPhase(view)) &&
+         (role != Role::Result || job.recipe().hasMasks());
+}
+
 Index coordinateOffset(const Job& job, const ViewState& view, Layer layer, int axis) {
   return firstSample(job, layer, axis) - (view.centredImage ? job.data().shape()[axis] / 2 : 0);
 }
@@ -78,36 +80,27 @@ bool allowsLogarithm(Part part) {
   return part == Part::Complex || part == Part::Magnitude || part == Part::Power || part == Part::Psd;
 }
 
-int depthAxis(const ViewState& view, int rank) {
-  int axis = rank - 1;
-  while (axis == view.rowAxis || axis == view.columnAxis) --axis;
-  return axis;
-}
-
-std::vector<Index> placeIn(const Job& job, const ViewState& view, Layer layer) {
-  Shape place = job.shapeOf(layer);
-  for (int axis = 0; axis < std::ssize(place); ++axis) {
-    const Index wanted = isFrequencyAxis(job, layer, axis) ? job.origin(axis) + view.bin[axis]
-                                                           : view.slice[axis] - firstSample(job, layer, axis);
-    place[axis] = std::clamp<Index>(wanted, 0, place[axis] - 1);
-  }
-  return place;
-}
-
-Plane planeOf(const Job& job, const ViewState& view, Role role, int cut) {
+Plane planeOf(const Job& job, const ViewState& view, Role role, Cut cut) {
   std::array<int, 3> axes{view.rowAxis, view.columnAxis,
                           job.data().rank() > 2 ? depthAxis(view, job.data().rank()) : -1};
-  if (cut > 0) std::swap(axes[cut - 1], axes[2]);
+  if (cut == Cut::Second || cut == Cut::Third) std::swap(axes[cut == Cut::Second ? 0 : 1], axes[2]);
   if (axes[0] > axes[1]) std::swap(axes[0], axes[1]);
   Plane plane{.layer = layerOf(view, role)};
   plane.row = planeAxis(job, view, plane.layer, axes[0]);
   plane.column = planeAxis(job, view, plane.layer, axes[1]);
   plane.aspect = aspectOf(plane.row, plane.column);
-  if (view.projection) plane.projectAxis = axes[2];
+  if (view.projection && cut < Cut::Volume) {
+    plane.projectAxis = axes[2];
+    plane.casting = view.projectedBy;
+  }
   plane.position = placeIn(job, view, plane.layer);
-  for (const int axis : {axes[0], axes[1], plane.projectAxis.value_or(-1)}) {
+  for (const int axis : {axes[0], axes[1], view.projection || cut >= Cut::Volume ? axes[2] : -1}) {
     if (axis >= 0) plane.position[axis] = 0;
   }
+  if (cut >= Cut::Volume)
+    turn(plane, planeAxis(job, view, plane.layer, axes[2]), job, view.volume, cut == Cut::Oblique);
+  plane.ofPower = (plane.casting == Casting::Mean || plane.casting == Casting::Sum) &&
+                  shadingOf(job, view, role).part == Part::Power;
   return plane;
 }
 
@@ -119,47 +112,40 @@ std::vector<Index> sampleAt(const Plane& plane, QPointF point) {
   return sample;
 }
 
-void moveTo(ViewState& view, const Job& job, const Plane& plane, QPointF point) {
-  const std::vector<Index> sample = sampleAt(plane, point);
-  for (const int axis : {plane.row.axis, plane.column.axis}) {
-    if (isFrequencyAxis(job, plane.layer, axis)) {
-      view.bin[axis] = sample[axis] - job.origin(axis);
-    } else {
-      view.slice[axis] = sample[axis] + firstSample(job, plane.layer, axis);
-    }
-  }
-}
-
-Viewport ViewState::* viewportOf(const Job& job, Role role) {
+Viewport ViewState::* viewportOf(const Job& job, const ViewState& view, Role role) {
+  if (view.volume.isShown) return isSpectral(role) ? &ViewState::turnedSpectrum : &ViewState::turnedImage;
   if (isSpectral(role)) return &ViewState::spectrum;
   return role == Role::Result && job.recipe().find<RegionStep>() != nullptr ? &ViewState::region
                                                                             : &ViewState::image;
 }
 
-std::vector<Part> partsFor(const Job& job, Role role) {
+std::vector<Part> partsFor(const Job& job, const ViewState& view, Role role) {
   if (role == Role::Phase) return {Part::Phase};
   if (role != Role::Spectrum) {
     if (job.transform().real) return {Part::Complex};
+    if (!keepsPhase(view)) return {Part::Magnitude};
     return {Part::Magnitude, Part::Phase, Part::Real, Part::Imag};
   }
   if (fixedPart(job) != Part::Complex) return {fixedPart(job)};
+  if (!keepsPhase(view)) return {Part::Magnitude, Part::Power};
   if (job.isComplex(Layer::Spectrum)) return {Part::Magnitude, Part::Power, Part::Real, Part::Imag};
   return {Part::Magnitude, Part::Power, Part::Real};
 }
 
 Shading shadingOf(const Job& job, const ViewState& view, Role role) {
   const Look& look = view.look(role);
-  const std::vector<Part> parts = partsFor(job, role);
+  const std::vector<Part> parts = partsFor(job, view, role);
   Shading shading{.part = std::ranges::count(parts, look.part) > 0 ? look.part : parts.front(),
                   .map = look.map};
   const Part part = shading.part;
   shading.logarithmic = look.logarithmic && allowsLogarithm(part);
   if (role == Role::Spectrum && fixedPart(job) != Part::Complex) shading.part = cellPart(job, part);
+  if (shading.part == Part::Real && !keepsPhase(view)) shading.part = Part::Complex;
   if (part == Part::Phase && role != Role::Phase) shading.map = view.look(Role::Phase).map;
   return shading;
 }
 
-QString titleOf(const Job& job, const ViewState& view, Role role) {
+QString titleOf(const Job& job, const ViewState& view, Role role, const Plane& plane) {
   const bool isFixed = role == Role::Spectrum && fixedPart(job) != Part::Complex;
   const Part part = isFixed ? fixedPart(job) : shadingOf(job, view, role).part;
   QString title = titleOf(part);
@@ -176,7 +162,30 @@ QString titleOf(const Job& job, const ViewState& view, Role role) {
   } else if (job.transform().basis == Basis::Cosine) {
     title = part == Part::Real ? "Cosine coefficients" : "Cosine " + title.toLower();
   }
-  return view.projection ? title + ", maximum" : title;
+  if (isFixed && !keepsPhase(view) && cellPart(job, part) == Part::Real) title += " without its sign";
+  if (plane.casting == Casting::Surface)
+    return say(
+        "{}, surface at {}", title,
+        number(std::pow(plane.camera->level, shadingOf(job, view, role).part == Part::Power ? 2 : 1), 3));
+  if (plane.casting == Casting::Slice) return title + ", oblique slice";
+  return plane.camera || plane.projectAxis ? say("{}, {}", title, nameOf(plane.casting)) : title;
+}
+
+QString captionOf(const Job& job, const Plane& plane) {
+  if (plane.isCurve() || plane.isTurnedVolume()) return {};
+  const auto unitOf = [](const PlaneAxis& axis) {
+    return axis.unit.empty() ? QString() : say(" ({})", unitName(axis.unit));
+  };
+  if (!plane.camera)
+    return plane.column.name + (plane.column.unit == plane.row.unit ? "" : unitOf(plane.column)) + ", " +
+           plane.row.name + unitOf(plane.row);
+  const Vector3 normal = plane.camera->attitude.forward();
+  QString caption = "⊥";
+  for (int way = 0; way < 3; ++way) {
+    if (std::abs(normal[way]) < 0.005) continue;
+    caption += say(" {:+.2f}{}", normal[way], axisLabel(job.calibration(), plane.volumeAxes()[way]));
+  }
+  return caption + unitOf(plane.row);
 }
 
 }  // namespace fscope::ui

@@ -1,16 +1,15 @@
 #pragma once
 
+#include <QPointF>
 #include <QString>
-#include <complex>
-#include <vector>
+#include <functional>
 
-#include "core/recipe/job.h"
-#include "ui/model/view_state.h"
+#include "ui/views/pane.h"
 
 namespace fscope::ui {
 
-/// The line under the pictures for one sample of a layer, whose true value is `value`.
-QString readoutOf(const Job& job, const ViewState& view, Layer layer, const std::vector<Index>& sample,
-                  std::complex<double> value);
+/// Work that gives the line under the pictures for a point of a pane, with the true value there. Empty where
+/// the pane shows nothing.
+std::function<QString(Engine&, const Progress&)> readerAt(const Pane& pane, QPointF point);
 
 }  // namespace fscope::ui

@@ -19,6 +19,12 @@ RegionStep regionOf(const Job& job, const Plane& plane, const QRectF& box) {
   std::vector<Range> ranges = job.transform().region;
   ranges[plane.column.axis] = rangeBetween(box.left(), box.right(), plane.column.length);
   if (!plane.isCurve()) ranges[plane.row.axis] = rangeBetween(box.top(), box.bottom(), plane.row.length);
+  // One that is drawn on a slice outside the old region reaches that slice.
+  for (int axis = 0; axis < std::ssize(shape) && !cutsRegion(job, plane); ++axis) {
+    if (axis != plane.row.axis && axis != plane.column.axis && axis != plane.projectAxis)
+      ranges[axis] = {std::min(ranges[axis].begin, plane.position[axis]),
+                      std::max(ranges[axis].end, plane.position[axis] + 1)};
+  }
   // Leaving out whole leading axes lets the recipe suit stacks of any length.
   int first = 0;
   while (first < plane.row.axis && ranges[first].length() == shape[first]) ++first;
@@ -43,7 +49,7 @@ std::optional<Gesture> regionGesture(const Press& press, const Tool& tool) {
   const QPointF start = press.point;
   const QSizeF slack = press.pixel * gripReach;
   const bool isNear =
-      step >= 0 &&
+      step >= 0 && cutsRegion(job, press.plane) &&
       box.adjusted(-slack.width(), -slack.height(), slack.width(), slack.height()).contains(start);
   // -1 for the first edge along an axis, 1 for the last, and 0 for neither.
   const auto edgeAt = [](double at, double first, double last, double margin) {
@@ -79,17 +85,6 @@ std::optional<Gesture> regionGesture(const Press& press, const Tool& tool) {
                        std::clamp(std::round(shift.y()), -0.5 - box.top(), last.y() - box.bottom())));
                  },
                  Qt::SizeAllCursor};
-}
-
-void fitTiles(Recipe& recipe, const RegionStep& region, const Job& job) {
-  const std::vector<Range> ranges = resolveRanges(region.ranges, job.data().shape());
-  for (Step& step : recipe.steps) {
-    auto* average = std::get_if<AverageStep>(&step.operation);
-    for (const int axis : job.transform().axes) {
-      while (average != nullptr && average->tile > std::max<Index>(3, ranges[axis].length()))
-        average->tile /= 2;
-    }
-  }
 }
 
 }  // namespace fscope::ui

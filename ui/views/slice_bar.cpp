@@ -15,29 +15,54 @@ SliceBar::SliceBar(Session& session, QWidget* parent)
     : QWidget(parent),
       session_(session),
       plane_(named(new QComboBox, "plane", "The two axes that the pictures show")),
+      volume_(named(new QCheckBox("3-D"), "volume",
+                    "The whole volume, which a drag turns, and an oblique slice (V)")),
       orthogonal_(named(new QCheckBox("Orthogonal"), "orthogonal",
                         "Three linked slices. Click one to move the others.")),
-      projection_(named(new QCheckBox("Maximum"), "projection", "The largest value along the third axis")),
+      projection_(
+          named(new QCheckBox("Project"), "projection", "Look along the third axis through all its slices")),
+      casting_(choiceBox("casting", "What becomes of the values along the line of sight")),
+      turning_(new VolumeControls(session)),
       play_(named(new QToolButton, "play", "Play the slices (Space)")),
       sliders_(new QGridLayout) {
   play_->setCheckable(true);
   play_->setAutoRaise(true);
   plane_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins(8, 2, 8, 4);
-  for (QWidget* control : std::initializer_list<QWidget*>{plane_, orthogonal_, projection_, play_})
-    layout->addWidget(control);
+  layout->setContentsMargins(8, 0, 8, 2);
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{plane_, volume_, orthogonal_, projection_, casting_, play_}) {
+    // Rows of sliders come and go above them, so they stay under the pointer.
+    control->setFixedHeight(plane_->sizeHint().height());
+    layout->addWidget(control, 0, Qt::AlignBottom);
+  }
+  casting_->setFixedWidth(fontMetrics().horizontalAdvance("maximum") + 34);
   layout->addLayout(sliders_, 1);
   sliders_->setVerticalSpacing(0);
   for (int axis = 0; axis < maxAxes; ++axis) {
     slices_[axis] = makeRow(axis, false);
     bins_[axis] = makeRow(axis, true);
   }
+  sliders_->addWidget(turning_, maxAxes, 0, 1, 2);
+  play_->setIcon(drawnIcon(Icon::Play, Icon::Pause));
+  connectControls();
+  refresh();
+}
+
+void SliceBar::connectControls() {
   connect(plane_, &QComboBox::activated, this, [this] {
     const QPoint axes = plane_->currentData().toPoint();
     session_.changeView([&](ViewState& view) {
       view.rowAxis = axes.y();
       view.columnAxis = axes.x();
+    });
+  });
+  connect(volume_, &QCheckBox::clicked, this,
+          [this](bool on) { session_.changeView([&](ViewState& view) { view.volume.isShown = on; }); });
+  connect(casting_, &QComboBox::activated, this, [this](int casting) {
+    session_.changeView([&](ViewState& view) {
+      (view.volume.isShown ? view.volume.casting : view.projectedBy) = static_cast<Casting>(casting);
+      view.projection = view.projection || !view.volume.isShown;
     });
   });
   connect(orthogonal_, &QCheckBox::clicked, this,
@@ -54,11 +79,9 @@ SliceBar::SliceBar(Session& session, QWidget* parent)
     if (!isDrawn_ || isDrawn_()) step(1);
   });
   for (const auto end : {&Session::documentsChanged, &Session::cancelled})
-    connect(&session, end, this, [this] { play_->setChecked(false); });
-  connect(&session, &Session::recipeChanged, this, &SliceBar::refresh);
-  connect(&session, &Session::viewChanged, this, &SliceBar::refresh);
-  play_->setIcon(drawnIcon(Icon::Play, Icon::Pause));
-  refresh();
+    connect(&session_, end, this, [this] { play_->setChecked(false); });
+  connect(&session_, &Session::recipeChanged, this, &SliceBar::refresh);
+  connect(&session_, &Session::viewChanged, this, &SliceBar::refresh);
 }
 
 SliceBar::Row SliceBar::makeRow(int axis, bool frequency) {
@@ -117,6 +140,26 @@ void SliceBar::refresh() {
   showChoices(*plane_, planes, QPoint(view.columnAxis, view.rowAxis));
   orthogonal_->setChecked(view.orthogonal);
   projection_->setChecked(view.projection);
+  volume_->setChecked(view.volume.isShown);
+  for (QCheckBox* box : {orthogonal_, projection_}) box->setEnabled(!view.volume.isShown);
+  Choices castings = choicesOf<Casting>();
+  castings.resize(static_cast<int>(view.volume.isShown ? Casting::Slice : Casting::Surface));
+  showChoices(*casting_, castings,
+              static_cast<int>(view.volume.isShown ? view.volume.casting : view.projectedBy));
+  turning_->setVisible(view.volume.isShown);
+  showRows(job, view);
+}
+
+void SliceBar::showRows(const Job& job, const ViewState& view) {
+  const int rank = job.data().rank();
+  // With what the index stands for, such as "12   3.6 µm".
+  const auto placeText = [&](Layer layer, int axis, Index index, const QString& written) {
+    const PlaneAxis scale = planeAxis(job, view, layer, axis);
+    const double coordinate = layer == Layer::Spectrum ? static_cast<double>(index) * scale.step
+                                                       : scale.coordinateOf(static_cast<double>(index));
+    return scale.unit == "px" ? written
+                              : say("{}   {} {}", written, number(coordinate), unitName(scale.unit));
+  };
 
   const auto show = [&](const Row& row, const std::string& name, Range range, Index value,
                         const QString& widest) {
@@ -130,20 +173,24 @@ void SliceBar::refresh() {
   const Shape spectrum = job.shapeOf(Layer::Spectrum);
   for (int axis = 0; axis < maxAxes; ++axis) {
     const bool isOffPlane = axis != view.rowAxis && axis != view.columnAxis &&
-                            !(view.projection && axis == depthAxis(view, rank));
-    const bool isFree = axis < rank && (view.orthogonal || isOffPlane);
+                            !((view.projection || view.volume.isShown) && axis == depthAxis(view, rank));
+    const bool isFree = axis < rank && ((view.orthogonal && !view.volume.isShown) || isOffPlane);
     const bool hasBins = isFree && job.transform().transforms(axis);
     slices_[axis].box->setVisible(isFree && (job.canInvert() || !hasBins));
     bins_[axis].box->setVisible(hasBins);
     if (!isFree) continue;
     show(slices_[axis], axisLabel(job.calibration(), axis), {0, image[axis]}, view.slice[axis],
-         say("{0} / {0}", std::ranges::max(image)));
-    slices_[axis].place->setText(say("{} / {}", slices_[axis].slider->value(), image[axis] - 1));
+         say("{0} / {0}{1}", std::ranges::max(image), job.calibration()[axis].spacing ? "   0.0000 µm" : ""));
+    const int slice = slices_[axis].slider->value();
+    const QString count = say("{} / {}", slice, image[axis] - 1);
+    slices_[axis].place->setText(job.canInvert() ? placeText(Layer::Image, axis, slice, count) : count);
     if (!hasBins) continue;
     show(bins_[axis], "k" + axisLabel(job.calibration(), axis),
          {-job.origin(axis), spectrum[axis] - job.origin(axis)}, view.bin[axis],
-         say("-{}", std::ranges::max(spectrum)));
-    bins_[axis].place->setText(QString::number(bins_[axis].slider->value()));
+         say("-{}   -0.00000 {}", std::ranges::max(spectrum),
+             unitName(planeAxis(job, view, Layer::Spectrum, axis).unit)));
+    const int bin = bins_[axis].slider->value();
+    bins_[axis].place->setText(placeText(Layer::Spectrum, axis, bin, QString::number(bin)));
   }
 }
 

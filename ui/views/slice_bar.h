@@ -12,6 +12,7 @@
 #include <functional>
 
 #include "ui/model/session.h"
+#include "ui/views/volume_controls.h"
 
 namespace fscope::ui {
 
@@ -37,12 +38,17 @@ class SliceBar : public QWidget {
   };
 
   Row makeRow(int axis, bool frequency);
+  void connectControls();
   void refresh();
+  void showRows(const Job& job, const ViewState& view);
 
   Session& session_;
   QComboBox* plane_;
+  QCheckBox* volume_;
   QCheckBox* orthogonal_;
   QCheckBox* projection_;
+  QComboBox* casting_;
+  VolumeControls* turning_;
   QToolButton* play_;
   QGridLayout* sliders_;
   std::array<Row, maxAxes> slices_{};

@@ -2,64 +2,13 @@
 
 #include <QSizePolicy>
 
-#include "ui/views/planes.h"
-
 namespace fscope::ui {
-namespace {
-
-struct Tile {
-  Role role;
-  int cut;
-  QRectF area;  ///< In shares of the grid.
-};
-
-/// Appends a column of tiles that are equally high.
-void stack(std::vector<Tile>& tiles, const std::vector<Role>& roles, double left, double width, int cut = 0) {
-  const double height = 1.0 / static_cast<double>(roles.size());
-  double top = 0;
-  for (const Role role : roles) {
-    tiles.push_back({role, cut, {left, top, width, height}});
-    top += height;
-  }
-}
-
-std::vector<Tile> tilesOf(std::vector<Role> roles, const ViewState& view, QSize size) {
-  std::vector<Tile> tiles;
-  const auto has = [&](Role role) { return std::ranges::count(roles, role) > 0; };
-  if (view.orthogonal) {
-    std::erase(roles, Role::Phase);
-    for (int cut = 0; cut < 3; ++cut) stack(tiles, roles, cut / 3.0, 1 / 3.0, cut);
-  } else if (view.rowAxis < 0 || roles.size() == 1) {
-    stack(tiles, roles, 0, 1);
-  } else if (roles.size() == 2) {
-    tiles = {{roles[0], 0, {0, 0, 0.5, 1}}, {roles[1], 0, {0.5, 0, 0.5, 1}}};
-  } else if (size.width() > 2.6 * size.height()) {
-    // In a wide strip the spectrum stands in the middle, as high as the strip.
-    stack(tiles,
-          has(Role::Phase) && has(Role::Result) ? std::vector{Role::Image, Role::Phase}
-                                                : std::vector{Role::Image},
-          0, 0.3);
-    stack(tiles, {Role::Spectrum}, 0.3, 0.38);
-    stack(tiles, {has(Role::Result) ? Role::Result : Role::Phase}, 0.68, 0.32);
-  } else if (roles.size() == 3) {
-    stack(tiles, {Role::Image, has(Role::Result) ? Role::Result : Role::Phase}, 0, 0.41);
-    stack(tiles, {Role::Spectrum}, 0.41, 0.59);
-  } else {
-    stack(tiles, {Role::Image, Role::Result}, 0, 0.46);
-    tiles.push_back({Role::Spectrum, 0, {0.46, 0, 0.54, 0.62}});
-    tiles.push_back({Role::Phase, 0, {0.46, 0.62, 0.54, 0.38}});
-  }
-  return tiles;
-}
-
-}  // namespace
-
 ViewGrid::ViewGrid(Session& session, QWidget* parent) : QWidget(parent), session_(session), feed_(session) {
   setMinimumSize(240, 120);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   updateClock_.setSingleShot(true);
   connect(&updateClock_, &QTimer::timeout, this, &ViewGrid::bringUpToDate);
-  for (const auto change : {&Session::recipeChanged, &Session::viewChanged, &Session::toolChanged})
+  for (const auto change : {&Session::recipeChanged, &Session::viewChanged, &Session::documentsChanged})
     connect(&session, change, this, &ViewGrid::schedule);
   connect(&session, &Session::refreshNeeded, this, [this] {
     feed_.renew();
@@ -67,64 +16,79 @@ ViewGrid::ViewGrid(Session& session, QWidget* parent) : QWidget(parent), session
   });
   connect(&feed_, &PictureFeed::changed, this, &ViewGrid::bringUpToDate);
   connect(&feed_, &PictureFeed::forecast, this, [this](const QString& needs) {
-    slotOf(Role::Spectrum, 0).pane->setWaitingText(needs);
+    for (const Cut cut : {Cut::Own, Cut::Volume}) paneFor({.cut = cut})->setWaitingText(needs);
     if (!needs.isEmpty()) schedule();
   });
 }
 
 Pane* ViewGrid::pane(Role role) const {
-  const auto found = std::ranges::find(shown_, role, &Pane::role);
-  return found == shown_.end() ? nullptr : *found;
+  const auto suits = [&](const Pane* each) {
+    return each->role() == role && each->document() != nullptr && each->document() == session_.current();
+  };
+  const auto found = std::ranges::find_if(shown_, suits);
+  if (found == shown_.end()) return nullptr;
+  const auto active = std::find_if(found, shown_.end(), [&](const Pane* each) {
+    return suits(each) && active_ && each->role() == active_->role && each->cut() == active_->cut;
+  });
+  return active != shown_.end() ? *active : *found;
+}
+
+Pane* ViewGrid::lastClicked() const {
+  for (const Role role :
+       {active_.value_or(PictureSlot()).role, Role::Spectrum, Role::Image, Role::Result, Role::Phase}) {
+    if (Pane* found = pane(role)) return found;
+  }
+  return nullptr;
 }
 
 Pane* ViewGrid::activePane() {
   bringUpToDate();
-  return std::ranges::count(shown_, active_) > 0 ? active_ : pane(Role::Spectrum);
+  return lastClicked();
 }
 
 void ViewGrid::zoomActivePane(double factor) {
   if (const Pane* active = activePane())
-    slotOf(active->role(), active->cut()).input->zoomBy(factor, QRectF(active->framing().frame()).center());
+    active->findChild<PaneInput*>()->zoomBy(factor, QRectF(active->framing().frame()).center());
 }
 
 void ViewGrid::toggleMaximised() {
-  active_ = activePane();
+  if (const Pane* active = activePane()) active_ = {0, active->role(), active->cut()};
   maximised_ = !maximised_;
   schedule();
 }
 
 void ViewGrid::resetRange(Role role) {
-  ranges_[static_cast<int>(role)].reset();
+  for (Pane* shown : shown_) {
+    if (shown->role() == role) shown->resetRange();
+  }
   schedule();
 }
 
-bool ViewGrid::isShowing(const Pane* pane) {
-  bringUpToDate();
-  return std::ranges::count(shown_, pane) > 0;
-}
+bool ViewGrid::isSettled() const { return isUpToDate() && std::ranges::none_of(shown_, &Pane::isMoving); }
 
 void ViewGrid::resizeEvent(QResizeEvent*) { bringUpToDate(); }
 
 void ViewGrid::showEvent(QShowEvent*) { schedule(); }
 
-ViewGrid::Slot& ViewGrid::slotOf(Role role, int cut) {
-  Slot& slot = slots_[static_cast<int>(role)][cut];
-  if (slot.pane != nullptr) return slot;
-  Pane* made = new Pane(session_, role, cut, ranges_[static_cast<int>(role)], this);
-  slot = {made, new PaneInput(session_, *made)};
+Pane* ViewGrid::paneFor(const PictureSlot& slot) {
+  if (panes_.contains(slot)) return panes_[slot];
+  Pane* made = panes_[slot] = new Pane(session_, slot.role, slot.cut, this);
+  const auto* input = new PaneInput(session_, *made);
   made->hide();
   made->setContextMenuPolicy(Qt::CustomContextMenu);
   connect(made, &QWidget::customContextMenuRequested, this,
           [this, made](const QPoint& place) { emit menuRequested(made->mapToGlobal(place)); });
 
-  connect(made, &Pane::shaded, slot.input, &PaneInput::refreshReadout);
-  connect(slot.input, &PaneInput::readoutChanged, this, &ViewGrid::readoutChanged);
-  connect(slot.input, &PaneInput::doubleClicked, this, &ViewGrid::toggleMaximised);
-  connect(slot.input, &PaneInput::pressed, this, [this, made] {
-    active_ = made;
-    emit activated(made->role());
+  connect(made, &Pane::shaded, input, &PaneInput::refreshReadout);
+  connect(input, &PaneInput::readoutChanged, this, &ViewGrid::readoutChanged);
+  connect(input, &PaneInput::doubleClicked, this, &ViewGrid::toggleMaximised);
+  connect(input, &PaneInput::pressed, this, [this, slot] {
+    active_ = slot;
+    emit activated(slot.role);
   });
-  return slot;
+  connect(input, &PaneInput::lineDrawn, this, &ViewGrid::lineDrawn);
+  connect(made, &Pane::rested, this, &ViewGrid::schedule);
+  return made;
 }
 
 void ViewGrid::bringUpToDate() {
@@ -133,38 +97,42 @@ void ViewGrid::bringUpToDate() {
   if (!isVisible() && session_.current() != nullptr) return;
   arrange();
   for (Pane* shown : shown_) shown->sync();
+  // The first of those that share a range has not seen what the others have chosen.
+  for (Pane* shown : shown_) {
+    if (shown->cut() < Cut::Third && shown->document()->view().orthogonal) shown->sync();
+  }
   feed_.fetch(shown_);
   emit synced();
 }
 
 void ViewGrid::arrange() {
-  std::vector<Tile> tiles;
-  if (const Document* document = session_.current()) {
-    std::vector<Role> roles;
-    for (const Role role : allRoles) {
-      // The result's place is made when a mask tool is picked, so that nothing moves under the first drag.
-      const bool isWanted = role == Role::Result ? document->recipe().hasMasks() || session_.tool().drawsMasks
-                                                 : role != Role::Phase || document->view().showPhase;
-      if (isWanted && hasRole(document->job(), role)) roles.push_back(role);
-    }
-    tiles = tilesOf(roles, document->view(), size());
-  }
-  const auto alone = std::ranges::find_if(
-      tiles, [&](const Tile& tile) { return slotOf(tile.role, tile.cut).pane == active_; });
-  maximised_ = maximised_ && alone != tiles.end();
-  if (maximised_) tiles = {{alone->role, alone->cut, {0, 0, 1, 1}}};
-  std::ranges::stable_sort(tiles, {}, &Tile::role);
-
+  std::vector<Tile> tiles = layOut(session_, size(), maximised_ ? active_ : std::nullopt);
+  maximised_ = maximised_ && !tiles.empty() && std::ranges::all_of(tiles, [&](const Tile& tile) {
+                 return tile.slot.role == active_->role && tile.slot.cut == active_->cut;
+               });
+  std::ranges::sort(tiles, {}, &Tile::slot);
   const std::vector<Pane*> before = std::exchange(shown_, {});
   for (const Tile& tile : tiles) {
-    Pane* placed = slotOf(tile.role, tile.cut).pane;
-    placed->setGeometry(QTransform::fromScale(width(), height()).mapRect(tile.area).toRect());
+    Pane* placed = shown_.emplace_back(paneFor(tile.slot));
+    placed->setDocument(*tile.document);
+    placed->setGeometry(tile.area);
     placed->show();
-    shown_.push_back(placed);
   }
-  if (Pane* phase = pane(Role::Phase)) phase->follow(pane(Role::Spectrum));
+  for (Pane* placed : shown_) {
+    std::vector<const Pane*> siblings;
+    placed->follow(nullptr);
+    for (const Pane* other : shown_) {
+      if (other == placed || other->document() != placed->document()) continue;
+      if (other->role() == placed->role() && placed->cut() < Cut::Volume) siblings.push_back(other);
+      if (placed->role() == Role::Phase && other->role() == Role::Spectrum &&
+          other->height() + 2 >= placed->height())
+        placed->follow(other);
+    }
+    placed->shareRangeWith(siblings);
+  }
   for (Pane* old : before) {
     if (std::ranges::count(shown_, old) > 0) continue;
+    if (old->hasFocus() && lastClicked() != nullptr) lastClicked()->setFocus();
     old->hide();
     old->clear();
   }

@@ -6,15 +6,17 @@
 #include <QString>
 #include <QTimer>
 #include <QWidget>
-#include <array>
+#include <map>
+#include <optional>
 #include <vector>
 
 #include "ui/views/pane_input.h"
 #include "ui/views/picture_feed.h"
+#include "ui/views/picture_layout.h"
 
 namespace fscope::ui {
 
-/// The pictures of the current document, arranged to be as large as they can.
+/// The pictures of the current document, or of two, arranged to be as large as they can.
 class ViewGrid : public QWidget {
   Q_OBJECT
 
@@ -26,10 +28,13 @@ class ViewGrid : public QWidget {
   /// The panes that are shown.
   const std::vector<Pane*>& panes() const { return shown_; }
 
-  /// The first of a role that is shown, or null.
+  /// The current document's of a role, or null if none is shown. Of several, the one last clicked or the
+  /// first.
   Pane* pane(Role role) const;
 
   /// The one that was last clicked if it is shown, else the spectrum. Null without a document.
+  Pane* lastClicked() const;
+  /// The same, brought up to date.
   Pane* activePane();
 
   void zoomActivePane(double factor);
@@ -40,16 +45,16 @@ class ViewGrid : public QWidget {
   /// Chooses the role's contrast from what it shows now.
   void resetRange(Role role);
 
-  /// Whether the pane is shown. It is up to date after this call.
-  bool isShowing(const Pane* pane);
-
   /// Whether the panes are up to date with the session, but for pictures that are under way.
-  bool isSettled() const { return !updateClock_.isActive(); }
+  bool isUpToDate() const { return !updateClock_.isActive(); }
+  /// And no volume waits to be drawn in full.
+  bool isSettled() const;
 
  signals:
   void readoutChanged(const QString& readout);
   void activated(fscope::ui::Role role);
   void synced();
+  void lineDrawn();
   void menuRequested(const QPoint& globalPlace);
 
  protected:
@@ -57,12 +62,7 @@ class ViewGrid : public QWidget {
   void showEvent(QShowEvent* event) override;
 
  private:
-  struct Slot {
-    Pane* pane = nullptr;
-    PaneInput* input = nullptr;
-  };
-
-  Slot& slotOf(Role role, int cut);
+  Pane* paneFor(const PictureSlot& slot);
   void schedule() { updateClock_.start(); }
   void bringUpToDate();
   void arrange();
@@ -70,10 +70,9 @@ class ViewGrid : public QWidget {
   Session& session_;
   PictureFeed feed_;
   QTimer updateClock_;
-  std::array<AutomaticRange, allRoles.size()> ranges_;
-  std::array<std::array<Slot, 3>, allRoles.size()> slots_;
+  std::map<PictureSlot, Pane*> panes_;
   std::vector<Pane*> shown_;
-  Pane* active_ = nullptr;
+  std::optional<PictureSlot> active_;
   bool maximised_ = false;
 };
 

@@ -3,7 +3,6 @@
 #include <QColor>
 #include <QPainter>
 #include <QPalette>
-#include <QSizePolicy>
 
 #include "core/shading/contrast.h"
 #include "ui/widgets/controls.h"
@@ -13,9 +12,7 @@ namespace fscope::ui {
 
 Histogram::Histogram(std::function<void(Interval)> rangeDragged) : rangeDragged_(std::move(rangeDragged)) {
   named(this, "histogram", "Drag the ends of the range to set the contrast");
-  setMinimumHeight(52);
-  setMaximumHeight(110);
-  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+  setFixedHeight(52);
   setCursor(Qt::SizeHorCursor);
 }
 

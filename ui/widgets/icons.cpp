@@ -38,6 +38,8 @@ void drawGlyph(QPainter& painter, Icon icon) {
     case Icon::Pause:
       for (const double left : {-5.5, 1.5}) painter.fillRect(QRectF(left, -6.5, 4, 13), ink);
       break;
+    case Icon::Folded: through({{-3, -7}, {4, 0}, {-3, 7}}); break;
+    case Icon::Unfolded: through({{-7, -3}, {0, 4}, {7, -3}}); break;
     case Icon::Close:
       painter.drawLine(-5, -5, 5, 5);
       painter.drawLine(-5, 5, 5, -5);

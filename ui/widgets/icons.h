@@ -7,7 +7,7 @@
 
 namespace fscope::ui {
 
-enum class Icon { Open, Export, Play, Pause, Close };
+enum class Icon { Open, Export, Play, Pause, Close, Folded, Unfolded };
 
 /// Drawn when it is needed, so that it is sharp at any scale and follows the palette.
 QIcon drawnIcon(Icon icon, std::optional<Icon> whenChecked = {});

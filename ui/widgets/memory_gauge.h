@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QAbstractButton>
 #include <QColor>
 #include <QPaintEvent>
 #include <QPainter>
@@ -45,6 +46,20 @@ class MemoryGauge : public QWidget {
   std::string device_;
   std::vector<Share> shares_;
   std::deque<Sample> history_;
+};
+
+/// The bar alone, with what FourierScope holds, in one line.
+class MemoryButton : public QAbstractButton {
+ public:
+  MemoryButton();
+
+  void addSample(const MemoryReport& report);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  std::vector<MemoryGauge::Share> shares_;
 };
 
 }  // namespace fscope::ui

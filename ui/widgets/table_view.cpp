@@ -19,7 +19,8 @@ namespace fscope::ui {
 
 class TableModel : public QAbstractTableModel {
  public:
-  using QAbstractTableModel::QAbstractTableModel;
+  TableModel(QObject* parent, int digits, bool holdsWords)
+      : QAbstractTableModel(parent), digits_(digits), holdsWords_(holdsWords) {}
 
   const Table& table() const { return table_; }
 
@@ -33,27 +34,41 @@ class TableModel : public QAbstractTableModel {
   int columnCount(const QModelIndex&) const override { return static_cast<int>(table_.columns.size()); }
 
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
-    if (role != Qt::DisplayRole || orientation != Qt::Horizontal) return {};
-    const Column& column = table_.columns.at(section);
+    if (orientation != Qt::Horizontal || section >= std::ssize(table_.columns)) return {};
+    const Column& column = table_.columns[section];
+    if (role == Qt::TextAlignmentRole) return alignmentOf(column);
+    if (role != Qt::DisplayRole) return {};
     return column.unit == "B" ? capitalised(column.title) : titleOf(column);
   }
 
   QVariant data(const QModelIndex& index, int role) const override {
-    if (role == Qt::TextAlignmentRole) return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     const Column& column = table_.columns.at(index.column());
+    if (role == Qt::TextAlignmentRole) return alignmentOf(column);
     if (role != Qt::DisplayRole || index.row() >= column.size()) return {};
-    if (const auto* numbers = std::get_if<std::vector<double>>(&column.cells))
-      return text(number((*numbers)[index.row()], 5));
+    if (const auto* numbers = std::get_if<std::vector<double>>(&column.cells)) {
+      const double value = (*numbers)[index.row()];
+      return text(std::isnan(value)          ? ""
+                  : column.unit == "degrees" ? degrees(value, 2)
+                                             : number(value, digits_));
+    }
     const auto* counts = std::get_if<std::vector<Index>>(&column.cells);
     return text(counts != nullptr && column.unit == "B" ? formatBytes((*counts)[index.row()])
                                                         : column.textAt(index.row()));
   }
 
  private:
+  QVariant alignmentOf(const Column& column) const {
+    const bool isLeft = holdsWords_ && std::holds_alternative<std::vector<std::string>>(column.cells);
+    return QVariant::fromValue((isLeft ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+  }
+
+  int digits_;
+  bool holdsWords_;
   Table table_;
 };
 
-TableView::TableView(const QString& name) : model_(new TableModel(this)) {
+TableView::TableView(const QString& name, int digits, bool holdsWords)
+    : model_(new TableModel(this, digits, holdsWords)) {
   setModel(model_);
   setObjectName(name);
   setEditTriggers(NoEditTriggers);
@@ -67,7 +82,7 @@ TableView::TableView(const QString& name) : model_(new TableModel(this)) {
   verticalHeader()->setMinimumSectionSize(0);
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
   horizontalHeader()->setHighlightSections(false);
-  horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  horizontalHeader()->setResizeContentsPrecision(200);
   horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
 }
 
@@ -113,11 +128,15 @@ void TableView::chooseRows(const std::vector<int>& rows) {
   if (!rows.empty()) scrollTo(model()->index(rows.back(), 0));
 }
 
+void TableView::copy() const {
+  const Table& table = model_->table();
+  QApplication::clipboard()->setText(text(toCsv(chosenRows().empty() ? table : table.subset(chosenRows()))));
+}
+
 bool TableView::event(QEvent* event) {
   const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
   if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy)) return QTableView::event(event);
-  const Table& table = model_->table();
-  QApplication::clipboard()->setText(text(toCsv(chosenRows().empty() ? table : table.subset(chosenRows()))));
+  copy();
   event->accept();
   return true;
 }

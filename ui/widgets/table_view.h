@@ -18,7 +18,8 @@ class TableView : public QTableView {
   Q_OBJECT
 
  public:
-  explicit TableView(const QString& name);
+  /// `holdsWords`: its text is no numbers, and stands at the left.
+  explicit TableView(const QString& name, int digits = 5, bool holdsWords = false);
 
   /// Chosen rows stay chosen.
   void showTable(Table table);
@@ -26,6 +27,9 @@ class TableView : public QTableView {
   /// In the order in which they were chosen.
   std::vector<int> chosenRows() const;
   void chooseRows(const std::vector<int>& rows);
+
+  /// Puts the chosen rows on the clipboard, or all if none is.
+  void copy() const;
 
  signals:
   /// By the user.

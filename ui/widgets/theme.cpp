@@ -13,7 +13,6 @@
 #include <QStyleHintReturn>
 #include <QStyleOption>
 #include <QStyleOptionDockWidget>
-#include <QStyleOptionToolBar>
 #include <QWidget>
 
 #include "ui/widgets/icons.h"
@@ -29,11 +28,8 @@ class FlatStyle : public QProxyStyle {
   void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
                    const QWidget* widget) const override {
     if (element == CE_ToolBar) {
-      const bool isBelow =
-          static_cast<const QStyleOptionToolBar*>(option)->toolBarArea == Qt::BottomToolBarArea;
       const QRect area = option->rect;
-      painter->fillRect(area.left(), isBelow ? area.top() : area.bottom(), area.width(), 1,
-                        option->palette.mid());
+      painter->fillRect(area.left(), area.bottom(), area.width(), 1, option->palette.mid());
     } else if (element == CE_HeaderSection) {
       painter->fillRect(option->rect, option->palette.window());
       painter->fillRect(option->rect.adjusted(0, option->rect.height() - 1, 0, 0), option->palette.mid());

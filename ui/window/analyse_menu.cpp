@@ -1,7 +1,9 @@
+#include <QFont>
 #include <QMenu>
 #include <QMenuBar>
 #include <algorithm>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "core/recipe/presets.h"
@@ -131,31 +133,58 @@ void addPresets(MainWindow& window, Commands& commands, QMenu& menu) {
       isSignal);
 }
 
+/// The window's style draws no titles on separators.
+void addHeading(QMenu& menu, const QString& title) {
+  menu.addSeparator();
+  QAction* heading = menu.addAction(title);
+  QFont bold = menu.font();
+  bold.setBold(true);
+  heading->setFont(bold);
+  heading->setEnabled(false);
+}
+
+void addAutocorrelation(Session& session, Commands& commands, QMenu& menu) {
+  commands.add(
+      menu, {"autocorrelation", "&Autocorrelation", "Open the autocorrelation as a new image"},
+      [&session] {
+        session.deriver().derive({methodNamed("correlate"), {session.current()->id(), 0}},
+                                 "Autocorrelation of " + session.current()->origin().name);
+      },
+      isSignal);
+}
+
+void addMethods(MainWindow& window, Commands& commands, QMenu& menu, MethodInfo::Aim aim) {
+  for (const Method& method : allMethods()) {
+    const About& about = method.info().about;
+    const bool hasOwnPanel =
+        QStringList{"profile", "peaks", "fsc", "correlate", "plan", "bench"}.contains(text(about.name));
+    if (hasOwnPanel || method.info().aim != aim) continue;
+    commands.add(
+        menu, {text(about.name), text(about.title), text(about.summary)},
+        [&window, about] { window.panels().raise(text(about.name)); }, Commands::always);
+  }
+}
+
 }  // namespace
 
 void addAnalyseMenu(MainWindow& window, Commands& commands) {
   QMenu& menu = *window.menuBar()->addMenu("&Analyse");
   Session& session = window.session();
-  menu.addActions(window.panels().analysisSwitches());
-  menu.addSeparator();
-  addPresets(window, commands, menu);
-  commands.add(
-      menu, {"autocorrelation", "&Autocorrelation", "Open the autocorrelation as a new image"},
-      [&] {
-        session.deriver().derive({methodNamed("correlate"), {session.current()->id(), 0}},
-                                 "Autocorrelation of " + session.current()->origin().name);
-      },
-      isSignal);
-  for (const Method& method : allMethods()) {
-    const About& about = method.info().about;
-    // These are in the panels above.
-    if (QStringList{"profile", "peaks", "fsc", "correlate", "plan", "bench"}.contains(text(about.name)))
-      continue;
-    commands.add(
-        menu, {text(about.name), text(about.title), text(about.summary)},
-        [&window, about] { window.panels().raise(text(about.name)); }, Commands::always);
+  // Each aim with the panels that serve it.
+  const std::tuple<MethodInfo::Aim, const char*, QStringList> groups[] = {
+      {MethodInfo::Aim::Measure, "Measure", {"measure", "profile", "peaks", "values", "metadata"}},
+      {MethodInfo::Aim::Compare, "Compare two files", {"compare"}},
+      {MethodInfo::Aim::MakeImage, "Make an image", {}},
+      {MethodInfo::Aim::Check, "Check the transform", {"sizes"}}};
+  for (const auto& [aim, title, panels] : groups) {
+    addHeading(menu, title);
+    for (const QString& panel : panels) menu.addAction(window.findChild<QAction*>(panel));
+    if (aim == MethodInfo::Aim::MakeImage) addAutocorrelation(session, commands, menu);
+    addMethods(window, commands, menu, aim);
   }
-  menu.addSeparator();
+  addHeading(menu, "Presets");
+  addPresets(window, commands, menu);
+  addHeading(menu, "Prepare");
   addPreparations(session, commands, menu);
 }
 

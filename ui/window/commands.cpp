@@ -5,7 +5,8 @@
 namespace fscope::ui {
 
 Commands::Commands(Session& session, QWidget& window) : QObject(&window), session_(session), window_(window) {
-  for (const auto change : {&Session::documentsChanged, &Session::recipeChanged, &Session::viewChanged})
+  for (const auto change :
+       {&Session::documentsChanged, &Session::recipeChanged, &Session::viewChanged, &Session::toolChanged})
     connect(&session, change, this, &Commands::refresh);
 }
 

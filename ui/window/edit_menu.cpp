@@ -12,6 +12,7 @@
 #include "ui/masks/masks.h"
 #include "ui/model/command_copy.h"
 #include "ui/panels/steps_panel.h"
+#include "ui/views/figure_maker.h"
 #include "ui/widgets/icons.h"
 #include "ui/window/intake.h"
 #include "ui/window/main_window.h"
@@ -23,11 +24,14 @@ namespace {
 void copyPicture(MainWindow& window) {
   Pane* pane = window.grid().activePane();
   if (pane == nullptr) return;
-  window.grid().feed().fetchFigure(
-      *pane, [&session = window.session(), title = pane->scene().title](const Figure& figure) {
-        QApplication::clipboard()->setImage(toImage(figure));
-        emit session.remarked("Copied the picture: " + title);
-      });
+  Session& session = window.session();
+  session.attemptHere([&] {
+    FigureMaker(session, *pane)
+        .make(window.figureStyle(), [&session, title = pane->scene().title](const Figure& figure) {
+          QApplication::clipboard()->setImage(toImage(figure));
+          emit session.remarked("Copied the picture: " + title);
+        });
+  });
 }
 
 void addTools(Session& session, Commands& commands, QMenu& menu) {
@@ -62,7 +66,11 @@ void addEditMenu(MainWindow& window, Commands& commands) {
       &Document::canRedo);
   menu.addSeparator();
   commands.add(
-      menu, {"copy", "&Copy picture", "Copy the picture that was last clicked, with its axes", {{"Ctrl+C"}}},
+      menu,
+      {"copy",
+       "&Copy picture",
+       "Copy the picture that was last clicked, as Export figure would make it",
+       {{"Ctrl+C"}}},
       [&] { copyPicture(window); }, Commands::always);
   commands.add(
       menu,
@@ -82,8 +90,21 @@ void addEditMenu(MainWindow& window, Commands& commands) {
   addTools(session, commands, *named(menu.addMenu("&Tool"), "tools"));
   fillStepMenu(*menu.addMenu("&Add step"), session);
   commands.add(
-      menu, {"delete", "&Delete step", {}, {{"Del"}, {"Backspace"}}},
-      [&] { session.current()->deleteSelectedStep(); }, &Document::canDeleteSelectedStep);
+      menu,
+      {"delete",
+       "&Delete",
+       "Delete the selected step or, with a measuring tool, what it last placed",
+       {{"Del"}, {"Backspace"}}},
+      [&] {
+        if (session.tool().placesProbes)
+          session.prober().remove();
+        else
+          session.current()->deleteSelectedStep();
+      },
+      [&](const Document& document) {
+        return session.tool().placesProbes ? document.view().chosenProbe >= 0
+                                           : document.canDeleteSelectedStep();
+      });
   commands.add(
       menu, {"deleteMasks", "Delete all mas&ks"},
       [&] { session.changeRecipe([](Recipe& recipe) { recipe.removeMasks(); }); },

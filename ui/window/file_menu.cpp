@@ -12,10 +12,11 @@
 #include "core/examples/examples.h"
 #include "core/recipe/recipe_json.h"
 #include "ui/dialogs/export_dialog.h"
+#include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_prompts.h"
 #include "ui/dialogs/reading_dialogs.h"
 #include "ui/model/workspace.h"
-#include "ui/views/planes.h"
+#include "ui/views/figure_maker.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/intake.h"
 #include "ui/window/main_window.h"
@@ -63,19 +64,15 @@ void exportFigure(MainWindow& window) {
   Session& session = window.session();
   Pane* pane = window.grid().activePane();
   if (pane == nullptr) return;
-  const QString title = pane->scene().title.section(" (", 0, 0);
-  const Path suggestion =
-      pathBeside(session.current()->origin(),
-                 say("-{}-figure.png", title.toLower().replace(QRegularExpression("\\W+"), "-")));
-  askWhereToSave(&window, say("Export figure: {}", title), suggestion, figureFilters,
-                 [&window, &session, pane](const Path& path) {
-                   if (!window.grid().isShowing(pane))
-                     return session.reportError(
-                         say("{} was not written: its picture is no longer shown.", path.native()));
-                   window.grid().feed().fetchFigure(*pane, [&session, path](const Figure& figure) {
-                     session.save(path, [&] { saveFigure(figure, path); });
-                   });
-                 });
+  session.attemptHere([&] {
+    const FigureMaker maker(session, *pane);
+    const QString title = maker.scene().title.section(" (", 0, 0);
+    const Path suggestion =
+        pathBeside(session.current()->origin(),
+                   say("-{}-figure.png", title.toLower().replace(QRegularExpression("\\W+"), "-")));
+    askForFigure(&window, session, maker.scene().plane, window.figureStyle(), suggestion,
+                 std::bind_front(&FigureMaker::make, maker));
+  });
 }
 
 void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
@@ -87,7 +84,7 @@ void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
       menu,
       {"exportFigure",
        "Export fi&gure…",
-       "Save the picture that was last clicked as PNG or PDF",
+       "Make a figure of the picture that was last clicked",
        {{"Ctrl+Shift+E"}}},
       [&] { exportFigure(window); }, Commands::always);
   menu.addSeparator();

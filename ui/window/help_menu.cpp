@@ -33,7 +33,8 @@ QString keysPage(const Commands& commands) {
   add("Wheel", "Zoom about the pointer");
   add("Shift+drag", "Pan with any tool; so do the middle button and the arrow keys");
   add("Double click", "Enlarge one picture, or show all again");
-  add("Ctrl+1 to 5", "Profile, Peaks, Compare, Sizes, Methods");
+  add("Drag, arrows", "In 3-D, turn the volume; with Ctrl, or on it, the oblique slice");
+  add("Ctrl+1 to 8", "Profile, Peaks, Compare, Sizes, Methods, Measure, Values, Metadata");
   add("Up, Down", "Step the number in a field");
   for (const QAction* action : commands.findChildren<QAction*>()) {
     if (!action->shortcut().isEmpty())

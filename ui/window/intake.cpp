@@ -40,6 +40,7 @@ Array arrayOf(const QImage& picture) {
 }  // namespace
 
 void openPaths(Session& session, const std::vector<Path>& paths) {
+  emit session.movedOn();
   std::vector<Path> data;
   std::optional<Recipe> recipe;
   for (const Path& path : paths) {

@@ -44,12 +44,13 @@ MainWindow::MainWindow(Session& session, const WindowOptions& options)
     add(*this, *commands);
   arrangeCentre(*(*commands)["open"]);
   statusBar()->setSizeGripEnabled(false);
-  statusBar()->addPermanentWidget(new StatusLine(session, *grid_), 1);
+  statusBar()->addPermanentWidget(new StatusLine(session, *grid_, panels_->memorySwitch()), 1);
   answerSession();
   connect(qobject_cast<Application*>(QCoreApplication::instance()), &Application::ranOutOfMemory, this,
           &MainWindow::reportLackOfMemory, Qt::QueuedConnection);
 
-  restoreState(settings_.panels);
+  panels_->restore(settings_);
+  session.setArrangement(settings_.arrangement);
   if (!loading.error.empty()) {
     // The file may be a newer version's, so it is left as it is.
     settingsFile_.clear();
@@ -92,6 +93,11 @@ void MainWindow::arrangeCentre(QAction& open) {
 
 void MainWindow::answerSession() {
   connect(&session_, &Session::noticed, notices_, &NoticeBoard::post);
+  connect(&session_, &Session::movedOn, notices_, &NoticeBoard::dismissErrors);
+  connect(&session_, &Session::closing, notices_,
+          [this](const Document& document) { notices_->dismissThoseOf(document.id()); });
+  connect(&session_, &Session::documentsChanged, notices_,
+          [this] { notices_->showThoseOf(session_.current() != nullptr ? session_.current()->id() : 0); });
   connect(&session_.opener(), &Opener::entryFailed, this, &MainWindow::offerToLocate);
   connect(&session_.opener(), &Opener::opened, this, [this](const Path& path) { storeSettings(path); });
   connect(
@@ -140,7 +146,8 @@ void MainWindow::storeSettings(const Path& opened) {
   if (!opened.empty()) settings_.addRecentFile(opened);
   if (settingsFile_.empty()) return;
   settings_.geometry = saveGeometry();
-  settings_.panels = saveState();
+  panels_->store(settings_);
+  settings_.arrangement = session_.arrangement();
   if (!session_.attempt([&] { saveSettings(settingsFile_, settings_); })) settingsFile_.clear();
 }
 
@@ -149,7 +156,7 @@ bool MainWindow::settle(std::chrono::milliseconds limit) {
   // Several rounds in a row, since a round of events may end in a layout that asks for other pictures.
   for (int calm = 0; calm < 3; calm = session_.isIdle() && grid_->isSettled() ? calm + 1 : 0) {
     if (deadline.hasExpired()) return false;
-    if (!session_.isIdle()) QThread::usleep(200);
+    if (!session_.isIdle() || (grid_->isUpToDate() && !grid_->isSettled())) QThread::usleep(200);
     QCoreApplication::processEvents();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
   }

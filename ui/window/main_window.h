@@ -13,6 +13,7 @@
 
 #include "ui/model/recovery.h"
 #include "ui/model/settings.h"
+#include "ui/plots/figure.h"
 #include "ui/views/slice_bar.h"
 #include "ui/views/view_grid.h"
 #include "ui/window/notice_board.h"
@@ -42,6 +43,8 @@ class MainWindow : public QMainWindow {
   NoticeBoard& notices() const { return *notices_; }
   Panels& panels() const { return *panels_; }
   Settings& settings() { return settings_; }
+  /// As the user last chose it.
+  FigureStyle& figureStyle() { return figureStyle_; }
   /// With those that other windows have opened meanwhile.
   const std::vector<Path>& recentFiles();
   /// Null if nothing is remembered.
@@ -65,6 +68,7 @@ class MainWindow : public QMainWindow {
   Session& session_;
   Path settingsFile_;
   Settings settings_;
+  FigureStyle figureStyle_;
   NoticeBoard* notices_ = nullptr;
   ViewGrid* grid_ = nullptr;
   SliceBar* slices_ = nullptr;

@@ -17,7 +17,7 @@ namespace fscope::ui {
 namespace {
 
 constexpr std::size_t noticesInSight = 3;
-constexpr std::size_t noticesKept = 20;
+constexpr int noticesKept = 20;
 constexpr int longestNotice = 600;
 
 class TintedStrip : public QWidget {
@@ -69,24 +69,50 @@ QWidget* NoticeBoard::makeCard(const Notice& notice) {
 
 void NoticeBoard::post(const Notice& notice) {
   const auto isPlain = [](const Card& card) { return card.notice.remedies.empty(); };
-  auto old = std::ranges::find_if(
-      cards_, [&](const Card& card) { return isPlain(card) && card.notice.text == notice.text; });
-  if (old == cards_.end() && cards_.size() >= noticesKept) old = std::ranges::find_if(cards_, isPlain);
+  auto old = std::ranges::find_if(cards_, [&](const Card& card) {
+    return isPlain(card) && card.notice.text == notice.text && card.notice.documentId == notice.documentId;
+  });
+  const auto isAlike = [&](const Card& card) {
+    return isPlain(card) && card.notice.documentId == notice.documentId;
+  };
+  if (old == cards_.end() && std::ranges::count_if(cards_, isAlike) >= noticesKept)
+    old = std::ranges::find_if(cards_, isAlike);
   if (old != cards_.end()) dismiss(old->widget);
   cards_.push_back({notice, makeCard(notice)});
   layout()->addWidget(cards_.back().widget);
   showLatest();
 }
 
-void NoticeBoard::dismissAll() {
+void NoticeBoard::dismissIf(const std::function<bool(const Notice&)>& goes) {
   for (const Card& card : std::vector(cards_)) {
-    if (card.notice.remedies.empty()) dismiss(card.widget);
+    if (goes(card.notice)) dismiss(card.widget);
   }
+}
+
+void NoticeBoard::dismissAll() {
+  dismissIf([this](const Notice& notice) { return notice.remedies.empty() && applies(notice); });
+}
+
+void NoticeBoard::dismissErrors() {
+  dismissIf([](const Notice& notice) {
+    return notice.remedies.empty() && notice.isError && notice.documentId == 0;
+  });
+}
+
+void NoticeBoard::dismissThoseOf(int documentId) {
+  dismissIf([&](const Notice& notice) { return notice.documentId == documentId; });
+}
+
+void NoticeBoard::showThoseOf(int documentId) {
+  documentId_ = documentId;
+  showLatest();
 }
 
 QStringList NoticeBoard::texts() const {
   QStringList all;
-  for (const Card& card : cards_) all << card.notice.text;
+  for (const Card& card : cards_) {
+    if (applies(card.notice)) all << card.notice.text;
+  }
   return all;
 }
 
@@ -100,9 +126,10 @@ void NoticeBoard::dismiss(const QWidget* widget) {
 }
 
 void NoticeBoard::showLatest() {
-  for (std::size_t at = 0; at < cards_.size(); ++at)
-    cards_[at].widget->setVisible(at + noticesInSight >= cards_.size());
-  setVisible(!cards_.empty());
+  std::size_t count = 0;
+  for (auto card = cards_.rbegin(); card != cards_.rend(); ++card)
+    card->widget->setVisible(applies(card->notice) && count++ < noticesInSight);
+  setVisible(count > 0);
 }
 
 }  // namespace fscope::ui

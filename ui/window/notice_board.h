@@ -15,9 +15,15 @@ class NoticeBoard : public QWidget {
 
   /// A notice that is there already moves to the front.
   void post(const Notice& notice);
+  /// Those in sight that need no answer.
   void dismissAll();
+  /// The errors that concern no document and need no answer.
+  void dismissErrors();
+  /// Notices of other documents wait until theirs is current again.
+  void showThoseOf(int documentId);
+  void dismissThoseOf(int documentId);
 
-  /// The oldest first.
+  /// Of those that apply now, the oldest first.
   QStringList texts() const;
 
  private:
@@ -28,9 +34,14 @@ class NoticeBoard : public QWidget {
 
   QWidget* makeCard(const Notice& notice);
   void dismiss(const QWidget* widget);
+  void dismissIf(const std::function<bool(const Notice&)>& goes);
+  bool applies(const Notice& notice) const {
+    return notice.documentId == 0 || notice.documentId == documentId_;
+  }
   void showLatest();
 
   std::vector<Card> cards_;
+  int documentId_ = 0;
 };
 
 }  // namespace fscope::ui

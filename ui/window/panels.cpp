@@ -1,17 +1,21 @@
 #include "ui/window/panels.h"
 
-#include <QPalette>
-#include <QSizePolicy>
+#include <QMenuBar>
+#include <memory>
 
 #include "ui/panels/compare_panel.h"
 #include "ui/panels/display_panel.h"
 #include "ui/panels/files_panel.h"
+#include "ui/panels/measure_panel.h"
 #include "ui/panels/memory_panel.h"
+#include "ui/panels/metadata_panel.h"
 #include "ui/panels/method_panel.h"
 #include "ui/panels/peaks_panel.h"
 #include "ui/panels/profile_panel.h"
 #include "ui/panels/sizes_panel.h"
 #include "ui/panels/steps_panel.h"
+#include "ui/panels/values_panel.h"
+#include "ui/widgets/section.h"
 
 namespace fscope::ui {
 
@@ -19,55 +23,61 @@ Panels::Panels(QMainWindow& window, Session& session, ViewGrid& grid)
     : QObject(&window),
       window_(window),
       strip_(named(new QToolBar("Analyses"), "analyses")),
-      methods_(new MethodPanel(session, [this] { analyses_.back()->hide(); })) {
+      methods_(new MethodPanel(session, [this] { analyses_[analysisNames().indexOf("methods")]->hide(); })) {
   window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
   window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
   window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-  sides_ = {addDock("Files", new FilesPanel(session)),
-            addDock("Memory", new MemoryPanel(session, grid.feed())),
-            addDock("Steps", new StepsPanel(session, grid.feed())),
-            addDock("Display", new DisplayPanel(session, grid))};
+  addSideBar(session, grid);
+  memory_ = addDock("Memory", "memoryDetails", new MemoryPanel(session, grid.feed()));
   addAnalysis("Profile", new ProfilePanel(session));
   addAnalysis("Peaks", new PeaksPanel(session));
   addAnalysis("Compare", new ComparePanel(session));
   addAnalysis("Sizes", new SizesPanel(session));
   addAnalysis("Methods", methods_);
 
-  auto* hint = new ElidedLabel("hint");
-  hint->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-  hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  hint->setContentsMargins(8, 0, 4, 0);
-  hint->setForegroundRole(QPalette::PlaceholderText);
-  for (const auto change : {&Session::toolChanged, &Session::documentsChanged}) {
-    connect(&session, change, hint, [&session, hint] {
-      hint->setText(session.current() != nullptr ? say("{}{}", session.tool().hint,
-                                                       session.tool() == panTool ? "" : ". Shift+drag pans")
-                                                 : QString());
-    });
-  }
-  connect(&session, &Session::toolChanged, this, [this, &session] {
-    if (session.tool() == lineTool) raise("profile");
-  });
-  strip_->addWidget(hint);
-  strip_->setMovable(false);
-  strip_->toggleViewAction()->setVisible(false);
-  window.addToolBar(Qt::BottomToolBarArea, strip_);
+  addAnalysis("Measure", new MeasurePanel(session));
+  addAnalysis("Values", new ValuesPanel(session, grid));
+  addAnalysis("Metadata", new MetadataPanel(session));
+  // Only once the hand has finished, so that nothing moves under it.
+  connect(&grid, &ViewGrid::lineDrawn, this, [this] { raise("profile"); }, Qt::QueuedConnection);
+  connect(&session.prober(), &Prober::hasCourse, this, [this] { raise("measure"); }, Qt::QueuedConnection);
+
+  strip_->layout()->setContentsMargins(0, 0, 4, 0);
+  window.menuBar()->setCornerWidget(strip_);
   restoreDefaults();
 }
 
-QDockWidget* Panels::addDock(const QString& title, QWidget* content) {
-  auto* dock = named(new QDockWidget(title, &window_), title.toLower() + "Dock");
+void Panels::addSideBar(Session& session, ViewGrid& grid) {
+  auto* bar = new QWidget;
+  auto* column = new QVBoxLayout(bar);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  for (Section* section : {new Section("Files", new FilesPanel(session)),
+                           new Section("Display", new DisplayPanel(session, grid)),
+                           new Section("Steps", new StepsPanel(session, grid.feed()))}) {
+    column->addWidget(section);
+    sections_ << section->unfolding();
+  }
+  column->addStretch(1);
+  side_ = addDock("Side bar", "side", bar);
+  side_->setTitleBarWidget(new QWidget);
+}
+
+QDockWidget* Panels::addDock(const QString& title, const QString& name, QWidget* content) {
+  auto* dock = named(new QDockWidget(title, &window_), name + "Dock");
   dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
   dock->setWidget(scrolling(content));
   return dock;
 }
 
 void Panels::addAnalysis(const QString& title, QWidget* content) {
-  QDockWidget* dock = addDock(title, content);
+  QDockWidget* dock = addDock(title, title.toLower(), content);
   analyses_ << dock;
   QAction* action = named(strip_->addAction(title), title.toLower(),
                           say("Show or hide {} (Ctrl+{})", title, analyses_.size()));
   action->setCheckable(true);
+  action->setParent(this);
+  window_.addAction(action);
   action->setShortcut(say("Ctrl+{}", analyses_.size()));
   connect(action, &QAction::triggered, this, [this, dock, title](bool on) {
     if (on)
@@ -80,7 +90,7 @@ void Panels::addAnalysis(const QString& title, QWidget* content) {
 }
 
 QStringList Panels::analysisNames() {
-  QStringList names{"profile", "peaks", "compare", "sizes", "methods"};
+  QStringList names{"profile", "peaks", "compare", "sizes", "methods", "measure", "values", "metadata"};
   for (const Method& method : allMethods()) {
     if (MethodPanel::shows(method) && !names.contains(text(method.name()))) names << text(method.name());
   }
@@ -94,7 +104,7 @@ void Panels::raise(const QString& name) {
   }
   QDockWidget* wanted = analyses_[analysisNames().indexOf(name)];
   if (!wanted->isHidden()) return wanted->raise();
-  int height = std::clamp(window_.fontMetrics().height() * 14, window_.height() / 4, window_.height() / 3);
+  int height = std::clamp(window_.fontMetrics().height() * 12, window_.height() / 4, window_.height() / 3);
   // One that the user has docked elsewhere stays.
   for (QDockWidget* other : analyses_) {
     if (other->isHidden() || window_.dockWidgetArea(other) != window_.dockWidgetArea(wanted)) continue;
@@ -106,24 +116,54 @@ void Panels::raise(const QString& name) {
     window_.resizeDocks({wanted}, {height}, Qt::Vertical);
 }
 
+void Panels::placeSides() {
+  window_.addDockWidget(Qt::LeftDockWidgetArea, side_);
+  window_.addDockWidget(Qt::RightDockWidgetArea, memory_);
+  side_->show();
+  memory_->hide();
+  const int width = 17 * window_.fontMetrics().height();
+  window_.resizeDocks({side_, memory_}, {width, width}, Qt::Horizontal);
+}
+
 void Panels::restoreDefaults() {
-  for (QDockWidget* dock : sides_) {
-    window_.addDockWidget(sides_.indexOf(dock) < 2 ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
-    dock->show();
-  }
   for (QDockWidget* dock : analyses_) {
     window_.addDockWidget(Qt::BottomDockWidgetArea, dock);
     dock->hide();
   }
-  const int line = std::min(window_.fontMetrics().height(), window_.width() / 56);
-  window_.resizeDocks(sides_, {15 * line, 15 * line, 17 * line, 17 * line}, Qt::Horizontal);
-  window_.resizeDocks(sides_, {280, 420, 420, 280}, Qt::Vertical);
+  for (QAction* section : sections_) section->setChecked(true);
+  placeSides();
+}
+
+void Panels::restore(const Settings& settings) {
+  if (settings.folded) {
+    window_.restoreState(settings.panels);
+    for (QAction* section : sections_)
+      section->setChecked(!settings.folded->contains(section->text().toLower()));
+    return;
+  }
+  // Each section had a dock of its own then. One that was closed is folded.
+  std::vector<std::unique_ptr<QDockWidget>> former;
+  for (const QString name : {"files", "display", "steps", "memory"}) {
+    window_.addDockWidget(Qt::LeftDockWidgetArea,
+                          former.emplace_back(named(new QDockWidget, name + "Dock")).get());
+    former.back()->show();
+  }
+  window_.restoreState(settings.panels);
+  for (int at = 0; at < sections_.size(); ++at) sections_[at]->setChecked(!former[at]->isHidden());
+  former.clear();
+  placeSides();
+}
+
+void Panels::store(Settings& settings) const {
+  settings.panels = window_.saveState();
+  settings.folded.emplace();
+  for (const QAction* section : sections_) {
+    if (!section->isChecked()) *settings.folded << section->text().toLower();
+  }
 }
 
 QList<QAction*> Panels::sideSwitches() const {
-  QList<QAction*> switches;
-  for (const QDockWidget* dock : sides_) switches << dock->toggleViewAction();
-  return switches;
+  return QList{side_->toggleViewAction()} << sections_ << &memorySwitch();
 }
 
 }  // namespace fscope::ui

@@ -10,34 +10,42 @@
 #include <QToolBar>
 #include <QWidget>
 
+#include "ui/model/settings.h"
 #include "ui/views/view_grid.h"
 
 namespace fscope::ui {
 
 class MethodPanel;
 
-/// The docks of a window, and the strip of buttons that brings up one analysis at a time.
+/// The side bar and the docks of a window, and the strip of buttons that brings up one analysis at a time.
 class Panels : public QObject {
  public:
   Panels(QMainWindow& window, Session& session, ViewGrid& grid);
 
-  /// As raise() takes them: the panels, and the methods that the last of them can show.
+  /// As raise() takes them: the panels, and the methods that one of them can show.
   static QStringList analysisNames();
-
   void raise(const QString& name);
-  void restoreDefaults();
 
+  void restoreDefaults();
+  void restore(const Settings& settings);
+  void store(Settings& settings) const;
+
+  QAction& memorySwitch() const { return *memory_->toggleViewAction(); }
   QList<QAction*> sideSwitches() const;
   QList<QAction*> analysisSwitches() const { return analysisSwitches_; }
 
  private:
-  QDockWidget* addDock(const QString& title, QWidget* content);
+  QDockWidget* addDock(const QString& title, const QString& name, QWidget* content);
+  void addSideBar(Session& session, ViewGrid& grid);
   void addAnalysis(const QString& title, QWidget* content);
+  void placeSides();
 
   QMainWindow& window_;
   QToolBar* strip_;
   MethodPanel* methods_;
-  QList<QDockWidget*> sides_;
+  QDockWidget* side_ = nullptr;
+  QDockWidget* memory_ = nullptr;
+  QList<QAction*> sections_;
   QList<QDockWidget*> analyses_;
   QList<QAction*> analysisSwitches_;
 };

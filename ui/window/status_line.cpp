@@ -4,21 +4,29 @@
 
 namespace fscope::ui {
 
-StatusLine::StatusLine(Session& session, ViewGrid& grid) : session_(session) {
+StatusLine::StatusLine(Session& session, ViewGrid& grid, QAction& memoryDetails) : session_(session) {
   cancel_->setText("Cancel");
   progress_->setFixedSize(120, 8);
   progress_->setTextVisible(false);
   stage_->setMaximumWidth(300);
   device_->setForegroundRole(QPalette::PlaceholderText);
   device_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  QHBoxLayout* row = rowOf({readout_, stage_, progress_, cancel_, device_});
-  row->setStretch(0, 1);
+  QHBoxLayout* row = rowOf({readout_, hint_, stage_, progress_, cancel_, device_, memory_});
+  for (const int stretched : {0, 1}) row->setStretch(stretched, 1);
+  hint_->setForegroundRole(QPalette::PlaceholderText);
   row->setContentsMargins(6, 0, 6, 0);
   setLayout(row);
   setFixedHeight(fontMetrics().height() + 6);
   connect(cancel_, &QToolButton::clicked, &session, &Session::cancel);
-  connect(&grid, &ViewGrid::readoutChanged, readout_, &QLabel::setText);
-  connect(&session, &Session::remarked, readout_, &QLabel::setText);
+  connect(memory_, &QAbstractButton::clicked, &memoryDetails, &QAction::trigger);
+  connect(&grid, &ViewGrid::readoutChanged, this, &StatusLine::showReadout);
+  connect(&session, &Session::remarked, this, &StatusLine::showReadout);
+  connect(&session, &Session::toolChanged, this, [this] { showReadout({}); });
+  connect(&session, &Session::viewChanged, this, [this, shownId = 0]() mutable {
+    const int id = session_.current() != nullptr ? session_.current()->id() : 0;
+    showReadout(std::exchange(shownId, id) == id ? readout_->text() : QString());
+  });
+  showReadout({});
   connect(&grid.feed(), &PictureFeed::timed, this, [this](double seconds, bool onGpu) {
     seconds_ = seconds;
     ranOnGpu_ = onGpu;
@@ -28,12 +36,25 @@ StatusLine::StatusLine(Session& session, ViewGrid& grid) : session_(session) {
     device_->setToolTip(plainTip(
         say("{}. The time is what the last pictures took.\n{}", report.device.name, sentence(report.whyNoGpu))
             .trimmed()));
+    memory_->addSample(report);
     showDevice();
     showActivity();
   });
   connect(&activityClock_, &QTimer::timeout, this, &StatusLine::showActivity);
   activityClock_.start(80);
   showActivity();
+}
+
+void StatusLine::showReadout(const QString& readout) {
+  const Document* document = session_.current();
+  const Tool& tool = session_.tool();
+  hint_->setText(document == nullptr ? QString()
+                 : document->view().volume.isShown && tool == panTool
+                     ? "Drag turns; Ctrl+drag turns the oblique slice. Wheel zooms, Shift+drag pans"
+                     : say("{}{}", tool.hint, tool == panTool ? "" : ". Shift+drag pans"));
+  readout_->setText(readout);
+  readout_->setVisible(!readout.isEmpty());
+  hint_->setVisible(readout.isEmpty());
 }
 
 void StatusLine::showDevice() {

@@ -20,17 +20,16 @@
 namespace fscope::ui {
 namespace {
 
-/// Names its tools where the window is wide enough, and else shows only their icons.
+/// Names as many of its tools as there is room for, from the first, and shows only icons for the rest.
 class FittingToolBar : public QToolBar {
  public:
   std::vector<QToolButton*> tools;
 
  protected:
   void resizeEvent(QResizeEvent* event) override {
-    for (const auto style : {Qt::ToolButtonTextBesideIcon, Qt::ToolButtonIconOnly}) {
-      for (QToolButton* tool : tools) tool->setToolButtonStyle(style);
-      if (sizeHint().width() <= width()) break;
-    }
+    for (QToolButton* tool : tools) tool->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    for (auto tool = tools.rbegin(); tool != tools.rend() && sizeHint().width() > width(); ++tool)
+      (*tool)->setToolButtonStyle(Qt::ToolButtonIconOnly);
     QToolBar::resizeEvent(event);
   }
 };
@@ -158,7 +157,9 @@ void addToolBar(MainWindow& window, Commands& commands) {
   bar.addSeparator();
   for (QAction* tool : window.findChild<QMenu*>("tools")->actions()) {
     QToolButton* button = addButton(tool, Qt::ToolButtonIconOnly);
-    if (tool != commands["pan"] && tool != commands["line"]) bar.tools.push_back(button);
+    const bool comesFirst =
+        tool == commands["region"] || tool == commands["pick"] || tool == commands["ruler"];
+    if (tool != commands["pan"]) bar.tools.insert(comesFirst ? bar.tools.begin() : bar.tools.end(), button);
   }
   addKeepBox(window.session(), bar);
 }

@@ -23,15 +23,76 @@ void addViewSwitches(Session& session, Commands& commands, QMenu& menu) {
         [&session, flag](bool on) { session.changeView([&](ViewState& view) { view.*flag = on; }); },
         [flag](const Document& document) { return document.view().*flag; }, isEnabled);
   };
-  const auto hasPhase = [](const Document& document) { return hasRole(document.job(), Role::Phase); };
   const auto hasDepth = [](const Document& document) { return document.job().data().rank() > 2; };
-  add({"viewPhase", "&Phase"}, &ViewState::showPhase, hasPhase);
   add({"viewRemoved", "What was re&moved", {}, {{"X"}}}, &ViewState::showRemoved,
       [](const Document& document) { return document.recipe().hasMasks(); });
   add({"viewRings", "&Resolution rings", {}, {{"G"}}}, &ViewState::rings, Commands::always);
   add({"viewScaleBar", "Scale &bar"}, &ViewState::scaleBar, Commands::always);
   add({"viewOrthogonal", "Ort&hogonal slices"}, &ViewState::orthogonal, hasDepth);
-  add({"viewProjection", "Ma&ximum projection"}, &ViewState::projection, hasDepth);
+  add({"viewProjection", "Pro&jection"}, &ViewState::projection, hasDepth);
+  commands.addSwitch(
+      menu, {"viewVolume", "In &3-D", "Show the volume in three dimensions", {{"V"}}},
+      [&session](bool on) { session.changeView([&](ViewState& view) { view.volume.isShown = on; }); },
+      [](const Document& document) { return document.view().volume.isShown; }, hasDepth);
+}
+
+void addArrangement(MainWindow& window, Commands& commands, QMenu& menu) {
+  Session& session = window.session();
+  const auto change = [&session](const std::function<void(Arrangement&)>& edit) {
+    Arrangement arrangement = session.arrangement();
+    edit(arrangement);
+    session.setArrangement(arrangement);
+  };
+  for (const Role role : allRoles) {
+    const QString name = capitalised(nameOf(role));
+    commands.addSwitch(
+        menu, {"view" + name, "&" + name},
+        [change, role](bool on) { change([&](Arrangement& arrangement) { arrangement.wants(role) = on; }); },
+        [&session, role](const Document&) { return session.arrangement().wants(role); },
+        [role](const Document& document) { return hasRole(document.job(), role); });
+  }
+  commands.addSwitch(
+      menu, {"viewAll", "&All at once", "Else a result takes the place of the phase"},
+      [change](bool on) { change([&](Arrangement& arrangement) { arrangement.showsAll = on; }); },
+      [&session](const Document&) { return session.arrangement().showsAll; }, Commands::always);
+  menu.addSeparator();
+  commands.add(
+      menu,
+      {"makeLarge",
+       "Make this one &large",
+       "Make the picture that was last clicked the large one",
+       {{"Shift+F"}}},
+      [change, &window] {
+        if (const Pane* pane = window.grid().activePane())
+          change([&](Arrangement& arrangement) { arrangement.large = pane->role(); });
+      },
+      Commands::always);
+  commands.addSwitch(
+      menu, {"equalPictures", "&Equal sizes"},
+      [change](bool on) {
+        change(
+            [&](Arrangement& arrangement) { arrangement.large = on ? std::nullopt : Arrangement().large; });
+      },
+      [&session](const Document&) { return !session.arrangement().large; }, Commands::always);
+}
+
+void addPairing(Session& session, Commands& commands, QMenu& menu) {
+  const auto hasPartner = [&session](const Document&) { return session.partner() != nullptr; };
+  commands.addSwitch(
+      menu,
+      {"sideBySide",
+       "&Side by side",
+       "Show the last two files together, with the same zoom and slices",
+       {{"B"}}},
+      [&session](bool on) { session.setSideBySide(on); },
+      [&session](const Document&) { return session.isSideBySide(); }, hasPartner);
+  commands.add(
+      menu,
+      {"flip",
+       "Flip to the other file",
+       "Flip between the last two files, with the same zoom and slices",
+       {{"T"}}},
+      [&session] { session.flip(); }, hasPartner);
 }
 
 void addThemes(MainWindow& window, Commands& commands, QMenu& menu) {
@@ -69,7 +130,11 @@ void addViewMenu(MainWindow& window, Commands& commands) {
       Commands::always);
   commands.add(
       menu, {"zoomAll", "Show &all", {}, {{"Ctrl+0"}, {"0"}}},
-      [&] { session.changeView([](ViewState& view) { view.image = view.spectrum = view.region = {}; }); },
+      [&] {
+        session.changeView([](ViewState& view) {
+          view.image = view.spectrum = view.region = view.turnedImage = view.turnedSpectrum = {};
+        });
+      },
       Commands::always);
   commands.add(
       menu,
@@ -79,6 +144,9 @@ void addViewMenu(MainWindow& window, Commands& commands) {
        {{"F"}}},
       [&] { grid.toggleMaximised(); }, Commands::always);
   menu.addSeparator();
+  QMenu& pictures = *menu.addMenu("&Pictures");
+  addArrangement(window, commands, pictures);
+  addPairing(session, commands, menu);
   addViewSwitches(session, commands, menu);
   menu.addSeparator();
   const auto hasSlices = [](const Document& document) { return document.job().data().rank() > 2; };
@@ -104,13 +172,14 @@ void addViewMenu(MainWindow& window, Commands& commands) {
   addThemes(window, commands, *menu.addMenu("&Theme"));
 
   auto* context = new QMenu(&window);
-  for (const char* name : {"copy", "exportFigure", "", "zoomAll", "enlarge", "", "viewRings", "viewScaleBar",
-                           "viewPhase", "viewRemoved"}) {
+  for (const char* name : {"copy", "exportFigure", "", "zoomAll", "enlarge", "makeLarge", "", "viewRings",
+                           "viewScaleBar", "viewRemoved", "sideBySide"}) {
     if (*name == 0)
       context->addSeparator();
     else
       context->addAction(commands[name]);
   }
+  context->addMenu(&pictures);
   QObject::connect(&grid, &ViewGrid::menuRequested, context,
                    [context](const QPoint& place) { context->popup(place); });
 }

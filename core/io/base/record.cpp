@@ -81,6 +81,7 @@ SpectrumRecord spectrumFrom(const Json& json, const Array& array) {
   record.originalShape = integersFrom(json.at("original_shape"));
   record.originalCalibration = calibrationFrom(json.at("original_calibration"), array.shape().size());
   record.averaged = json.value("averaged", false);
+  record.centredPhase = json.value("centred_phase", false);
   if (json.contains("original_placement"))
     record.originalPlacement = placementFrom(json.at("original_placement"), array.rank());
   checkSpectrum(record, array);
@@ -110,6 +111,7 @@ std::string recordOf(const Array& array) {
                         {"original_shape", record->originalShape},
                         {"original_calibration", toJson(record->originalCalibration)}};
     if (record->averaged) json["spectrum"]["averaged"] = true;
+    if (record->centredPhase) json["spectrum"]["centred_phase"] = true;
     if (record->originalPlacement.fits(array.rank()))
       json["spectrum"]["original_placement"] = toJson(record->originalPlacement);
   }

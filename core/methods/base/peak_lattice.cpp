@@ -32,6 +32,7 @@ std::vector<Peak> peaksIn(const Report& report) {
         (column.key == "bin" ? frequency.bin : frequency.cycles)
             .push_back(std::get<std::vector<double>>(column.cells)[row]);
     }
+    if (frequency.bin.size() > 2) frequency.elevation = table.numbers("elevation")[row];
     peaks[row].amplitude = table.numbers("amplitude")[row];
     peaks[row].contrast = table.numbers("contrast")[row];
   }
