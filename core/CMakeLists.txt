@@ -22,6 +22,7 @@ target_compile_options(fscope_shading PRIVATE -O3 -fno-math-errno -fno-trapping-
 fscope_add_layer(examples USES fscope_data fscope_imgproc)
 
 # These only steer the work, and optimising them further would cost the build more than it gains.
-foreach(layer schedule recipe pipeline batch)
+foreach(layer schedule pipeline batch)
   target_compile_options(fscope_${layer} PRIVATE -O1)
 endforeach()
+target_compile_options(fscope_recipe PRIVATE -Og)

@@ -14,11 +14,13 @@ foreach(group model plots-masks-views widgets-dialogs-panels-window)
 endforeach()
 target_include_directories(fscope_ui SYSTEM PRIVATE ${FSCOPE_QCUSTOMPLOT_INCLUDE})
 target_compile_definitions(fscope_ui PRIVATE QCUSTOMPLOT_USE_LIBRARY)
-# The loops over pixels are in fscope_shading, so little optimisation is worth its time here.
-if(FSCOPE_SANITIZE)
-  target_compile_options(fscope_ui PRIVATE -O0)
-else()
-  target_compile_options(fscope_ui PRIVATE -O1)
+# The loops over pixels are in fscope_shading. Only what runs for every frame is worth a little optimisation.
+target_compile_options(fscope_ui PRIVATE -O0)
+if(NOT FSCOPE_SANITIZE)
+  foreach(group model plots-masks-views)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/fscope_ui.dir/Unity/unity_${group}_cxx.cxx
+      PROPERTIES COMPILE_OPTIONS "-Og;-Wno-maybe-uninitialized")  # GCC 12 then misjudges std::stop_source.
+  endforeach()
 endif()
 target_link_libraries(fscope_ui
   PUBLIC fscope_batch fscope_shading fscope_examples Qt6::Widgets

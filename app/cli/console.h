@@ -24,7 +24,9 @@ class Console {
 
   /// Starts with the subject unless the text names it first already. The exit status becomes 1.
   void error(std::string_view text);
-  bool hasFailed() const { return hasFailed_; }
+  /// 1 after an error, else 3 if a check has found a difference, else 0.
+  int exitStatus() const { return hasFailed_ ? 1 : hasFoundDifference_ ? 3 : 0; }
+  void heed(const Report& report) { hasFoundDifference_ = hasFoundDifference_ || !report.holds; }
 
   /// Prints the JSON if that was asked for, and else the named keys, or all, as lines for people.
   void report(Json result, const std::optional<std::vector<std::string>>& keys = {});
@@ -48,6 +50,7 @@ class Console {
   std::chrono::steady_clock::time_point nextBar_;
   bool showsBar_ = false;
   bool hasFailed_ = false;
+  bool hasFoundDifference_ = false;
   std::vector<std::string> notices_;
   std::set<std::string> told_;
 };

@@ -47,5 +47,5 @@ int main(int count, char** words) {
   } catch (const std::exception& error) {
     console.error(messageOf(error));
   }
-  return console.hasFailed() ? 1 : 0;
+  return console.exitStatus();
 }

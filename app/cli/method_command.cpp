@@ -27,6 +27,7 @@ std::optional<std::string> tableOutput(const Arguments& arguments) {
 /// A table that goes to a file is not printed too.
 void present(Report report, const std::optional<std::string>& output, Console& console) {
   console.notices(report.notices);
+  console.heed(report);
   if (output == "-") return console.printCsv(report.table ? *report.table : report.flattened());
   if (output) {
     report.table ? saveTable(*report.table, *output, console.progress())
@@ -96,6 +97,7 @@ void measureMany(const Method& method, Recipe recipe, const Paths& files, const 
   Json entries = Json::array();
   const auto record = [&](const BatchResult& result) {
     tellOf(result, console);
+    if (const auto& report = result.measured[0].report) console.heed(*report);
     if (output || !console.printsJson) result.addRowsTo(table, 0);
     if (!console.printsJson || result.status == BatchResult::Status::Skipped) return;
     Json& entry = entries.emplace_back(Json{{"input", result.input.string()}});

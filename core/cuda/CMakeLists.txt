@@ -27,7 +27,7 @@ foreach(unit ${units})
   cmake_path(GET unit FILENAME name)
   add_custom_command(OUTPUT ${unit}.o DEPENDS ${unit} DEPFILE ${unit}.d COMMENT "Building CUDA kernels ${name}"
     COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${nvcc} ${generations} ${warnings} --expt-relaxed-constexpr
-            -Xcompiler=-fPIC,-O1 -Xfatbin=-compress-all -I${PROJECT_SOURCE_DIR} -MD -MT ${unit}.o -MF ${unit}.d
+            -Xcompiler=-fPIC -Xfatbin=-compress-all -I${PROJECT_SOURCE_DIR} -MD -MT ${unit}.o -MF ${unit}.d
             -c ${unit} -o ${unit}.o
     WORKING_DIRECTORY ${PROJECT_BINARY_DIR} VERBATIM COMMAND_EXPAND_LISTS)
   list(APPEND kernel_objects ${unit}.o)

@@ -5,6 +5,7 @@
 #include <typeinfo>
 
 #include "core/cuda/compiled_kernel.h"
+#include "core/kernels/base/complex.h"
 
 // Cards before Volta cannot read a kernel's arguments in place, and copy them for each thread.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
@@ -31,6 +32,7 @@ __device__ inline void addAtomically(double* sum, double value) {
 }
 
 /// The lanes of core/kernels/base/grid.h as one warp, whose threads take neighbouring columns.
+template <bool HasWholeBatches>
 struct WarpLanes {
   static constexpr int scratchBytes = 4096;
   template <class T>
@@ -58,7 +60,7 @@ struct WarpLanes {
     constexpr int batch = sizeof(load(0)) <= 8 ? 8 : sizeof(load(0)) <= 16 ? 4 : 2;
     int first = begin + lane();
 #pragma unroll 1
-    for (; first + (batch - 1) * warpLanes < end; first += batch * warpLanes)
+    for (; HasWholeBatches && first + (batch - 1) * warpLanes < end; first += batch * warpLanes)
       mapBatch<batch, true>(first, load, store);
 #pragma unroll 1
     for (; first < end; first += batch / 2 * warpLanes) mapBatch<batch / 2, false>(first, load, store);
@@ -117,6 +119,12 @@ struct WarpLanes {
   }
 };
 
+/// Wide values keep memory busy with half batches too, and without whole ones a kernel compiles far sooner.
+template <class Kernel>
+inline constexpr bool takesWholeBatches = true;
+template <template <class> class Kernel, class Value>
+inline constexpr bool takesWholeBatches<Kernel<Value>> = std::is_same_v<RealOf<Value>, float>;
+
 template <class Kernel>
 __global__ void __launch_bounds__(warpLanes* blockWarps)
     runPieces(const FSCOPE_IN_PLACE Kernel kernel, const Pieces pieces) {
@@ -135,7 +143,8 @@ __global__ void __launch_bounds__(warpLanes* blockWarps)
     const Index row = piece / pieces.perRow;
     const int first = static_cast<int>(piece - row * pieces.perRow) * pieces.length;
     kernel(rowAt(row, pieces.extents),
-           WarpLanes{first, lesser(first + pieces.length, pieces.extents[lastAxis]), sums});
+           WarpLanes<takesWholeBatches<Kernel>>{
+               first, lesser(first + pieces.length, pieces.extents[lastAxis]), sums});
     __syncwarp();
   }
   if constexpr (Summing<Kernel>) {

@@ -83,7 +83,8 @@ Report Engine::measure(const Method& method, MethodInputs inputs, const Progress
   if (inputs.job) {
     const Precision precision = inputs.job->transform().precision;
     if (!isFinite(report)) refuseOverflow(inputs.job->data(), precision);
-    report.values.push_back({.key = "precision", .data = nameOf(precision)});
+    if (report.find("precision") == nullptr)
+      report.values.push_back({.key = "precision", .data = nameOf(precision)});
   }
   if (report.find("device") == nullptr) {
     report.values.push_back({.key = "device", .data = lastRun().device.id});

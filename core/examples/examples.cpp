@@ -120,6 +120,56 @@ Array exposure() {
                   [&](int, int y, int x) { return 100 + 10 * specimen(y, x); });
 }
 
+/// A narrow core with a wide skirt.
+cv::Mat1f spreadOfLens() {
+  const auto gaussian = [](double sigma) -> cv::Mat1f {
+    const cv::Mat line = cv::getGaussianKernel(41, sigma, CV_32F);
+    return cv::Mat(line * line.t());
+  };
+  return cv::Mat(0.7 * gaussian(2.2) + 0.3 * gaussian(6));
+}
+
+Array lensPsf() {
+  return generate({41, 41}, "0.065um,0.065um", 0, 0,
+                  [spread = spreadOfLens()](int, int y, int x) { return spread(y, x); });
+}
+
+/// Photon counts of filaments that run on past the borders, seen through that lens.
+Array blurredFilaments() {
+  const cv::Mat1f field = texture(480, 480, 14, 13), staining = texture(480, 480, 30, 14);
+  cv::Mat1f scene(field.size());
+  scene.forEach([&](float& value, const int* at) {
+    value = static_cast<float>(
+        40 + 2500 * std::exp(0.4 * staining(at[0], at[1]) - std::pow(field(at[0], at[1]) / 0.04, 2)));
+  });
+  cv::filter2D(scene, scene, -1, spreadOfLens());
+  cv::RNG random(15);
+  return generate({384, 384}, "0.065um,0.065um", 0, 0, [&](int, int y, int x) {
+    const double mean = scene(y + 48, x + 48);
+    return std::max(0.0, std::round(mean + random.gaussian(std::sqrt(mean))));
+  });
+}
+
+/// Frames that are mostly noise, of particles that drift fast at first.
+Array driftingMovie() {
+  const cv::Mat1f specimen = texture(360, 360, 3, 16);
+  return generate({16, 320, 320}, "0.2s,0.1nm,0.1nm", 25, 17, [&](int frame, int y, int x) {
+    const int down = static_cast<int>(std::lround(14 * (1 - std::exp(-frame / 4.0))));
+    return 100 - 14 * softStep(4 * (specimen(y + 20 - down, x + 20 + frame) - 0.8));
+  });
+}
+
+/// What someone might get who meant to take the 2-D transform of the striped picture.
+Array mistakenTransform() {
+  Array picture = stripedPicture();
+  cv::Mat rows;
+  cv::dft(cv::Mat1f(480, 640, picture.values<float>().data()), rows,
+          cv::DFT_ROWS | cv::DFT_COMPLEX_OUTPUT | cv::DFT_SCALE);
+  Array result(picture.shape(), SampleType::Complex64);
+  std::copy_n(reinterpret_cast<const std::byte*>(rows.data), result.bytes(), result.data());
+  return result;
+}
+
 constexpr Example allExamples[] = {
     {"lattice", "Crystal lattice", "Measure the spacing of its planes", crystalLattice},
     {"stripes", "Striped picture", "Take the stripes off with two spots", stripedPicture},
@@ -127,7 +177,11 @@ constexpr Example allExamples[] = {
     {"frames", "Frame stack", "Play the frames and watch the spectrum", frameStack},
     {"noise", "Scanner noise", "Take a noise power spectrum", scannerNoise},
     {"exposure-a", "Exposure A", "Compare it with exposure B for the resolution", exposure<11>},
-    {"exposure-b", "Exposure B", "The same specimen under other noise", exposure<12>}};
+    {"exposure-b", "Exposure B", "The same specimen under other noise", exposure<12>},
+    {"filaments", "Blurred filaments", "Deconvolve them with their PSF", blurredFilaments},
+    {"psf", "Their PSF", "What the lens makes of a point", lensPsf},
+    {"movie", "Drifting movie", "Align its frames, and sum them", driftingMovie},
+    {"mistake", "Mistaken FFT", "Of the striped picture: find what went wrong", mistakenTransform}};
 
 }  // namespace
 

@@ -51,6 +51,7 @@ function(fscope_add_codec name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${FSCOPE_MODULE_DIR})
   target_include_directories(${name} SYSTEM PRIVATE ${ARG_INCLUDES})
   target_link_libraries(${name} PRIVATE fscope_codec_program ${ARG_LIBRARIES})
+  target_compile_options(${name} PRIVATE -O1)  # Its library does the decoding.
   add_dependencies(fscope_modules ${name})
   install(TARGETS ${name} RUNTIME DESTINATION ${FSCOPE_MODULE_DIR})
 endfunction()
@@ -72,3 +73,4 @@ fscope_add_codec(fscope-fits
   LIBRARIES PkgConfig::CFITSIO)
 fscope_add_codec(fscope-hdf5 SOURCES isolated/hdf5.cpp LIBRARIES fscope_hdf5_reader)
 fscope_add_codec(fscope-matlab SOURCES isolated/matlab.cpp LIBRARIES fscope_hdf5_reader PkgConfig::MATIO)
+target_compile_options(fscope_hdf5_reader PRIVATE -O1)

@@ -6,6 +6,11 @@ Method profileMethod();
 Method peaksMethod();
 Method fscMethod();
 Method correlateMethod();
+Method compareMethod();
+Method combineMethod();
+Method convolveMethod();
+Method deconvolveMethod();
+Method alignMethod();
 Method reduceMethod();
 Method verifyMethod();
 Method planMethod();
@@ -13,13 +18,18 @@ Method benchMethod();
 
 const std::vector<Method>& allMethods() {
   static const std::vector<Method> methods{
-      profileMethod(),    //
-      peaksMethod(),      //
-      fscMethod(),        //
-      correlateMethod(),  //
-      reduceMethod(),     //
-      verifyMethod(),     //
-      planMethod(),       //
+      profileMethod(),     //
+      peaksMethod(),       //
+      fscMethod(),         //
+      correlateMethod(),   //
+      compareMethod(),     //
+      combineMethod(),     //
+      convolveMethod(),    //
+      deconvolveMethod(),  //
+      alignMethod(),       //
+      reduceMethod(),      //
+      verifyMethod(),      //
+      planMethod(),        //
       benchMethod(),
   };
   return methods;

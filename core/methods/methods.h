@@ -11,6 +11,8 @@ struct MethodInputs {
   /// One for each of Method::otherInputs, and empty where that is left out. Those at the end may be missing.
   std::vector<Array> others;
   bool wantsImage = true;
+  /// A method that can go on from where it was may then return after a moment, with Report::rounds.
+  bool mayPause = false;
 
   /// That input, or null.
   const Array* other(std::size_t index = 0) const {

@@ -4,23 +4,11 @@
 #include <optional>
 
 #include <cmath>
-#include "core/data/index.h"
+#include "core/data/placement.h"
 
 namespace fscope {
 
-/// Along a volume's columns, rows and depth, which is a right-handed order.
-using Vector3 = std::array<double, 3>;
-
-inline double dot(const Vector3& a, const Vector3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-inline Vector3 cross(const Vector3& a, const Vector3& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-/// a + factor b
-inline Vector3 plus(const Vector3& a, double factor, const Vector3& b) {
-  return {a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]};
-}
+// Vectors here run along a volume's columns, rows and depth, which is a right-handed order.
 
 /// The directions of a picture's rows and columns within a volume: unit vectors at right angles.
 struct Attitude {
@@ -31,8 +19,7 @@ struct Attitude {
   static Attitude near(const Vector3& right, const Vector3& down) {
     const Vector3 upright = cross(cross(right, down), right);
     if (!std::isnormal(dot(upright, upright))) return {};
-    return {plus({}, 1 / std::sqrt(dot(right, right)), right),
-            plus({}, 1 / std::sqrt(dot(upright, upright)), upright)};
+    return {scaled(right, 1 / norm(right)), scaled(upright, 1 / norm(upright))};
   }
 
   bool operator==(const Attitude&) const = default;
@@ -45,11 +32,11 @@ struct Attitude {
 inline Attitude turned(const Attitude& attitude, const Attitude& eye, double rightwards, double downwards) {
   const double angle = std::hypot(rightwards, downwards);
   if (angle == 0) return attitude;
-  const Vector3 along = plus(plus({}, rightwards / angle, eye.right), downwards / angle, eye.down);
+  const Vector3 along = advanced(scaled(eye.right, rightwards / angle), eye.down, downwards / angle);
   const auto turn = [&, forward = eye.forward()](const Vector3& way) {
     const double a = dot(way, along), f = dot(way, forward);
-    return plus(plus(way, a * (std::cos(angle) - 1) + f * std::sin(angle), along),
-                f * (std::cos(angle) - 1) - a * std::sin(angle), forward);
+    return advanced(advanced(way, along, a * (std::cos(angle) - 1) + f * std::sin(angle)), forward,
+                    f * (std::cos(angle) - 1) - a * std::sin(angle));
   };
   return Attitude::near(turn(attitude.right), turn(attitude.down));
 }
@@ -89,8 +76,8 @@ struct Camera {
   /// The reverse.
   Vector3 positionOf(const Vector3& seen) const {
     Vector3 position =
-        plus(plus(plus({}, seen[0] - middle(), attitude.right), seen[1] - middle(), attitude.down), seen[2],
-             attitude.forward());
+        advanced(advanced(scaled(attitude.right, seen[0] - middle()), attitude.down, seen[1] - middle()),
+                 attitude.forward(), seen[2]);
     for (int axis = 0; axis < 3; ++axis) position[axis] = centre[axis] + position[axis] / voxel[axis];
     return position;
   }

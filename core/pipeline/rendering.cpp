@@ -135,10 +135,10 @@ void Rendering::castRays(Workbench& bench, const Demand::Piece<std::byte>& excha
     return static_cast<double>(range.begin) + (spacing - 1) / 2 - camera.middle();
   };
   const Attitude& attitude = camera.attitude;
-  kernel.across = stepOf(plus({}, across, attitude.right));
-  kernel.down = stepOf(plus({}, down, attitude.down));
-  kernel.first = stepOf(plus(plus({}, firstOf(request_.columns, across), attitude.right),
-                             firstOf(request_.rows, down), attitude.down));
+  kernel.across = stepOf(scaled(attitude.right, across));
+  kernel.down = stepOf(scaled(attitude.down, down));
+  kernel.first = stepOf(advanced(scaled(attitude.right, firstOf(request_.columns, across)), attitude.down,
+                                 firstOf(request_.rows, down)));
   kernel.first[3] -= camera.cut ? static_cast<float>(camera.cut->offset) : 0;
   Vector3 forward = attitude.forward();
   // Along an axis but for rounding, a ray would have to go further than single precision counts.
@@ -148,7 +148,7 @@ void Rendering::castRays(Workbench& bench, const Demand::Piece<std::byte>& excha
     kernel.first[axis] += static_cast<float>((camera.centre[axis] + 0.5) * cells_[axis] / samples_[axis]);
     forward[axis] /= camera.voxel[axis];
   }
-  kernel.samplesPerDepth = static_cast<float>(std::sqrt(dot(forward, forward)));
+  kernel.samplesPerDepth = static_cast<float>(norm(forward));
 
   const Index rowBytes = picture.width * Index{sizeof(PictureCell)};
   for (; kernel.firstRow < picture.height; kernel.firstRow += kernel.rowCount) {

@@ -109,6 +109,8 @@ std::vector<std::string> commandWords(const Job& job, Method method, const std::
   for (const auto& [flag, values] : preparingArguments(job, false).flags) {
     if (flag == "--precision" || std::ranges::count(heeded, flag) > 0) arguments.flags[flag] = values;
   }
+  if (method.info().choosesAxes && job.recipe().findOr<TransformStep>().axes.empty())
+    arguments.flags.erase("--axes");
   for (const Parameter& parameter : method.parameters()) arguments.describe(parameter);
   return wordsOf(method.name(), inputPath, outputPath, arguments);
 }

@@ -32,6 +32,8 @@ struct MethodInfo {
   /// It gives numbers; else the image is all.
   bool measures = true;
   Aim aim = Aim::Measure;
+  /// Unless axes are named, it chooses them by a rule of its own.
+  bool choosesAxes = false;
 };
 
 /// A method with values for its parameters: a plain value, like a step.

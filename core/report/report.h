@@ -11,8 +11,9 @@ namespace fscope {
 struct Report {
   struct Value {
     /// The first stands for a value that could not be found.
-    using Data = std::variant<std::monostate, bool, Index, double, std::string, std::vector<double>,
-                              std::vector<std::string>, Shape, std::vector<Shape>>;
+    using Data =
+        std::variant<std::monostate, bool, Index, double, std::string, std::vector<double>,
+                     std::vector<std::string>, Shape, std::vector<Shape>, std::vector<std::vector<double>>>;
 
     std::string key;    ///< In JSON, where "resolution/0.5" nests.
     std::string title;  ///< Without one it is only for JSON.
@@ -32,6 +33,12 @@ struct Report {
     std::vector<double> levels;  ///< Drawn across it.
   };
 
+  /// A parameter that counts, with the value for which the method would have given this report.
+  struct Rounds {
+    std::string key;
+    Index done = 0;
+  };
+
   std::string summary;  ///< A sentence that comes first, or nothing.
   std::vector<Value> values;
   std::optional<Table> table;
@@ -42,6 +49,8 @@ struct Report {
   Array image;
   bool isImageCentred = false;  ///< Its coordinates count from the middle, as a correlation's lags do.
   std::vector<std::string> notices;
+  std::optional<Rounds> rounds;  ///< Set where the method has paused.
+  bool holds = true;  ///< False where a check has found a difference, which a script should hear of.
 
   /// Null if there is none.
   const Value* find(std::string_view key) const;

@@ -157,7 +157,8 @@ TEST(EveryDeclaration, CopiedAsACommandGivesTheSameFile) {
       words = commandWords(Job(data, {}), method, folder / "a.npy", output);
     }
     const std::string line = commandLine(words).substr(std::string_view("fscope").size());
-    ASSERT_EQ(std::system(fmt::format("'{}'{} --device cpu >/dev/null", program, line).c_str()), 0) << line;
+    const int status = std::system(fmt::format("'{}'{} --device cpu >/dev/null", program, line).c_str());
+    ASSERT_EQ(WEXITSTATUS(status), expected.holds ? 0 : 3) << line;
     if (!expected.image.empty()) {
       EXPECT_TRUE(isClose(readFile(output).array.squeezed(), expected.image.squeezed())) << line;
     } else {

@@ -53,9 +53,8 @@ TEST_P(Renderings, ABallHasItsDepthAndItsLightFromAnySide) {
   constexpr double radius = 24;
   const Vector3 middle{4, -3, 2};
   for (const SampleType type : {SampleType::Float32, SampleType::Float64, SampleType::UInt16}) {
-    const Job job = wholeJob(volumeOf(type, [&](const Vector3& at) {
-      return 100 * (200 - std::sqrt(dot(plus(at, -1, middle), plus(at, -1, middle))));
-    }));
+    const Job job = wholeJob(
+        volumeOf(type, [&](const Vector3& at) { return 100 * (200 - norm(advanced(at, middle, -1))); }));
     for (const Attitude& attitude : {Attitude(), askew, Attitude::near({0, 0, -1}, {-1, 0.3, 0})}) {
       PictureRequest request = looking(Layer::Image, Casting::Surface, attitude);
       request.camera->level = 100 * (200 - radius);
@@ -130,14 +129,13 @@ TEST_P(Renderings, TheSpectrumOfATiltedWaveIsTwoPointsEvenWhenPooled) {
       std::array<int, 2> found{};
       forEachRay(engine().picture(job, request), [&](PictureCell cell, double across, double down) {
         if (cell.value < 1) return;
-        const Vector3 seen =
-            plus(plus(plus({}, across, askew.right), down, askew.down), cell.phase, askew.forward());
+        const Vector3 seen = advanced(advanced(fscope::scaled(askew.right, across), askew.down, down),
+                                      askew.forward(), cell.phase);
         const double sign = dot(seen, place) > 0 ? 1 : -1;
         ++found[sign > 0 ? 0 : 1];
         EXPECT_NEAR(cell.value, 23 * 41 * 46, 0.1);
         // Within the diagonal of a pooled cell, or half that of a voxel.
-        EXPECT_LT(std::sqrt(dot(plus(seen, -sign, place), plus(seen, -sign, place))),
-                  mostCells > 0 ? 8.9 : 1.9);
+        EXPECT_LT(norm(advanced(seen, place, -sign)), mostCells > 0 ? 8.9 : 1.9);
       });
       EXPECT_GT(found[0], 0);
       EXPECT_EQ(found[1] > 0, isReal);

@@ -14,10 +14,8 @@ target_link_libraries(window_benchmark PRIVATE fscope_ui_driver)
 add_dependencies(window_benchmark fscope_modules)
 
 # Their time is spent in the libraries, and optimising them would double the time to compile.
-foreach(target fscope_ui_driver ui_tests window_benchmark)
-  get_target_property(options ${target} COMPILE_OPTIONS)
-  list(REMOVE_ITEM options -O1)
-  set_target_properties(${target} PROPERTIES COMPILE_OPTIONS "${options};-O0")
+foreach(target fscope_ui_driver window_benchmark)
+  target_compile_options(${target} PRIVATE -O0)
 endforeach()
 
 add_test(NAME Program.TakesAScreenshotWithoutADisplay

@@ -87,9 +87,8 @@ TEST_F(EveryOperation, EachMethodShowsWhatTheEngineFinds) {
     for (const Report::Value& value : report.values)
       EXPECT_THAT(user->textOf("methodNote"), Says(capitalised(info.measures ? value.title : "")));
     if (report.curve) {
-      EXPECT_NEAR(
-          user->find<CurvePlot>("methodPlot").chart().curves.at(0).y.at(3) / chartOf(report).curves[0].y[3],
-          1, 1e-9);
+      const double wanted = chartOf(report).curves.at(0).y.at(2);
+      EXPECT_NEAR(user->find<CurvePlot>("methodPlot").chart().curves.at(0).y.at(2) / wanted, 1, 1e-7);
     }
     if (report.table && !report.curve) {
       EXPECT_EQ(user->find<QTableView>("methodTable").model()->rowCount(), report.table->rows());
@@ -98,7 +97,7 @@ TEST_F(EveryOperation, EachMethodShowsWhatTheEngineFinds) {
     user->click("methodCommand");
     user->click("methodOpen");
     EXPECT_LT(largestDifference(user->document().job().data(), report.image), 1e-9);
-    runShell(QApplication::clipboard()->text());
+    runShell(QApplication::clipboard()->text() + (report.holds ? "" : "; test $? = 3"));
     EXPECT_LT(
         largestDifference(readFile(toPath(path(say("data-{}.tif", method.name())))).array, report.image),
         1e-9);

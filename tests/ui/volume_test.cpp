@@ -36,9 +36,9 @@ TEST_F(Volumes, ADragTurnsTheSpectrumWithItsPeaksAndMasksInPlace) {
   user->trigger("peaks");
   Pane& pane = user->pane(Role::Spectrum);
   for (const QPointF way : {QPointF(120, 0), QPointF(-20, 150), QPointF(130, 60)}) {
-    const QPointF before = pixelOfWave();
+    const Attitude before = user->document().view().volume.attitude;
     user->drag(pane, pane.framing().frame().center(), pane.framing().frame().center() + way);
-    EXPECT_GT(QLineF(before, pixelOfWave()).length(), 4);
+    EXPECT_LT(dot(before.forward(), user->document().view().volume.attitude.forward()), 0.9);
     EXPECT_THAT(readoutAt(Role::Spectrum, pixelOfWave()),
                 ::testing::AllOf(Says("k (5, -4, 9)"), Says("period 0.3821 µm")));
     const auto isAtWave = [&](const Mark& mark) {

@@ -19,6 +19,11 @@ bool isChildOf(const Origin& origin, int id) { return std::ranges::count(origin.
 Deriver::Deriver(Session& session) : session_(session), tracker_(session.tasks(), "Making an image") {
   for (const auto change : {&Session::documentsChanged, &Session::recipeChanged})
     connect(&session, change, this, &Deriver::follow);
+  resumeClock_.setSingleShot(true);
+  connect(&resumeClock_, &QTimer::timeout, this, [this] {
+    if (!tracker_.isBusy()) tracker_.want({});
+    follow();
+  });
   connect(&session, &Session::refreshNeeded, this, [this] {
     failed_.clear();
     follow();
@@ -157,15 +162,18 @@ void Deriver::follow() {
   const Due& work = all.front();
   if (!tracker_.want(Identity::of(work.id, work.identity))) return;
   const auto report = std::make_shared<Report>();
+  MethodInputs given = work.inputs;
+  // A change of device sets it back once. Where memory is short, drawing the pictures would do so every time.
+  given.mayPause = paused_.identity != work.identity || paused_.setbacks < 3;
   tracker_.start(
-      [report, method = work.derivation.method, inputs = work.inputs](Engine& engine,
-                                                                      const Progress& progress) {
+      [report, method = work.derivation.method, inputs = given](Engine& engine, const Progress& progress) {
         *report = engine.measure(method, inputs, progress);
         dropAxisNotices(*report, inputs);
       },
       [this, work, report](Outcome outcome, bool isLatest) {
         if (!isLatest) return;
-        if (outcome.kind == Outcome::Kind::Done) outcome = outcomeOf([&] { receive(work, *report); });
+        if (outcome.kind == Outcome::Kind::Done)
+          outcome = outcomeOf([&] { report->rounds ? receivePause(work, *report) : receive(work, *report); });
         if (outcome.kind != Outcome::Kind::Done) giveUp(work, text(outcome.error));
         emit followed();
         follow();
@@ -173,12 +181,25 @@ void Deriver::follow() {
   emit followed();
 }
 
-void Deriver::receive(const Due& work, const Report& report) {
+void Deriver::receivePause(const Due& work, const Report& report) {
+  const auto& [key, done] = report.rounds.value();
+  if (paused_.identity != work.identity) paused_ = {work.identity};
+  if (std::exchange(paused_.done, done) >= done) ++paused_.setbacks;
+  Due soFar = work;
+  soFar.derivation.method = work.derivation.method.with(key, std::to_string(done));
+  soFar.identity = identityOf(soFar.derivation.method, work.inputs);
+  receive(soFar, report, work.derivation);
+  // Later, so that the pictures get their turn first.
+  resumeClock_.start(1);
+}
+
+void Deriver::receive(const Due& work, const Report& report, const std::optional<Derivation>& goal) {
   LoadedFile file{report.image, work.derivation.method.name()};
   file.notices = report.notices;
   // First, since each change of a document calls follow().
   made_[work.id] = work.identity;
   changes_.erase(work.id);
+  if (goal) changes_.emplace(work.id, *goal);
   if (Document* document = session_.find(work.id)) {
     const LoadedFile old = document->file();
     const bool hasNewParents = document->origin().parents() != work.derivation.parents;
@@ -199,6 +220,7 @@ void Deriver::receive(const Due& work, const Report& report) {
   }
   const auto isIt = [&](const Opener::Opening& opening) { return opening.entry.id == work.id; };
   Opener::Opening opening = *std::ranges::find_if(waiting_, isIt);
+  opening.entry.origin.derivation = work.derivation;
   opening.entry.origin.home =
       pathBeside(session_.find(work.derivation.parents.front())->origin(), ".tif").parent_path();
   Document& added = session_.opener().add(opening, file);

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QString>
+#include <QTimer>
 #include <map>
 #include <optional>
 #include <vector>
@@ -36,6 +37,9 @@ class Deriver : public QObject {
   /// False while it, or a document that it is made of, lags behind its parents.
   bool isUpToDate(const Document& document) const;
 
+  /// A method has paused to show its result so far, and is about to go on.
+  bool isPausing() const { return resumeClock_.isActive(); }
+
   /// Whether the document is that one, or is made of it.
   bool descendsFrom(const Document& document, int id) const;
 
@@ -60,21 +64,32 @@ class Deriver : public QObject {
     Identity identity;
   };
 
+  /// The work that last paused.
+  struct Pause {
+    Identity identity;
+    Index done = 0;
+    int setbacks = 0;  ///< How often it had to start over.
+  };
+
   QString nameOf(const Derivation& derivation) const;
 
   /// What can and should be made now. What the user has asked for comes first.
   std::vector<Due> due() const;
   void follow();
-  void receive(const Due& work, const Report& report);
+  /// With a `goal`, it is a result on the way to that, which stays if the user stops the work.
+  void receive(const Due& work, const Report& report, const std::optional<Derivation>& goal = {});
+  void receivePause(const Due& work, const Report& report);
   void giveUp(const Due& work, const QString& reason);
 
   Session& session_;
   WorkTracker tracker_;
+  QTimer resumeClock_;
   std::vector<Opener::Opening> waiting_;
   // By the document's id.
   std::map<int, Derivation> changes_;
   std::map<int, Identity> made_;
   std::map<int, Identity> failed_;
+  Pause paused_;
 };
 
 }  // namespace fscope::ui

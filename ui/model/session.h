@@ -90,7 +90,7 @@ class Session : public QObject {
   void cancel();
   /// The same, for good: nothing that was asked for is answered any more.
   void shutDown();
-  bool isIdle() const { return opener_.loader().isIdle() && tasks_.isIdle(); }
+  bool isIdle() const { return opener_.loader().isIdle() && tasks_.isIdle() && !deriver_.isPausing(); }
   std::optional<Activity> activity() const;
 
   const std::string& device() const { return device_; }

@@ -114,7 +114,7 @@ void AnalysisPanel::arrange(QWidget* results, QLayout* controls) {
   results->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
   auto* side = new QWidget;
   side->setLayout(controls);
-  side->setFixedWidth(fontMetrics().averageCharWidth() * 49);
+  side->setFixedWidth(controlsWidth());
   controls->setContentsMargins({});
   controls->setSpacing(4);
   QHBoxLayout* row = rowOf({results, side});

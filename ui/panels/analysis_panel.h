@@ -64,6 +64,7 @@ class AnalysisPanel : public QWidget {
 
   /// Puts a column of controls beside the results.
   void arrange(QWidget* results, QLayout* controls);
+  int controlsWidth() const { return fontMetrics().averageCharWidth() * 49; }
 
   void showEvent(QShowEvent*) override { refresh(); }
   void hideEvent(QHideEvent* event) override;

@@ -7,16 +7,18 @@ namespace fscope::ui {
 
 MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
     : AnalysisPanel(session, "Measuring"),
-      form_(new Form("method",
-                     [this](const std::function<void()>& change, const QString&) {
-                       const Derivation before = work();
-                       const bool isValid = session_.attempt([&] {
-                         change();
-                         work().method.body().check();
-                       });
-                       if (!isValid) work() = before;
-                       refresh();
-                     })),
+      form_(new Form(
+          "method",
+          [this](const std::function<void()>& change, const QString&) {
+            const Derivation before = work();
+            const bool isValid = session_.attempt([&] {
+              change();
+              work().method.body().check();
+            });
+            if (!isValid) work() = before;
+            refresh();
+          },
+          3)),
       open_(pushButton("Open image", "methodOpen", "Open the image as a file that follows this one",
                        [this, dismiss] {
                          session_.deriver().derive(work());
@@ -72,6 +74,7 @@ void MethodPanel::chooseParents() {
 void MethodPanel::measure() {
   chooseParents();
   form_->showFields(fieldsOf(work(), session_));
+  form_->parentWidget()->setFixedWidth(controlsWidth() * (2 * form_->columns() + 1) / 3);
   const Derivation asked = work();
   const MethodInfo& info = asked.method.info();
   const bool hasFile = asked.parents.front() != 0;

@@ -116,8 +116,10 @@ FigureMaker::FigureMaker(Session& session, const Pane& pane) : session_(&session
   for (const Probe& probe : view.probes) {
     if (frequencyOf(probe, job)) source.spots.push_back(probe.cycles);
   }
-  for (const int peak : document.findings().chosenPeaks)
-    source.spots.push_back(document.findings().peaks[peak]);
+  const Findings& findings = document.findings();
+  for (const int peak : findings.chosenPeaks) {
+    if (peak < std::ssize(findings.peaks)) source.spots.push_back(findings.peaks[peak]);
+  }
   source_ = std::make_shared<const Source>(std::move(source));
 }
 

@@ -48,7 +48,7 @@ void turn(Plane& plane, const PlaneAxis& depth, const Job& job, const VolumeView
   } else if (volume.clips) {
     // The half that is nearer to the eye goes.
     const double sign = dot(normal, camera.attitude.forward()) < 0 ? -1 : 1;
-    camera.cut = {plus({}, sign, normal), sign * offset};
+    camera.cut = {scaled(normal, sign), sign * offset};
   }
   const std::string unit = hasUnit ? axes[0].unit : "";
   plane.column = {plane.column.axis, cameraSide, camera.middle(), step, unit, "u"};

@@ -51,7 +51,7 @@ QPainterPath cutThrough(const Corners& corners, const Camera& camera, const Volu
   const Vector3 seenNormal{dot(normal, camera.attitude.right), dot(normal, camera.attitude.down),
                            dot(normal, camera.attitude.forward())};
   const auto heightOf = [&](int corner) {
-    return dot(plus(corners[corner], -camera.middle(), {1, 1, 0}), seenNormal) -
+    return dot(advanced(corners[corner], {1, 1, 0}, -camera.middle()), seenNormal) -
            volume.cutOffset * static_cast<double>(camera.side) / 2;
   };
   QPolygonF points;

@@ -59,7 +59,8 @@ void replaceField(FormFields& fields, std::string_view key, const FormFields& ot
   fields.insert(fields.erase(place), others.begin(), others.end());
 }
 
-Form::Form(QString prefix, Editor editor) : prefix_(std::move(prefix)), editor_(std::move(editor)) {
+Form::Form(QString prefix, Editor editor, int mostRows)
+    : prefix_(std::move(prefix)), editor_(std::move(editor)), mostRows_(mostRows) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
 }
@@ -81,9 +82,13 @@ void Form::rebuild() {
     page_->deleteLater();
   }
   refreshers_.clear();
-  QFormLayout* rows = compactForm();
+  QHBoxLayout* columns = rowOf({});
+  columns->setSpacing(14);
+  QFormLayout* rows = nullptr;
   for (std::size_t at = 0; at < fields_.size(); ++at) {
     const FormField& field = fields_[at];
+    if (rows == nullptr || (mostRows_ > 0 && rows->rowCount() + (field.slider ? 1 : 0) >= mostRows_))
+      columns->addLayout(rows = compactForm(), 1);
     const QString name = say("{}-{}", prefix_, field.label.toLower().replace(' ', '-'));
     if (field.choices.empty()) {
       auto* line =
@@ -101,7 +106,8 @@ void Form::rebuild() {
     if (field.slider) rows->addRow(makeSlider(at));
   }
   page_ = new QWidget;
-  page_->setLayout(rows);
+  columns_ = std::max(1, columns->count());
+  page_->setLayout(columns);
   layout()->addWidget(page_);
   page_->show();
 }

@@ -44,7 +44,10 @@ class Form : public QWidget {
   using Editor = std::function<void(const std::function<void()>& change, const QString& mergeKey)>;
 
   /// Its controls are named by `prefix` and their labels.
-  Form(QString prefix, Editor editor);
+  /// With `mostRows`, further fields go into further columns.
+  Form(QString prefix, Editor editor, int mostRows = 0);
+
+  int columns() const { return columns_; }
 
   /// Keeps its controls, and so the focus, if the fields have the same labels as before.
   void showFields(FormFields fields);
@@ -61,6 +64,8 @@ class Form : public QWidget {
   /// For each control, what shows the current value in it.
   std::vector<std::function<void()>> refreshers_;
   int sliderDrags_ = 0;
+  int mostRows_;
+  int columns_ = 1;
 };
 
 }  // namespace fscope::ui

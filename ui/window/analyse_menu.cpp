@@ -159,9 +159,10 @@ void addMethods(MainWindow& window, Commands& commands, QMenu& menu, MethodInfo:
     const bool hasOwnPanel =
         QStringList{"profile", "peaks", "fsc", "correlate", "plan", "bench"}.contains(text(about.name));
     if (hasOwnPanel || method.info().aim != aim) continue;
+    const QString name = Panels::nameFor(method);
     commands.add(
-        menu, {text(about.name), text(about.title), text(about.summary)},
-        [&window, about] { window.panels().raise(text(about.name)); }, Commands::always);
+        menu, {name, text(about.title), text(about.summary)},
+        [&window, name] { window.panels().raise(name); }, Commands::always);
   }
 }
 

@@ -22,7 +22,7 @@ namespace fscope::ui {
 Panels::Panels(QMainWindow& window, Session& session, ViewGrid& grid)
     : QObject(&window),
       window_(window),
-      strip_(named(new QToolBar("Analyses"), "analyses")),
+      strip_(named(new QToolBar("Analyses"), "analysisButtons")),
       methods_(new MethodPanel(session, [this] { analyses_[analysisNames().indexOf("methods")]->hide(); })) {
   window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::AllowNestedDocks);
   window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
@@ -92,15 +92,19 @@ void Panels::addAnalysis(const QString& title, QWidget* content) {
 QStringList Panels::analysisNames() {
   QStringList names{"profile", "peaks", "compare", "sizes", "methods", "measure", "values", "metadata"};
   for (const Method& method : allMethods()) {
-    if (MethodPanel::shows(method) && !names.contains(text(method.name()))) names << text(method.name());
+    if (MethodPanel::shows(method) && !names.contains(nameFor(method))) names << nameFor(method);
   }
   return names;
+}
+
+QString Panels::nameFor(const Method& method) {
+  return method.name() == "compare" ? "compare-values" : text(method.name());
 }
 
 void Panels::raise(const QString& name) {
   if (analysisNames().indexOf(name) >= analyses_.size()) {
     raise("methods");
-    return methods_->showMethod(name.toStdString());
+    return methods_->showMethod(std::ranges::find(allMethods(), name, nameFor)->name());
   }
   QDockWidget* wanted = analyses_[analysisNames().indexOf(name)];
   if (!wanted->isHidden()) return wanted->raise();

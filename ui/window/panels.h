@@ -24,6 +24,8 @@ class Panels : public QObject {
 
   /// As raise() takes them: the panels, and the methods that one of them can show.
   static QStringList analysisNames();
+  /// Its command's, unless that is the name of a panel on another subject.
+  static QString nameFor(const Method& method);
   void raise(const QString& name);
 
   void restoreDefaults();

@@ -12,7 +12,8 @@
 //   Work plan(const MethodInputs& inputs, Demand& demand) const;
 //
 // `plan` reserves what the method needs, and returns what then runs, perhaps more than once. A method that is
-// about the device itself has `Report run(Lab&) const` instead.
+// about the device itself has `Report run(Lab&) const` instead, and one that takes several runs, each with a
+// demand of its own, `Report run(Lab&, const MethodInputs&) const`.
 namespace fscope {
 
 using Work = std::function<Report(Workbench&)>;
@@ -28,6 +29,8 @@ class MethodBody final : public Method::Body {
   Report run(Lab& lab, const MethodInputs& inputs) const override {
     if constexpr (Kind::info.takes == MethodInfo::Takes::Nothing) {
       return kind_.run(lab);
+    } else if constexpr (requires { kind_.run(lab, inputs); }) {
+      return kind_.run(lab, inputs);
     } else {
       Demand demand;
       const Work work = kind_.plan(inputs, demand);

@@ -2,6 +2,8 @@
 
 #include "core/data/statistics.h"
 
+#include <numeric>
+
 namespace fscope {
 
 Job forMeasuring(const Job& job) {
@@ -32,6 +34,28 @@ void requireVariation(const Job& job, std::string_view subject) {
     fail("{} constant, so there is nothing to measure", subject);
 }
 
+Precision precisionWith(const Job& job, const Array& other) {
+  const bool needsDouble = !job.recipe().findOr<TransformStep>().precision &&
+                           (isDouble(other.type()) || outgrows(other, Precision::Single));
+  return needsDouble ? Precision::Double : job.transform().precision;
+}
+
+std::vector<int> axesFrom(int first, int end) {
+  std::vector<int> axes(end - first);
+  std::iota(axes.begin(), axes.end(), first);
+  return axes;
+}
+
+void placeLike(Array& result, const Array& source) {
+  result.calibration = source.calibration;
+  result.placement = source.placement;
+}
+
+void expectTransforms(Demand& demand, const Shape& shape, double count) {
+  constexpr double secondsPerSample = 1e-8;
+  demand.takesAbout(secondsPerSample * static_cast<double>(elementCount(shape)) * count);
+}
+
 Report reportOn(const Job& job, const std::string& unit) {
   Report report{.values = {{.key = "axes", .data = axisNamesOf(job)}}, .notices = axisNotices(job)};
   if (unit.empty()) return report;
@@ -41,8 +65,12 @@ Report reportOn(const Job& job, const std::string& unit) {
 }
 
 std::vector<std::string> axisNamesOf(const Job& job) {
-  std::vector<std::string> names;
-  for (const int axis : job.transform().axes) names.push_back(axisName(axis, job.data().rank()));
+  return axisNames(job.transform().axes, job.data().rank());
+}
+
+std::vector<std::string> axisNames(const std::vector<int>& axes, int rank) {
+  std::vector<std::string> names(axes.size());
+  std::ranges::transform(axes, names.begin(), [rank](int axis) { return axisName(axis, rank); });
   return names;
 }
 

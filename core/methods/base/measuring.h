@@ -2,6 +2,7 @@
 
 #include "core/recipe/job.h"
 #include "core/report/report.h"
+#include "core/schedule/demand.h"
 
 // What the measurements of a spectrum share.
 namespace fscope {
@@ -13,10 +14,23 @@ Job forMeasuring(const Job& job);
 /// Throws if the job's region has one value throughout.
 void requireVariation(const Job& job, std::string_view subject = "the data are");
 
+/// The job's precision, or double if the recipe names none and the other array needs it.
+Precision precisionWith(const Job& job, const Array& other);
+
+/// From `first` up to `end`.
+std::vector<int> axesFrom(int first, int end);
+
+/// Gives a result on the grid of `source` its calibration and its place.
+void placeLike(Array& result, const Array& source);
+
+/// Tells the choice of device about so many transforms of that shape.
+void expectTransforms(Demand& demand, const Shape& shape, double count);
+
 /// A report that has the job's notices, its axes, and the unit of its lengths if it is given one.
 Report reportOn(const Job& job, const std::string& unit = {});
 
 /// "y", "x" and so on, for each transformed axis.
 std::vector<std::string> axisNamesOf(const Job& job);
+std::vector<std::string> axisNames(const std::vector<int>& axes, int rank);
 
 }  // namespace fscope

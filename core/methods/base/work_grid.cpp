@@ -1,0 +1,83 @@
+#include "core/methods/base/work_grid.h"
+
+#include "core/pipeline/extraction.h"
+#include "core/pipeline/fields.h"
+
+namespace fscope {
+
+WorkGrid::WorkGrid(Demand& demand, const Shape& shape, const std::vector<int>& axes, Precision precision,
+                   bool real)
+    : shape_(shape),
+      real_(real),
+      geometry_({.axes = axes, .precision = precision, .real = real}, shape),
+      forward_(demand.fft(geometry_.fft(Direction::Forward), Direction::Forward)),
+      inverse_(demand.fft(geometry_.fft(Direction::Inverse), Direction::Inverse)),
+      exchange_(demand.exchange<std::byte>(Index{64} << 10)) {
+  checkShape(shape);
+}
+
+void WorkGrid::fill(Workbench& bench, const Content& content, const Shape& shift, const Shape& turn,
+                    Beyond beyond, void* target, double scale) const {
+  visitValue(geometry_.precision, geometry_.realSignal, [&]<class Value>(Value) {
+    bench.run(
+        PlaceSamples<Value>{{content.samples, content.type, geometry_.arrange(content.strides, Index{0})},
+                            geometry_.arrange(content.shape, 1),
+                            geometry_.arrange(shift, 0),
+                            geometry_.arrange(turn, 1),
+                            beyond,
+                            static_cast<RealOf<Value>>(scale),
+                            geometry_.signal<Value>(target)});
+  });
+}
+
+void WorkGrid::place(Workbench& bench, const Content& content, Beyond beyond, void* target,
+                     double scale) const {
+  Shape turn(shape_.size());
+  std::ranges::transform(shape_, content.shape, turn.begin(),
+                         [](Index length, Index own) { return length - (length - own) / 2; });
+  fill(bench, content, {}, turn, beyond, target, scale);
+}
+
+void WorkGrid::placeCentred(Workbench& bench, const Content& content, void* target) const {
+  Shape middle = content.shape;
+  for (Index& length : middle) length /= 2;
+  fill(bench, content, middle, shape_, Beyond::Zero, target, 1);
+}
+
+void WorkGrid::copy(Workbench& bench, const std::byte* signal, void* target) const {
+  visitValue(geometry_.precision, geometry_.realSignal, [&]<class Value>(Value) {
+    const Block<Value> block = geometry_.signal<Value>(target);
+    const Position& extents = block.grid.extents;
+    const Index plane = Index{extents[2]} * block.pitch;
+    bench.run(PlaceSamples<Value>{{signal, typeOfValue<Value>, {extents[1] * plane, plane, block.pitch, 1}},
+                                  extents,
+                                  {},
+                                  extents,
+                                  Beyond::Zero,
+                                  1,
+                                  block});
+  });
+}
+
+void WorkGrid::filter(Workbench& bench, void* data, const WorkGrid& otherGrid, void* other, Product product,
+                      double balance) const {
+  forward(bench, data);
+  visitPrecision(geometry_.precision, [&]<class Real>(Real) {
+    bench.run(MultiplySpectra<Real>{geometry_.spectrum<Complex<Real>>(data),
+                                    otherGrid.geometry_.spectrum<Complex<Real>>(other), product,
+                                    static_cast<Real>(geometry_.inverseScale()), balance});
+  });
+  inverse(bench, data);
+}
+
+Array WorkGrid::take(Workbench& bench, void* data, const std::vector<Range>& box, double scale) const {
+  Shape shape(box.size());
+  std::ranges::transform(box, shape.begin(), &Range::length);
+  Array result(shape, floatingType(geometry_.precision, !real_));
+  visitPrecision(geometry_.precision, [&]<class Real>(Real) {
+    extract(bench, exchange_, signalField<Real>(geometry_, data, scale), box, Part::Complex, result);
+  });
+  return result;
+}
+
+}  // namespace fscope

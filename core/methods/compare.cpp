@@ -1,0 +1,273 @@
+#include <fmt/ranges.h>
+
+#include "core/methods/base/definition.h"
+#include "core/methods/base/explanation.h"
+#include "core/methods/base/measuring.h"
+#include "core/pipeline/extraction.h"
+
+namespace fscope {
+namespace {
+
+using Slip = Explanation::Slip;
+
+/// What B should be.
+enum class Expectation { Same, Fourier, Cosine };
+
+std::span<const std::string_view> namesOf(Expectation) {
+  static constexpr std::string_view names[] = {"same", "fft", "dct"};
+  return names;
+}
+
+/// Of two arrays that are read as long rows, over the length of the shorter.
+struct Discrepancy {
+  double relative = 0;
+  double largest = 0;
+  Index worst = 0;
+  Index count = 0, agreeing = 0,
+        leading = 0;  ///< Values: all; those that agree; those before the first that does not.
+
+  Discrepancy(const Array& expected, const Array& given, double tolerance, const Progress& progress)
+      : count(std::min(expected.size(), given.size())) {
+    const double unit = std::max({expected.bounds().magnitude(), given.bounds().magnitude(), 1e-300});
+    double own = 0, residue = 0;
+    for (Index index = 0; index < count; ++index) own += std::norm(expected.at(index) / unit);
+    for (Index index = 0; index < count; ++index) {
+      if (index % (1 << 20) == 0)
+        progress.report("Comparing", static_cast<double>(index) / static_cast<double>(count));
+      const std::complex<double> value = expected.at(index), gap = given.at(index) - value;
+      const double square = std::norm(gap / unit);
+      residue += square;
+      if (gap != 0.0 && std::abs(gap) > largest) std::tie(largest, worst) = std::pair(std::abs(gap), index);
+      agreeing += square <= 100 * tolerance * tolerance *
+                                std::max(std::norm(value / unit), own / static_cast<double>(count))
+                      ? 1
+                      : 0;
+      if (agreeing == index + 1) leading = agreeing;
+    }
+    // Against nothing but zeros, any difference is a whole one.
+    relative = own > 0 ? std::sqrt(residue / own) : residue > 0 ? 1 : 0;
+  }
+
+  std::string whereTheyAgree(Index total) const {
+    const auto percent = [&](Index part) {
+      return std::floor(1000 * static_cast<double>(part) / static_cast<double>(total)) / 10;
+    };
+    if (percent(leading) >= 1 && leading > 2 && agreeing - leading < (total - leading) / 2 + 1 &&
+        total - leading > 1)
+      return fmt::format("they agree in the first {}% of the values, as if a buffer were too short",
+                         percent(leading));
+    return percent(agreeing) >= 1 ? fmt::format("they agree in {}% of the values", percent(agreeing))
+                                  : "they agree almost nowhere";
+  }
+};
+
+Array differenceOf(const MisreadArray& expected, const Array& given, bool complex, const Progress& progress) {
+  Array difference(given.shape(), floatingType(Precision::Double, complex));
+  for (Index index = 0; index < given.size(); ++index) {
+    if (index % (1 << 20) == 0) progress.check();
+    const std::complex<double> gap = given.at(index) - expected[index];
+    if (complex)
+      difference.values<std::complex<double>>()[index] = gap;
+    else
+      difference.values<double>()[index] = gap.real();
+  }
+  return difference;
+}
+
+/// The transform that was meant, and those that a slip would give.
+class Transforms {
+ public:
+  Transforms(Lab& lab, const Job& job, Expectation expectation)
+      : lab_(lab),
+        signal_(job.data()),
+        step_(job.recipe().findOr<TransformStep>()),
+        expectation_(expectation) {
+    step_.axes = step_.axes.empty() ? axesFrom(0, signal_.rank()) : job.transform().axes;
+    step_.basis = expectation == Expectation::Cosine ? Basis::Cosine : Basis::Fourier;
+    step_.block = 0;
+    // So that the error that is found is the other program's.
+    step_.precision = step_.precision.value_or(Precision::Double);
+  }
+
+  Precision precision() const { return step_.precision.value(); }
+
+  /// The one that was meant comes first.
+  std::vector<Explanation> candidates() const {
+    if (expectation_ == Expectation::Same) return {{}};
+    std::vector<Explanation> all{{Slip::None, step_.axes}};
+    if (expectation_ == Expectation::Cosine && step_.norm.value_or(Norm::Ortho) == Norm::Ortho)
+      all.push_back({Slip::Norm, step_.axes});
+    const Shape& shape = signal_.shape();
+    if (std::ssize(step_.axes) == signal_.rank() && !std::equal(shape.begin(), shape.end(), shape.rbegin()))
+      all.insert(all.end(), {{Slip::SwappedSizes, step_.axes}, {Slip::ColumnMajor, step_.axes}});
+    for (unsigned members = 1; members < 1U << shape.size(); ++members) {
+      std::vector<int> axes;
+      for (int axis = 0; axis < signal_.rank(); ++axis) {
+        if ((members >> axis & 1) != 0) axes.push_back(axis);
+      }
+      if (axes != step_.axes) all.push_back({Slip::Axes, axes});
+    }
+    return all;
+  }
+
+  Array of(const Explanation& candidate) const {
+    if (expectation_ == Expectation::Same) return signal_;
+    const Shape& shape = signal_.shape();
+    const Shape reversed(shape.rbegin(), shape.rend());
+    Array signal = candidate.slip == Slip::ColumnMajor
+                       ? signal_.permuted({step_.axes.rbegin(), step_.axes.rend()}, {}, lab_.progress())
+                       : signal_;
+    signal = signal.reshaped(candidate.slip == Slip::SwappedSizes ? reversed : shape);
+    signal.renew();  // So that the device lets go of each before it takes the next.
+    TransformStep step = step_;
+    step.axes = candidate.axes;
+    if (candidate.slip == Slip::Norm) step.norm = Norm::Backward;
+    const Job job(signal, Recipe().add(step));
+    Demand demand;
+    const LayerView view(demand, job, Layer::Spectrum);
+    const auto exchange = demand.exchange<std::byte>();
+    demand.output(signal.size() * sampleBytes(floatingType(precision(), true)));
+    Array spectrum;
+    lab_.run(demand, {}, [&](Workbench& bench) { spectrum = extractOutput(bench, exchange, view, {}); });
+    return spectrum.reshaped(candidate.slip == Slip::ColumnMajor ? reversed : signal.shape());
+  }
+
+ private:
+  Lab& lab_;
+  Array signal_;
+  TransformStep step_;
+  Expectation expectation_;
+};
+
+/// The fewest changes that leave no more than `limit`, and hardly more than any others do.
+std::optional<Explanation> explain(const Transforms& transforms, const Array& expected, const Array& given,
+                                   double tolerance, double limit, const Progress& progress) {
+  std::vector<Explanation> found;
+  double least = limit;
+  for (Explanation candidate : transforms.candidates()) {
+    const Array computed = candidate.slip == Slip::None ? expected : transforms.of(candidate);
+    for (const Misreading& misreading : misreadingsOf(computed, candidate.axes, given, limit, progress)) {
+      if (candidate.slip == Slip::ColumnMajor && !misreading.transposes) continue;
+      candidate.misreading = misreading;
+      found.push_back(candidate);
+      least = std::min(least, misreading.error);
+    }
+    if (!found.empty() && least <= tolerance) break;
+  }
+  std::erase_if(
+      found, [&](const Explanation& each) { return each.misreading.error > std::max(tolerance, 3 * least); });
+  if (found.empty()) return std::nullopt;
+  // For real data the inverse is the conjugate. With a factor it was most likely the inverse, and else a slip
+  // of notation.
+  return std::ranges::min(found, {}, [](const Explanation& each) {
+    const Misreading& misreading = each.misreading;
+    return std::pair(each.changes().size(), (misreading.sign == Misreading::Sign::Inverse) !=
+                                                (misreading.isScaled && !misreading.transposes));
+  });
+}
+
+struct Compare {
+  static constexpr MethodInfo info{
+      .about = {"compare", "Compare values",
+                "Whether two arrays are equal, and if not, the mistake that explains it"},
+      .example = "compare signal.npy mine.npy --as fft",
+      .stepFlags = "--axes --norm",
+      .image = "difference",
+      .aim = MethodInfo::Aim::Compare,
+      .choosesAxes = true};
+
+  OtherInput other;
+  Expectation expectation = Expectation::Same;
+  double tolerance = 1e-5;
+
+  void parameters(Parameters& declare) {
+    declare("with", other, {.help = "B", .isRequired = true});
+    declare("as", expectation,
+            {.label = "B should be", .help = "A itself, or its transform", .example = "fft"});
+    declare("tolerance", tolerance,
+            {.range = {0, 1}, .help = "The relative L2 error up to which they are equal"});
+  }
+
+  static void addExplanation(Report& report, const Explanation& found, const Array& signal) {
+    report.summary = found.sentence(signal.shape(), !isComplex(signal.type()));
+    report.values.insert(report.values.end(),
+                         {{"explanation/changes", "changes", "", found.changes()},
+                          {.key = "explanation/scale", .data = found.misreading.scale},
+                          {.key = "explanation/axes", .data = axisNames(found.axes, signal.rank())},
+                          {"explanation/relative_error", "error that remains", "", found.misreading.error}});
+  }
+
+  Report run(Lab& lab, const MethodInputs& inputs) const {
+    const Array &signal = inputs.job->data(), &given = *inputs.other();
+    const Progress& progress = lab.progress();
+    const Transforms transforms(lab, *inputs.job, expectation);
+    const Array expected = transforms.of(transforms.candidates().front());
+    const Discrepancy gap(expected, given, tolerance, progress);
+    const bool isAsLong = given.size() == expected.size();
+    // A file without a header may come as one long row.
+    const bool isShapedAlike = isAsLong && (given.rank() == 1 || given.shape() == expected.shape());
+
+    Report report{.holds = isShapedAlike && gap.relative <= tolerance};
+    Shape worst = expected.shape();
+    for (std::size_t axis = 0; axis < worst.size(); ++axis)
+      worst[axis] = gap.worst / denseStrides(expected.shape())[axis] % worst[axis];
+    const auto ifAsLong = [&](const Report::Value::Data& data) {
+      return isAsLong ? data : Report::Value::Data();
+    };
+    report.values = {{"equal", "equal", "", report.holds},
+                     {"relative_error", "relative error", "", ifAsLong(gap.relative)},
+                     {"max_error", "largest error", "", ifAsLong(gap.largest)},
+                     {.key = "worst_index", .data = ifAsLong(worst)},
+                     {"worst_place", "largest at", "", ifAsLong(fmt::format("{}", fmt::join(worst, ", ")))}};
+
+    // An explanation must leave far less than there is to explain.
+    const double limit = std::max(tolerance, std::min(1e-3, isShapedAlike ? gap.relative / 30 : 1));
+    auto found =
+        report.holds ? std::nullopt : explain(transforms, expected, given, tolerance, limit, progress);
+    if (found && found->changes().empty()) found->slip = Slip::SwappedSizes;
+    if (found) {
+      addExplanation(report, *found, signal);
+      if (found->slip == Slip::SwappedSizes && found->misreading.changes() == 0 && gap.relative <= limit)
+        report.summary = fmt::format("B holds the right values in the right order, but as {} instead of {}",
+                                     formatShape(given.shape()), formatShape(expected.shape()));
+    } else {
+      if (!isAsLong && (given.size() > expected.size() || gap.leading < gap.count))
+        fail("the shapes, {} and {}, do not go together{}", formatShape(signal.shape()),
+             formatShape(given.shape()),
+             given.size() == 2 * expected.size() && !isComplex(given.type())
+                 ? "; if B holds pairs of real and imaginary parts, read it as complex"
+                 : "");
+      report.summary =
+          report.holds
+              ? fmt::format("B is {} to within {:.2g}",
+                            expectation == Expectation::Same ? "A" : "the transform of A", gap.relative)
+              : fmt::format("No usual mistake explains the difference; {}",
+                            gap.whereTheyAgree(expected.size()));
+      report.values.push_back({.key = "explanation"});
+    }
+    report.values.push_back({.key = "summary", .data = report.summary});
+    report.values.push_back({.key = "precision", .data = nameOf(transforms.precision())});
+    if (expectation == Expectation::Same)
+      report.values.insert(report.values.end(), {{.key = "device", .data = std::string("cpu")},
+                                                 {.key = "device_name", .data = std::string("CPU")}});
+    if (!inputs.wantsImage) return report;
+
+    const bool complex = isComplex(expected.type()) || isComplex(given.type());
+    const bool usesExplanation = found && !isShapedAlike;
+    const Explanation shown = usesExplanation ? *found : Explanation();
+    const Array base = shown.slip == Slip::None || gap.relative <= limit ? expected : transforms.of(shown);
+    report.image = differenceOf({base, shown.axes, shown.misreading}, given, complex, progress);
+    if (isShapedAlike) report.image = report.image.reshaped(expected.shape());
+    if (isShapedAlike && expectation == Expectation::Same) placeLike(report.image, signal);
+    if (usesExplanation)
+      report.notices.emplace_back(
+          "since the shapes differ, the difference is the one that remains after those changes");
+    return report;
+  }
+};
+
+}  // namespace
+
+Method compareMethod() { return methodOf<Compare>(); }
+
+}  // namespace fscope
