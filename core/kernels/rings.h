@@ -19,6 +19,7 @@ struct RingSums {
   using Value = Complex<Real>;
   static constexpr int numbersPerRing = 4;
   static constexpr int rowsPerLane = 8;
+  static constexpr bool isScattered = true;
 
   Block<Value> a;
   Block<Value> b;

@@ -10,6 +10,11 @@ constexpr Interval wholeTurn{-std::numbers::pi, std::numbers::pi};
 
 bool canShow(double value, bool logarithmic) { return std::isfinite(value) && (!logarithmic || value > 0); }
 
+/// NaN for a ray that met nothing.
+double shownAt(const Picture& picture, std::size_t cell, Part part) {
+  return picture.cells[cell].phase == missedRay ? NAN : partOf(picture.cells[cell], part, picture.scale);
+}
+
 /// A step through the cells that takes some 10,000 of them and visits every column.
 std::size_t samplingStep(const Picture& picture) {
   std::size_t step = picture.cells.size() / 10000 + 1;
@@ -26,7 +31,7 @@ double percentile(std::vector<double>& values, double share) {
 std::optional<Interval> spanOf(const Picture& picture, Part part, bool logarithmic, std::size_t step) {
   Interval span{HUGE_VAL, -HUGE_VAL};
   for (std::size_t cell = 0; cell < picture.cells.size(); cell += step) {
-    const double value = partOf(picture.cells[cell], part, picture.scale);
+    const double value = shownAt(picture, cell, part);
     if (canShow(value, logarithmic)) span = {std::min(span.low, value), std::max(span.high, value)};
   }
   return span.high > span.low ? std::optional(span) : std::nullopt;
@@ -55,7 +60,7 @@ Interval imageRange(const Picture& picture, Part part, bool logarithmic) {
   std::vector<double> values;
   const std::size_t step = samplingStep(picture);
   for (std::size_t cell = 0; cell < picture.cells.size(); cell += step) {
-    const double value = partOf(picture.cells[cell], part, picture.scale);
+    const double value = shownAt(picture, cell, part);
     if (canShow(value, logarithmic)) values.push_back(value);
   }
   if (values.empty()) values.push_back(1);
@@ -81,7 +86,7 @@ Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, cons
       if (isSampled) nextSample += step;
       if (!isSampled && size <= largestSize) continue;
       if (zeroRow && touches(column, picture.width, picture.request.columns, zero.column)) continue;
-      const double value = std::abs(partOf(picture.cells[cell], part, picture.scale));
+      const double value = std::abs(shownAt(picture, cell, part));
       if (!canShow(value, logarithmic)) continue;
       if (isSampled || values.empty()) values.push_back(value);
       largestSize = std::max(largestSize, size);
@@ -102,20 +107,6 @@ Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, cons
   return widenedIfEmpty({low, top * std::cbrt(largest / top)}, true);
 }
 
-Picture withoutMisses(const Picture& picture) {
-  Picture hits{.height = 1, .scale = picture.scale};
-  const std::size_t step = samplingStep(picture);
-  float largest = 0;
-  for (std::size_t at = 0; at < picture.cells.size(); ++at) {
-    const PictureCell cell = picture.cells[at];
-    if (cell.phase == missedRay || (std::abs(cell.value) <= largest && at % step != 0)) continue;
-    largest = std::max(largest, std::abs(cell.value));
-    hits.cells.push_back({cell.value, 0});
-  }
-  hits.width = static_cast<int>(hits.cells.size());
-  return hits;
-}
-
 std::optional<Interval> valueSpan(const Picture& picture, Part part, bool logarithmic) {
   return spanOf(picture, part, logarithmic, 1);
 }
@@ -128,8 +119,8 @@ std::vector<int> histogram(const Picture& picture, Part part, const Scale& scale
   std::vector<int> counts(bins);
   const std::size_t step = samplingStep(picture);
   for (std::size_t cell = 0; cell < picture.cells.size(); cell += step) {
-    ++counts[std::min(
-        bins - 1, static_cast<int>(scale.shareOf(partOf(picture.cells[cell], part, picture.scale)) * bins))];
+    const double value = shownAt(picture, cell, part);
+    if (!std::isnan(value)) ++counts[std::min(bins - 1, static_cast<int>(scale.shareOf(value) * bins))];
   }
   return counts;
 }

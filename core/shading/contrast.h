@@ -5,6 +5,8 @@
 
 #include "core/shading/shading.h"
 
+// Rays that met nothing count in none of these.
+
 namespace fscope {
 
 /// Where zero frequency lies in a spectrum's plane. An axis that is not transformed has no such place.
@@ -18,9 +20,6 @@ Interval imageRange(const Picture& picture, Part part, bool logarithmic);
 
 /// As imageRange, but it leaves out zero frequency and keeps room above the background for sparse peaks.
 Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, const ZeroFrequency& zero);
-
-/// A sample of what the rays of a camera's picture met, with the largest of it, as one row.
-Picture withoutMisses(const Picture& picture);
 
 /// From the least to the largest value that the scale can show. Nothing if they are all alike.
 std::optional<Interval> valueSpan(const Picture& picture, Part part, bool logarithmic);

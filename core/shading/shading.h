@@ -54,9 +54,11 @@ class Scale {
   Scale(Interval range, bool logarithmic)
       : logarithmic_(logarithmic), start_(warp(range.low)), gain_(1 / (warp(range.high) - start_)) {}
 
+  double placeOf(double value) const { return (warp(value) - start_) * gain_; }
+
   /// Clamped. What has no place, such as NaN or the logarithm of a negative value, is at 0.
   double shareOf(double value) const {
-    const double share = (warp(value) - start_) * gain_;
+    const double share = placeOf(value);
     return share > 0 ? std::min(share, 1.0) : 0;
   }
 

@@ -48,7 +48,7 @@ TEST_F(TwoArrays, RichardsonLucySharpensAsItRunsAndAStopKeepsTheResult) {
   }
   ASSERT_EQ(painted.size(), 2);
   user->waits = true;
-  user->keys("Esc");
+  user->trigger("stop");
   ASSERT_TRUE(iterations() > 0 && iterations() < 3000);
   EXPECT_TRUE(user->session.deriver().isUpToDate(user->document()));
   EXPECT_GT(brightest(), 1.1 * before);
@@ -58,7 +58,7 @@ TEST_F(TwoArrays, RichardsonLucySharpensAsItRunsAndAStopKeepsTheResult) {
                 user->document().job().data(),
                 Engine(testEngine(gpu)).measure(kept.method, *user->session.deriver().inputsOf(kept)).image),
             0.02 * brightest());
-  user->keys("F5");
+  user->trigger("refresh");
   EXPECT_EQ(staleness(*user), "");
 }
 

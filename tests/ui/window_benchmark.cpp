@@ -183,7 +183,7 @@ class Benchmark {
 
   /// The volume and its spectrum turn together.
   void turnVolume(const QString& size, double target) {
-    user_.trigger("viewVolume");
+    for (const char* action : {"pan", "viewVolume"}) user_.trigger(action);
     for (const char* casting : {"maximum", "surface"}) {
       user_.choose("casting", casting);
       Pane& pane = user_.pane(Role::Spectrum);

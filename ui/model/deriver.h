@@ -40,6 +40,9 @@ class Deriver : public QObject {
   /// A method has paused to show its result so far, and is about to go on.
   bool isPausing() const { return resumeClock_.isActive(); }
 
+  /// Such a method is on its way to its goal.
+  bool isResuming() const { return paused_.identity && (isPausing() || tracker_.isBusy()); }
+
   /// Whether the document is that one, or is made of it.
   bool descendsFrom(const Document& document, int id) const;
 

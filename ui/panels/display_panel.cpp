@@ -1,6 +1,7 @@
 #include "ui/panels/display_panel.h"
 
-#include "core/shading/contrast.h"
+#include <QGuiApplication>
+
 #include "ui/views/planes.h"
 
 namespace fscope::ui {
@@ -55,7 +56,8 @@ DisplayPanel::DisplayPanel(Session& session, ViewGrid& grid)
   refreshClock_.setSingleShot(true);
   connect(&refreshClock_, &QTimer::timeout, this, &DisplayPanel::refresh);
   connect(&grid, &ViewGrid::synced, this, [this] {
-    if (session_.isIdle())
+    const bool isOnPicture = QGuiApplication::mouseButtons() != Qt::NoButton && grid_.underMouse();
+    if (session_.isIdle() && !isOnPicture)
       refreshClock_.start(0);
     else if (!refreshClock_.isActive())
       refreshClock_.start(100);
@@ -94,9 +96,7 @@ void DisplayPanel::refresh() {
   const MadePicture* made =
       isEnabled() && pane->scene().plane.casting != Casting::Surface ? pane->made() : nullptr;
   const Shading shading = isEnabled() ? pane->scene().shading : Shading{};
-  const bool hasMisses = made != nullptr && made->picture.request.camera;
-  const Picture hits = hasMisses ? withoutMisses(made->picture) : Picture();
-  histogram_->showPicture(hasMisses ? &hits : made != nullptr ? &made->picture : nullptr, shading);
+  histogram_->showPicture(made != nullptr ? &made->picture : nullptr, shading);
   low_->showValue(made != nullptr ? text(number(shading.range.low)) : QString());
   high_->showValue(made != nullptr ? text(number(shading.range.high)) : QString());
   if (!isEnabled()) return;

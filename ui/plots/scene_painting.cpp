@@ -21,7 +21,8 @@ void paintRaster(QPainter& painter, const Raster& raster, const Framing& framing
   if (cells.isEmpty()) return;
   const double growth = std::max(toPixels.m11(), toPixels.m22());
   painter.setRenderHint(QPainter::SmoothPixmapTransform,
-                        framing.plane().isTurnedVolume() || (maySmooth && growth > 1.02 && growth < 3));
+                        (framing.plane().isTurnedVolume() && growth > 1.4) ||
+                            (maySmooth && !framing.plane().isTurnedVolume() && growth > 1.02 && growth < 3));
   painter.drawImage(toPixels.mapRect(QRectF(cells)), raster.image, cells);
 }
 

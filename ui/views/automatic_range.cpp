@@ -8,11 +8,6 @@ Interval suitingRange(const Picture& picture, const Job& job, const Shading& sha
   const PictureRequest& request = picture.request;
   const bool isSpectrum =
       request.layer == Layer::Spectrum && (shading.part != Part::Complex || shading.logarithmic);
-  if (request.camera) {
-    const Picture hits = withoutMisses(picture);
-    return isSpectrum ? spectrumRange(hits, shading.part, shading.logarithmic, {})
-                      : imageRange(hits, shading.part, shading.logarithmic);
-  }
   if (request.rowAxis < 0 && shading.part != Part::Phase) {
     if (auto span = valueSpan(picture, shading.part, shading.logarithmic)) {
       if (shading.logarithmic) span->low = std::max(span->low, span->high * 1e-12);
@@ -21,7 +16,8 @@ Interval suitingRange(const Picture& picture, const Job& job, const Shading& sha
   }
   if (!isSpectrum) return imageRange(picture, shading.part, shading.logarithmic);
   const auto zeroAlong = [&](int axis) {
-    return axis >= 0 && job.transform().transforms(axis) ? std::optional(job.origin(axis)) : std::nullopt;
+    return axis >= 0 && !request.camera && job.transform().transforms(axis) ? std::optional(job.origin(axis))
+                                                                            : std::nullopt;
   };
   return spectrumRange(picture, shading.part, shading.logarithmic,
                        {zeroAlong(request.rowAxis), zeroAlong(request.columnAxis)});
@@ -46,15 +42,25 @@ Interval AutomaticRange::of(const MadePicture& made, const Job& job, const Shadi
                                                   &PictureCell::value) == made.picture.cells.end();
   // A blank slice says nothing about the others.
   if (isBlank && !isNew) return range_;
-  const Interval suiting = suitingRange(made.picture, job, shading);
   const bool isWhole = made.cover().width() * made.cover().height() > 0.999 && !isBlank;
   // A turned volume is pooled anew whenever the hand starts or stops, which should not flicker.
   const int width = request.camera ? 1 : made.picture.width;
   const bool isPooledAnew = isWhole && std::exchange(wholeWidth_, width) != width;
   const Scale held(range_, shading.logarithmic);
+  constexpr double leeway = 0.08;
+  // A sample says quickly that nothing has changed, as is so for most frames of a drag.
+  const Interval sampled = imageRange(made.picture, shading.part, shading.logarithmic);
+  const auto stays = [&](double now, double before) {
+    return std::abs(held.placeOf(now) - held.placeOf(before)) < leeway / 2;
+  };
+  if (!isNew && !isPooledAnew && request.rowAxis >= 0 && stays(sampled.low, sampled_.low) &&
+      stays(sampled.high, sampled_.high))
+    return range_;
+  sampled_ = sampled;
+
+  const Interval suiting = suitingRange(made.picture, job, shading);
   const bool isFlat = isWhole && held.shareOf(suiting.high) - held.shareOf(suiting.low) < 0.15;
   if (isNew || isPooledAnew || isFlat) return range_ = suiting;
-  constexpr double leeway = 0.08;
   if (suiting.low < held.valueAt(-leeway)) range_.low = suiting.low;
   if (suiting.high > held.valueAt(1 + leeway)) range_.high = suiting.high;
   return range_;

@@ -37,6 +37,7 @@ class AutomaticRange {
   PictureRequest considered_;
   /// Of the whole plane as it was last seen, or 0. Pooling changes the values.
   int wholeWidth_ = 0;
+  Interval sampled_;  ///< Of the last picture that was looked at in full.
   Interval range_;
 };
 

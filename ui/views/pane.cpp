@@ -131,6 +131,13 @@ std::vector<PictureKey> Pane::keys() const {
   for (const PictureRequest& request :
        requestsFor(own.job(), own.view(), role_, full.request(devicePixelRatio())))
     wanted.emplace_back(own, request);
+  // The veil is only a tint under sharp outlines, and is made anew for each frame of a drag.
+  constexpr int finestVeil = 512;
+  if (PictureRequest& last = wanted.back().request;
+      last.layer == Layer::Mask && std::min(last.width, last.height) > finestVeil) {
+    last.width /= 2;
+    last.height /= 2;
+  }
   if (!scene().plane.isTurnedVolume()) return wanted;
   PictureKey& turned = wanted.front();
   if ((isMoving() || !picture_) && !holds(turned)) turned.request = quickVersion(turned.request, onGpu_);

@@ -71,14 +71,15 @@ std::optional<std::vector<Index>> sampleSeen(const Plane& plane, const Shape& sh
 }
 
 PictureRequest quickVersion(PictureRequest request, bool onGpu) {
-  const Index cells = onGpu ? 256 : 128;
+  const Index cells = onGpu ? 256 : 96;
   request.camera.value().mostCells = cells;
   limitRays(request, 2.6 * static_cast<double>(cells), true);
   return request;
 }
 
 PictureRequest fullVersion(PictureRequest request) {
-  limitRays(request, std::max(768.0, 2 * cameraSide / std::ranges::min(request.camera.value().voxel)), false);
+  limitRays(request, std::max(640.0, 1.5 * cameraSide / std::ranges::min(request.camera.value().voxel)),
+            false);
   return request;
 }
 
@@ -96,9 +97,8 @@ PictureRequest surveyFor(PictureRequest request) {
 
 double surfaceLevel(const Picture& survey, double share) {
   const bool logarithmic = survey.request.layer == Layer::Spectrum;
-  const Picture hits = withoutMisses(survey);
-  Interval span = imageRange(hits, Part::Complex, logarithmic);
-  span.high = valueSpan(hits, Part::Complex, logarithmic).value_or(span).high;
+  Interval span = imageRange(survey, Part::Complex, logarithmic);
+  span.high = valueSpan(survey, Part::Complex, logarithmic).value_or(span).high;
   if (logarithmic) span.low = std::max(span.low, 1e-6 * span.high);
   return Scale(span, logarithmic).valueAt(share);
 }

@@ -1,5 +1,7 @@
 #include "ui/window/application.h"
 
+#include <malloc.h>
+
 #include <new>
 
 #include "ui/model/wording.h"
@@ -9,7 +11,14 @@ namespace {
 int argumentCount = 1;  // Qt keeps a reference.
 }  // namespace
 
-Application::Application(char** arguments) : QApplication(argumentCount, arguments) { useNeutralNumbers(); }
+Application::Application(char** arguments) : QApplication(argumentCount, arguments) {
+  useNeutralNumbers();
+  // Each frame takes and frees some megabytes of pictures, and fresh pages would cost as much as filling
+  // them.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_TOP_PAD, 32 << 20);
+}
 
 bool Application::notify(QObject* receiver, QEvent* event) {
   try {

@@ -70,10 +70,11 @@ void StatusLine::showActivity() {
   const auto activity = session_.activity();
   // Work that is over in a blink would only make the bar flicker.
   const bool isLong =
-      activity && std::chrono::steady_clock::now() - activity->since > std::chrono::milliseconds(150);
+      (activity && std::chrono::steady_clock::now() - activity->since > std::chrono::milliseconds(150)) ||
+      (cancel_->isVisible() && session_.deriver().isResuming());
   for (QWidget* part : std::initializer_list<QWidget*>{stage_, progress_, cancel_}) part->setVisible(isLong);
   device_->setVisible(!isLong);  // Its text changes, which would move Cancel from under the pointer.
-  if (!isLong) return;
+  if (!isLong || !activity) return;
   stage_->setText(text(activity->stage));
   progress_->setRange(0, activity->fraction < 0 ? 0 : 1000);
   progress_->setValue(static_cast<int>(activity->fraction * 1000));
