@@ -27,6 +27,7 @@ struct RingSums {
   RingMeasure measure;
   Real scale;
   Sums sums;
+  int tried = triedRings();
 
   /// Rows k and -k have the same radii, so they are walked together.
   HOST_DEVICE int walkedRows() const {
@@ -44,12 +45,22 @@ struct RingSums {
 
   Domain domain() const {
     const Position& extents = a.grid.extents;
-    return {{extents[0], extents[1], static_cast<int>(ceilDiv(walkedRows(), rowsPerLane)), triedRings()},
+    return {{extents[0], extents[1], static_cast<int>(ceilDiv(walkedRows(), rowsPerLane)), tried},
             8 * rowsPerLane};
+  }
+
+  /// Far rows first: a ring that grazes one has a long way to walk, and should not start last.
+  HOST_DEVICE int firstRowOf(const Position& group) const {
+    return ((walkedRows() - 1) / rowsPerLane - group[2]) * rowsPerLane;
   }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position group, Lanes rings) const {
+    if (tried < ringCount()) {
+      const double nearest = metric.rowSquare({group[0], group[1], firstRowOf(group), 0}, a.grid);
+      const int first = greater(0, RingMetric::ringOf(nearest) - 1);
+      rings = rings.over(first + rings.begin, lesser(first + rings.end, ringCount()));
+    }
     if (measure == RingMeasure::Power) {
       walk(group, rings,
            [=, values = a.data](Index at) { return std::array<double, 1>{widePower(values[at])}; });
@@ -73,17 +84,12 @@ struct RingSums {
     const int length = a.length();
     const int halfEnd = length / 2 + 1;
     const double binsPerUnit = 1 / metric.step[lastAxis];
-    // Far rows first: a ring that grazes one has a long way to walk, and should not start last.
-    const int firstRow = ((walkedRows() - 1) / rowsPerLane - group[2]) * rowsPerLane;
+    const int firstRow = firstRowOf(group);
     const int endRow = lesser(walkedRows(), firstRow + rowsPerLane);
     const double planeSquare = metric.rowSquare({group[0], group[1], 0, 0}, a.grid);
     const Index plane = a.row({group[0], group[1], 0, 0}) - a.data;
     const bool isHalf = a.storage == Storage::Hermitian;
-    const double nearest = firstRow * metric.step[2];
-    const int firstRing =
-        triedRings() == ringCount() ? 0 : greater(0, RingMetric::ringOf(planeSquare + nearest * nearest) - 1);
-    rings.within(0, ringCount() - firstRing).each([&](int column) {
-      const int ring = firstRing + column;
+    rings.each([&](int ring) {
       const double inner = greater(0.0, ring - 0.5 - RingMetric::tieBreak);
       const double outer = ring + 0.5 - RingMetric::tieBreak;
       Totals totals{};

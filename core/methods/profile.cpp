@@ -74,12 +74,13 @@ struct Profile {
   Table tableOf(const std::vector<RingTotal>& totals, const Rings& rings, double frames) const {
     std::vector<double> position(totals.size()), psd(totals.size()), power(totals.size());
     std::vector<Index> count(totals.size());
+    const double perFrame = 1 / frames, powerScale = perFrame / rings.volume;
     for (std::size_t index = 0; index < totals.size(); ++index) {
       const RingTotal& total = totals[index];
       position[index] = static_cast<double>(index) * (angular ? 1 : rings.width);
       psd[index] = total.count > 0 ? total.sums[0] / total.count : 0;
-      power[index] = total.sums[0] / frames / rings.volume;
-      count[index] = std::llrint(total.count / frames);
+      power[index] = total.sums[0] * powerScale;
+      count[index] = std::llrint(total.count * perFrame);
     }
     const std::string& unit = rings.lengths.unit;
     const std::size_t dimensions = rings.lengths.spacing.size();

@@ -212,7 +212,12 @@ Json measureMemory(const Words& words) {
 
 /// With their defaults, where those are enough. It walks the lists, so a new one gets its row by itself.
 Json timeOperations(const std::string& device, const Shape& shape) {
-  const Array data = noise(shape, SampleType::Float32), other = noise(shape, SampleType::Float32);
+  const auto counts = [](const Shape& size) {
+    Array made = noise(size, SampleType::Float32);
+    for (float& value : made.values<float>()) value = 100 + 50 * value;
+    return made;
+  };
+  const Array data = counts(shape), other = counts(shape), spread = counts(Shape(shape.size(), 9));
   Engine engine({.device = device});
   Json rows = Json::array();
   const auto time = [&](std::string_view name, const std::function<void()>& work) {
@@ -224,8 +229,10 @@ Json timeOperations(const std::string& device, const Shape& shape) {
   }
   for (Method method : allMethods()) {
     if (method.info().takes == MethodInfo::Takes::Nothing) continue;
-    time(method.name(),
-         [&] { engine.measure(method, {Job(data, {}), std::vector(method.otherInputs().size(), other)}); });
+    MethodInputs inputs{Job(data, {})};
+    for (const Parameter& input : method.otherInputs())
+      inputs.others.push_back(input.key == "with" ? other : spread);
+    time(method.name(), [&] { engine.measure(method, inputs); });
   }
   return rows;
 }

@@ -14,18 +14,21 @@ def test_an_option_that_a_later_one_overrides_is_named(cli, normal):
     data = normal((16, 16))
     assert cli.array("fft", data, "--roi", "0:8", "--roi", "0:4").shape == (16, 4)
     assert cli.report["notices"] == ["--roi is given 2 times, and only the last counts: 0:4"]
-    assert cli.json("filter", data, "--notch", "1,2,1", "--notch", "3,2,1", "--soft", 1, "--soft", 1)["notices"] == []
+    notched = cli.json("filter", data, "--notch", "1,2,1", "--notch", "3,2,1", "--soft", 1, "--soft", 1)
+    assert notched["notices"] == []
 
 
 def test_a_profile_averages_its_regions(cli, normal):
     data = normal((40, 60)) * np.arange(60)
     left, right = (np.array(cli.json("profile", data, "--roi", box)["psd"]) for box in ("0:30", "30:60"))
-    assert cli.json("profile", data, "--roi", "0:30", "--roi", "30:60")["psd"] == pytest.approx((left + right) / 2)
+    both = cli.json("profile", data, "--roi", "0:30", "--roi", "30:60")
+    assert both["psd"] == pytest.approx((left + right) / 2)
 
 
 def test_a_stack_that_is_taken_for_a_volume_says_so(cli, normal):
     stack = normal((20, 32, 32))
-    assert "volume, over z,y,x, and tiled along each" in cli.json("profile", stack, "--tile", 16)["notices"][0]
+    tiled = cli.json("profile", stack, "--tile", 16)
+    assert "volume, over z,y,x, and tiled along each" in tiled["notices"][0]
     assert "volume" in cli.json("filter", stack, "--low-pass", "4px")["notices"][0]
     assert cli.json("profile", stack, "--axes", "z,y,x")["notices"] == []
 

@@ -73,12 +73,14 @@ def test_many_files_are_measured_against_one(cli, normal):
 def test_a_recipe_holds_methods_and_peak_removal(cli, periods):
     os.mkdir("recipes")
     write_recipe(steps=[{"type": "remove-peaks", "count": 1}],
-                 methods=[{"type": "peaks", "count": 1}, {"type": "profile"}, {"type": "profile", "angular": True},
+                 methods=[{"type": "peaks", "count": 1}, {"type": "profile"},
+                          {"type": "profile", "angular": True},
                           {"type": "correlate", "with": "../a.npy"}])
     os.rename("recipe.json", "recipes/all.json")
     for options in [], ["--skip-existing"]:
         report = cli.json("run", "recipes/all.json", *periods, "--out-dir", "out", *options)
-        assert report["tables"] == [f"out/{name}.csv" for name in ("peaks", "profile", "profile-2", "correlate")]
+        tables = ("peaks", "profile", "profile-2", "correlate")
+        assert report["tables"] == [f"out/{name}.csv" for name in tables]
         assert len(rows_of(Path("out/peaks.csv").read_text())) == 3
     assert report["files"][1]["results"]["peaks"]["peaks"][0]["period"] == pytest.approx(5, rel=1e-3)
     assert all(np.load(f"out/{name}").std() < 0.11 for name in periods)
@@ -102,7 +104,8 @@ def test_shards_take_each_file_once_and_see_each_others_names(cli, normal):
         np.save(name, stripes(5, normal))
     runs = [json.loads(cli.call("run", "recipe.json", *names, "--out-dir", "out", "--shard", f"{shard}/3",
                                 "--json").stdout) for shard in range(3)]
-    assert [[file["input"] for file in run["files"]] for run in runs] == [names[shard::3] for shard in range(3)]
+    taken = [[file["input"] for file in run["files"]] for run in runs]
+    assert taken == [names[shard::3] for shard in range(3)]
     assert "would replace that of day1/0.npy" in runs[1]["files"][1]["error"]
     assert "would replace" in rows_of(Path("out/peaks.1-of-3.csv").read_text())[1]["error"]
     assert "0/20 to 19/20" in cli.error(2, "run", "recipe.json", *names, "--out-dir", "out", "--shard", "3/3")

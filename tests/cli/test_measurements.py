@@ -67,4 +67,5 @@ def test_a_weak_peak_is_found_near_a_bin_with_its_whole_direction(cli, normal):
     peak, = cli.json("peaks", data, "--axes", "z,y,x", "--at", "4,-6,10")["peaks"]
     assert peak["amplitude"] == pytest.approx(1, rel=0.01)
     assert peak["angle"] == pytest.approx(np.degrees(np.arctan2(7 / 45, 9 / 48)), abs=0.1)
-    assert peak["elevation"] == pytest.approx(np.degrees(np.arctan2(5 / 32, np.hypot(7 / 45, 9 / 48))), abs=0.1)
+    elevation = np.degrees(np.arctan2(5 / 32, np.hypot(7 / 45, 9 / 48)))
+    assert peak["elevation"] == pytest.approx(elevation, abs=0.1)

@@ -32,7 +32,8 @@ MISTAKES = [
     (lambda a: np.fft.fftshift(np.fft.fftn(a)), ["shift"], "centred"),
     (lambda a: np.roll(np.fft.fftn(a), 3, -1), ["shift"], "0, 3)"),
     (lambda a: np.fft.fftn(a)[..., :a.shape[-1] // 2 + 1], ["half"], "N/2 + 1"),
-    (lambda a: 0.37 * np.fft.fftn(a)[..., :a.shape[-1] // 2 + 1].T.ravel(), ["half", "transpose", "scale"], "2.7027")]
+    (lambda a: 0.37 * np.fft.fftn(a)[..., :a.shape[-1] // 2 + 1].T.ravel(),
+     ["half", "transpose", "scale"], "2.7027")]
 
 
 @pytest.mark.parametrize("shape, level, is_complex", [((20, 31), 1000, False), ((5, 8, 6), 0, True)])
@@ -76,7 +77,8 @@ def drifted(scene, drifts, shape):
     return np.array([scipy.ndimage.shift(scene, drift)[box] for drift in drifts])
 
 
-@pytest.mark.parametrize("shape, noise, tolerance", [((96, 131), 0, 0.06), ((256, 255), 4, 0.6), ((33, 40, 47), 0, 0.15)])
+@pytest.mark.parametrize("shape, noise, tolerance",
+                         [((96, 131), 0, 0.06), ((256, 255), 4, 0.6), ((33, 40, 47), 0, 0.15)])
 def test_the_drift_is_found_even_where_frames_are_mostly_noise(cli, normal, shape, noise, tolerance):
     scene = scipy.ndimage.gaussian_filter(normal([length + 40 for length in shape]), 2)
     drifts = np.cumsum(0.4 + 0.5 * normal((9, len(shape))), axis=0)
@@ -102,7 +104,8 @@ def test_a_lattice_is_followed_from_frame_to_frame(cli, normal):
     drifts = np.arange(10)[:, None] * [1.7, -2.2]
     stack = np.array([np.cos(y - down * 2 * np.pi / 11.3) + np.cos(x - across * 2 * np.pi / 11.3)
                       for down, across in drifts])
-    np.testing.assert_allclose(cli.json("align", stack + 0.5 * normal(stack.shape))["drift"], drifts, atol=0.15)
+    noisy = stack + 0.5 * normal(stack.shape)
+    np.testing.assert_allclose(cli.json("align", noisy)["drift"], drifts, atol=0.15)
 
 
 @pytest.mark.parametrize("shape", [(2, 64, 64), (12, 200, 150), (40, 64, 80)])

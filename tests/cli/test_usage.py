@@ -7,7 +7,8 @@ import pytest
 
 from conftest import CommandLine
 
-COMMANDS = re.findall(r"^  ([a-z]+) ", subprocess.check_output([CommandLine.program, "--help"], text=True), re.M)
+OVERVIEW = subprocess.check_output([CommandLine.program, "--help"], text=True)
+COMMANDS = re.findall(r"^  ([a-z]+) ", OVERVIEW, re.M)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -23,7 +23,8 @@ class Machine:
         (self.folder / "bin" / name).chmod(0o755)
 
     def has_driver(self, cuda, card="8.6"):
-        self.has("nvidia-smi", f'[ $# = 0 ] && echo "| Driver Version: 1.2  CUDA Version: {cuda} |" || echo {card}')
+        self.has("nvidia-smi",
+                 f'[ $# = 0 ] && echo "| Driver Version: 1.2  CUDA Version: {cuda} |" || echo {card}')
 
     def has_toolkit(self, version):
         self.has("nvcc", f"echo Cuda compilation tools, release {version}, V{version}.1")
@@ -53,7 +54,7 @@ def test_without_a_driver_or_conda_it_says_what_to_do(machine):
 @pytest.mark.parametrize("driver, card, toolkit, newest", [
     ("12.4", "8.6", None, "12.4"), ("13.0", "6.1", None, "12.9"), ("12.8", "8.9", "13.0", "12.8"),
     ("13.0", "7.0", "13.0", "12.9"), ("12.2", "8.6", "12.9", None), ("13.0", "9.0", "12.0", None)])
-def test_a_toolkit_that_suits_the_driver_and_the_card_is_fetched(machine, conda, driver, card, toolkit, newest):
+def test_a_toolkit_that_suits_driver_and_card_is_fetched(machine, conda, driver, card, toolkit, newest):
     machine.has_driver(driver, card)
     machine.has(conda, 'echo "$@"')
     if toolkit:

@@ -123,7 +123,7 @@ TEST_F(Probes, PixelsShowTheirNumbersAndTheGridCanBeCopied) {
 TEST_F(Probes, APixelOfAStackHasACourseAndASpectrumInHertz) {
   Array stack = wavesOf({50, 6, 7}, {{{10, 0, 1}, 4}}, 3);
   stack.calibration = parseSpacing("0.02s,2um,2um");
-  open(stack, "stack.h5");
+  open(stack, "stack.tif");
   user->keys("I");
   user->click(user->pane(Role::Image), user->pixelOf(Role::Image, 2, 0));
   const Curve course = user->find<CurvePlot>("probePlot").chart().curves.at(0);
@@ -138,7 +138,7 @@ TEST_F(Probes, APixelOfAStackHasACourseAndASpectrumInHertz) {
 TEST_F(Probes, AClickOnATemporalProfileGoesToThatFrequencyWithItsOwnRange) {
   Array stack = wavesOf({50, 12, 13}, {{{10, 0, 0}, 4}}, 1000, 1);
   stack.calibration = parseSpacing("0.02s,2um,2um");
-  open(stack, "stack.h5");
+  open(stack, "stack.tif");
   user->session.changeRecipe([](Recipe& recipe) { recipe.add(TransformStep{.axes = {0}}); });
   user->settle();
   EXPECT_GT(user->pane(Role::Spectrum).scene().shading.range.low, 4e4);

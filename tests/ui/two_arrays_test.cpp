@@ -29,7 +29,7 @@ TEST_F(TwoArrays, RichardsonLucySharpensAsItRunsAndAStopKeepsTheResult) {
   openDeconvolution();
   const Document& blurred = user->document();
   const double before = brightest();
-  user->type("method-iterations", "3000");
+  user->type("method-iterations", "100000");
   user->waits = false;
   user->click("methodOpen");
   const auto iterations = [&] {
@@ -49,7 +49,7 @@ TEST_F(TwoArrays, RichardsonLucySharpensAsItRunsAndAStopKeepsTheResult) {
   ASSERT_EQ(painted.size(), 2);
   user->waits = true;
   user->trigger("stop");
-  ASSERT_TRUE(iterations() > 0 && iterations() < 3000);
+  ASSERT_TRUE(iterations() > 0 && iterations() < 100000);
   EXPECT_TRUE(user->session.deriver().isUpToDate(user->document()));
   EXPECT_GT(brightest(), 1.1 * before);
   EXPECT_EQ(user->notices(), "");

@@ -13,7 +13,7 @@ class Volumes : public WindowTest {
   void openWave() {
     Array volume = wavesOf({24, 35, 40}, {{{5, -4, 9}, 2}}, 0, 0.05);
     volume.calibration = parseSpacing("0.3,0.1,0.1um");
-    open(volume, "wave.h5");
+    open(volume, "wave.tif");
     user->keys("V");
   }
 

@@ -108,6 +108,7 @@ std::vector<Tile> tilesOf(const Session& session, QSize size, const std::optiona
   if (withPhase && mayDropPhase && tiling.leastSide < crampedSide)
     return tilesOf(session, size, alone, false);
   std::vector<Tile> tiles;
+  tiles.reserve(pictures.size());
   for (std::size_t at = 0; at < pictures.size(); ++at)
     tiles.push_back({pictures[at].slot, pictures[at].document, tiling.tiles[at]});
   return tiles;
