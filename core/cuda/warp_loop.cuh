@@ -126,10 +126,7 @@ template <template <class> class Kernel, class Value>
 inline constexpr bool takesWholeBatches<Kernel<Value>> = std::is_same_v<RealOf<Value>, float>;
 
 template <class Kernel>
-concept Scattered = Kernel::isScattered;
-
-template <class Kernel>
-__global__ void __launch_bounds__(warpLanes* blockWarps, Scattered<Kernel> ? 7 : 0)
+__global__ void __launch_bounds__(warpLanes* blockWarps)
     runPieces(const FSCOPE_IN_PLACE Kernel kernel, const Pieces pieces) {
   extern __shared__ double blockSums[];
   const int thread = threadIdx.y * warpLanes + threadIdx.x;

@@ -19,7 +19,6 @@ struct RingSums {
   using Value = Complex<Real>;
   static constexpr int numbersPerRing = 4;
   static constexpr int rowsPerLane = 8;
-  static constexpr bool isScattered = true;
 
   Block<Value> a;
   Block<Value> b;
@@ -56,11 +55,16 @@ struct RingSums {
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position group, Lanes rings) const {
-    if (tried < ringCount()) {
-      const double nearest = metric.rowSquare({group[0], group[1], firstRowOf(group), 0}, a.grid);
-      const int first = greater(0, RingMetric::ringOf(nearest) - 1);
-      rings = rings.over(first + rings.begin, lesser(first + rings.end, ringCount()));
-    }
+    const double planeSquare = metric.rowSquare({group[0], group[1], 0, 0}, a.grid);
+    const double nearest = firstRowOf(group) * metric.step[2];
+    const double farthest = nearest + rowsPerLane * metric.step[2];
+    const double width = 0.5 * a.length() * metric.step[lastAxis];
+    const int first =
+        tried < ringCount() ? greater(0, RingMetric::ringOf(planeSquare + nearest * nearest) - 1) : 0;
+    const int end =
+        lesser(ringCount(), RingMetric::ringOf(planeSquare + farthest * farthest + width * width) + 2);
+    rings = rings.over(first + rings.begin, lesser(first + rings.end, end));
+    if (rings.begin >= rings.end) return;
     if (measure == RingMeasure::Power) {
       walk(group, rings,
            [=, values = a.data](Index at) { return std::array<double, 1>{widePower(values[at])}; });

@@ -9,9 +9,9 @@
 //   Domain domain() const;
 //   template <class Lanes> HOST_DEVICE void operator()(Position row, Lanes xs) const;
 //   Sums sums;  // only if it adds anything up; the backend clears them first
-//   static constexpr bool isCommon;  // only if a first picture needs it; a GPU then loads it as it starts
-//   static constexpr bool isScattered;  // only if it waits on single loads; a GPU then trades registers for
-//   warps
+//
+// One that a first picture needs says so, and a GPU then loads it as it starts:
+//   static constexpr bool isCommon = true;
 //
 // The backend calls it for pieces of rows, in any order. `xs` stands for the columns from xs.begin to
 // xs.end and supplies the loop: SIMD on the CPU, one warp on the GPU. All lanes make the same calls.
