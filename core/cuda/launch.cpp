@@ -47,7 +47,8 @@ void launch(const KernelCall& call, cudaStream_t stream, int multiprocessors, co
     check(cudaMemsetAsync(sums.values, 0, sums.count * sizeof(double), stream), "clear its sums");
   if (sums.count > 0 && sums.count <= mostSharedSums) {
     pieces.sharedSums = static_cast<int>(sums.count);
-    mostBlocks = multiprocessors * 64;
+    // Each block ends by adding all of its sums to the kernel's, so many sums call for fewer blocks.
+    mostBlocks = multiprocessors * (sums.count > mostSharedSums / 2 ? 32 : 64);
   }
   // A running kernel cannot be stopped, and a card that drives a display kills one that takes seconds.
   const Index partCost = Index{multiprocessors} << 26;
