@@ -38,9 +38,10 @@ struct Convolve {
     const Array data = regionOf(job);
     Spread spread = Spread::ofFile(*inputs.other(), job, "kernel");
     Shape shape = data.shape();
-    if (edges == ConvolvedEdges::Wrap) spread.wrapInto(shape);
-    for (const int axis : spread.axes) {
-      if (edges != ConvolvedEdges::Wrap)
+    if (edges == ConvolvedEdges::Wrap) {
+      spread.wrapInto(shape);
+    } else {
+      for (const int axis : spread.axes)
         shape[axis] = nextFastLength(shape[axis] + spread.values.shape()[axis] / 2 * 2);
     }
     const bool real = spread.isReal && !isComplex(data.type());

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/methods/base/definition.h"
+#include "core/methods/base/measuring.h"
 #include "core/pipeline/geometry.h"
 
 namespace fscope {
@@ -144,9 +145,8 @@ struct Reduce {
         if (data.placement.fits(data.rank()))
           report.image.placement = placementOfRegion(data, region).withAxes(staying);
       }
-      std::vector<std::string> names(going.size());
-      std::ranges::transform(going, names.begin(), [&](int axis) { return axisName(axis, data.rank()); });
-      report.values = {{"axes", "reduced axes", "", names}, {"shape", "shape", "", report.image.shape()}};
+      report.values = {{"axes", "reduced axes", "", axisNames(going, data.rank())},
+                       {"shape", "shape", "", report.image.shape()}};
       if (isComplex(data.type()) && reduction == Reduction::Max)
         report.notices.emplace_back("the maximum of complex values is that of their magnitudes");
       return report;

@@ -36,8 +36,8 @@ std::vector<double> SpectrumMap::binsAt(QPointF point) const {
     const double depth =
         plane_.isTurnedVolume() ? seen(std::vector<double>(job_.transform().axes.size()))[2] : 0;
     std::vector<double> position(plane_.position.begin(), plane_.position.end());
-    for (int way = 0; way < 3; ++way)
-      position[plane_.volumeAxes()[way]] = plane_.camera->positionOf({point.x(), point.y(), depth})[way];
+    const Vector3 inVolume = plane_.camera->positionOf({point.x(), point.y(), depth});
+    for (int way = 0; way < 3; ++way) position[plane_.volumeAxes()[way]] = inVolume[way];
     for (const int axis : job_.transform().axes)
       bins.push_back(position[axis] - static_cast<double>(job_.origin(axis)));
     return bins;
@@ -81,7 +81,10 @@ QSizeF SpectrumMap::seenSize(const std::vector<double>& halfAxes) const {
 }
 
 QPointF SpectrumMap::pointOf(const std::vector<double>& bins) const {
-  if (plane_.camera) return {seen(bins)[0], seen(bins)[1]};
+  if (plane_.camera) {
+    const Vector3 place = seen(bins);
+    return {place[0], place[1]};
+  }
   const auto along = [&](const PlaneAxis& axis, int at) {
     return at < 0 ? static_cast<double>(axis.length - 1) / 2
                   : bins[at] + static_cast<double>(job_.origin(axis.axis));
@@ -96,7 +99,7 @@ double SpectrumMap::depthOf(const std::vector<double>& bins) const {
   if (plane_.casting == Casting::Slice) {
     Vector3 perBin = plane_.camera->attitude.forward();
     for (int way = 0; way < 3; ++way) perBin[way] *= plane_.camera->voxel[way];
-    depth = std::abs(seen(bins)[2]) / std::sqrt(dot(perBin, perBin));
+    depth = std::abs(seen(bins)[2]) / norm(perBin);
   }
   for (int at = 0; at < std::ssize(bins); ++at) {
     if (at != row_ && at != column_ && job_.transform().axes[at] != unseen)

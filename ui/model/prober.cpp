@@ -16,6 +16,12 @@ QString sourceOf(const Document& document) {
   return origin.path.empty() ? origin.name : pathText(origin.path.parent_path()) + "/" + origin.name;
 }
 
+/// By a probe of the document, or by a row that one has left.
+bool isNameTaken(const QString& name, const Document& document, const Logbook& logbook) {
+  return logbook.hasName(sourceOf(document), name) ||
+         std::ranges::count(document.view().probes, name, &Probe::name) > 0;
+}
+
 Range samplesBetween(double first, double second) {
   return {std::llround(std::min(first, second)), std::llround(std::max(first, second)) + 1};
 }
@@ -142,9 +148,7 @@ const Probe* Prober::chosen() const {
 
 void Prober::add(Probe probe) {
   Document& document = *session_.current();
-  for (int count = 1; probe.name.isEmpty() || logbook_.hasName(sourceOf(document), probe.name) ||
-                      std::ranges::count(document.view().probes, probe.name, &Probe::name) > 0;
-       ++count)
+  for (int count = 1; probe.name.isEmpty() || isNameTaken(probe.name, document, logbook_); ++count)
     probe.name = say("{} {}", capitalised(nameOf(probe.kind)), count);
   document.changeView([&](ViewState& view) {
     // One pixel is enough, and each has left its row.
@@ -239,8 +243,7 @@ void Prober::rename(const QString& name) {
   if (chosen() == nullptr || name == chosen()->name) return;
   const Document& document = *session_.current();
   if (name.isEmpty()) fail("a name cannot be empty");
-  if (logbook_.hasName(sourceOf(document), name) ||
-      std::ranges::count(document.view().probes, name, &Probe::name) > 0)
+  if (isNameTaken(name, document, logbook_))
     fail("'{}' is the name of another measurement of this file", name);
   logbook_.rename(sourceOf(document), chosen()->name, name);
   session_.changeView([&](ViewState& view) { view.probes[view.chosenProbe].name = name; });

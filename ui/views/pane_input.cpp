@@ -13,6 +13,12 @@ namespace fscope::ui {
 namespace {
 /// In pixels: a shorter way is a click.
 constexpr double dragThreshold = 3;
+
+/// Tools draw on slices, and reach a little past the frame for the handles on its edge.
+bool takesToolsAt(const Pane& pane, QPointF pixel) {
+  return !pane.scene().plane.camera && QRectF(pane.framing().frame()).adjusted(-4, -4, 4, 4).contains(pixel);
+}
+
 }  // namespace
 
 PaneInput::PaneInput(Session& session, Pane& pane) : QObject(&pane), session_(session), pane_(pane) {
@@ -58,8 +64,7 @@ bool PaneInput::eventFilter(QObject*, QEvent* event) {
 }
 
 std::optional<Motion> PaneInput::toolMotionAt(QPointF pixel) {
-  if (!QRectF(pane_.framing().frame()).adjusted(-4, -4, 4, 4).contains(pixel) || pane_.scene().plane.camera)
-    return std::nullopt;
+  if (!takesToolsAt(pane_, pixel)) return std::nullopt;
   const Tool& tool = session_.tool();
   if (tool.placesProbes) return probeMotion(session_, pane_, pixel);
   if (tool == lineTool && pane_.role() == Role::Spectrum) {
@@ -72,9 +77,7 @@ std::optional<Motion> PaneInput::toolMotionAt(QPointF pixel) {
 
 std::optional<Gesture> PaneInput::gestureAt(QPointF pixel) const {
   const Tool& tool = session_.tool();
-  if (!QRectF(pane_.framing().frame()).adjusted(-4, -4, 4, 4).contains(pixel) || pane_.scene().plane.camera ||
-      tool.placesProbes)
-    return std::nullopt;
+  if (!takesToolsAt(pane_, pixel) || tool.placesProbes) return std::nullopt;
   const Press press = pressOn(pane_, pixel);
   if (pane_.role() == Role::Image) return regionGesture(press, tool);
   if (pane_.role() != Role::Spectrum) return std::nullopt;

@@ -20,8 +20,9 @@ RegionStep regionOf(const Job& job, const Plane& plane, const QRectF& box) {
   ranges[plane.column.axis] = rangeBetween(box.left(), box.right(), plane.column.length);
   if (!plane.isCurve()) ranges[plane.row.axis] = rangeBetween(box.top(), box.bottom(), plane.row.length);
   // One that is drawn on a slice outside the old region reaches that slice.
-  for (int axis = 0; axis < std::ssize(shape) && !cutsRegion(job, plane); ++axis) {
-    if (axis != plane.row.axis && axis != plane.column.axis && axis != plane.projectAxis)
+  const bool isOutside = !cutsRegion(job, plane);
+  for (int axis = 0; axis < std::ssize(shape); ++axis) {
+    if (isOutside && axis != plane.row.axis && axis != plane.column.axis && axis != plane.projectAxis)
       ranges[axis] = {std::min(ranges[axis].begin, plane.position[axis]),
                       std::max(ranges[axis].end, plane.position[axis] + 1)};
   }
