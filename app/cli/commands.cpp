@@ -95,9 +95,10 @@ std::vector<Command> allCommands() {
       {"--output", "OUT", "The extension picks the format. The file appears whole or not at all"}};
   const Flags part{
       {"--part", "PART", "complex (default), magnitude, log-magnitude, power, psd, phase, real or imag"}};
-  const Flags bothWays{
-      {"--inverse", "", "Transform back. A spectrum saved as HDF5 or TIFF needs no other option"},
-      {"--verify", "", "Transform back too, report the error, and fail if it is too large"}};
+  const Flags bothWays{{"--inverse", "",
+                        "Transform back. A spectrum saved as HDF5 or TIFF needs no other option. A window "
+                        "and padding then act on the spectrum"},
+                       {"--verify", "", "Transform back too, report the error, and fail if it is too large"}};
   const Flags halves{
       {"--shift", "", "Zero frequency at index N/2. With --inverse: the input is centred"},
       {"--half", "", "As numpy.fft.rfftn, or with --inverse as irfftn"},
@@ -112,11 +113,13 @@ std::vector<Command> allCommands() {
        file, groupsOf(output + stepFlags("--roi")), convertFile},
       {"fft", "Fourier transform; with no option, as numpy.fft.fftn",
        "fft image.tif --window hann --part log-magnitude --shift -o spectrum.tif", file,
-       groupsOf(output + part + halves + bothWays + stepFlags("--basis --block --precision", false)),
+       groupsOf(output + part + halves + bothWays +
+                stepFlags("--basis --block --edges --overlap --precision", false)),
        fourierTransform},
       {"dct", "Cosine transform; with no option, as scipy.fft.dctn(norm=\"ortho\")",
        "dct frames.npy --axes y,x --block 8 -o coefficients.npy", file,
-       groupsOf(output + part + bothWays + stepFlags("--basis --precision", false)), cosineTransform},
+       groupsOf(output + part + bothWays + stepFlags("--basis --edges --overlap --precision", false)),
+       cosineTransform},
       {"filter", "Transform, mask and transform back", "filter scan.png --remove-peaks 20 -o clean.png", file,
        groupsOf(output + maskFlags() + Flags{{"--removed", "", "Write what was removed instead"}} + part +
                 stepFlags("--window --detrend --tile --average --precision", false)),

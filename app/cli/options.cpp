@@ -18,6 +18,7 @@ EngineOptions engineOptions(const Arguments& arguments, Index expectedJobs) {
 Recipe withOptions(Recipe recipe, const Arguments& arguments) {
   readInputFlags(arguments, recipe.input);
   readStepFlags(arguments, recipe);
+  readStepFiles(recipe);
   recipe.output.part = arguments.choice<Part>("--part").value_or(recipe.output.part);
   return recipe;
 }

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/options.h"
 #include "core/batch/output.h"
+#include "core/pipeline/mask_table.h"
 
 namespace fscope::cli {
 namespace {
@@ -111,6 +112,7 @@ void filterFile(const Arguments& arguments, Console& console) {
   const LoadedFile file = openFile(engine, arguments.operands.front(), recipe.input, console);
   const Job job(file.array, recipe);
   console.notices(axisNotices(job));
+  console.notices(maskNotices(job));
   Json result = Json::object();
   if (const auto output = arguments.text("--output"))
     save(engine, job, *output, file.pictureDepth, result, console);

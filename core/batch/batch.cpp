@@ -8,6 +8,7 @@
 #include "core/batch/input.h"
 #include "core/batch/output.h"
 #include "core/batch/output_names.h"
+#include "core/pipeline/mask_table.h"
 
 namespace fscope {
 namespace {
@@ -74,6 +75,7 @@ class BatchRun {
     attemptPart(result, [&] {
       if (!isWanted(result.output)) return;
       hear(axisNotices(*job));
+      hear(maskNotices(*job));
       hear(saveOutput(engine_, *job, result.output, file.pictureDepth, quiet_));
     });
     for (std::size_t index = 0; index < others_.size(); ++index) {

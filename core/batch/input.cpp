@@ -33,6 +33,16 @@ Input InputOptions::forFile(const std::filesystem::path& path) const {
   return input;
 }
 
+void readStepFile(Step& step, const Progress& progress) {
+  OtherInput* file = fileOf(step.operation);
+  if (file != nullptr && step.enabled && file->array.empty() && !file->path.empty())
+    file->array = openInput(file->path, {}, progress).array;
+}
+
+void readStepFiles(Recipe& recipe, const Progress& progress) {
+  for (Step& step : recipe.steps) readStepFile(step, progress);
+}
+
 std::vector<std::filesystem::path> otherPathsOf(Method method) {
   std::vector<std::filesystem::path> paths;
   for (const Parameter& input : method.otherInputs()) paths.emplace_back(input.text());

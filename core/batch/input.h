@@ -20,6 +20,10 @@ class InputOptions {
   bool sparesHeaders_;
 };
 
+/// Reads the file of a step that is enabled, unless it has been read.
+void readStepFile(Step& step, const Progress& progress = {});
+void readStepFiles(Recipe& recipe, const Progress& progress = {});
+
 /// The files that a method's parameters name, as MethodInputs::others lists them. Empty where one is left
 /// out.
 std::vector<std::filesystem::path> otherPathsOf(Method method);

@@ -102,7 +102,8 @@ class Engine {
     std::vector<Peak> peaks;
   };
 
-  /// The job with spots in place of its searches for peaks.
+  const std::vector<Peak>& peaksOf(const Job& job, Index count, bool isAskedFor, const Progress& progress);
+  /// The job with spots in place of its searches for peaks, and with its waves.
   Job withPeaksFound(const Job& job, const Progress& progress);
 
   Picture render(const Job& job, const PictureRequest& request, const Progress& progress);

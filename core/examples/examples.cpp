@@ -56,19 +56,22 @@ Array crystalLattice() {
   });
 }
 
-/// Hills under a moon, behind two sets of stripes.
-Array stripedPicture() {
+/// Hills under a moon, behind two sets of stripes of that strength.
+Array landscape(double stripes, double noise) {
   const cv::Mat1f grass = texture(480, 640, 1.5, 3);
-  return generate({480, 640}, "", 2, 4, [&](int, int y, int x) {
+  return generate({480, 640}, "", noise, 4, [&](int, int y, int x) {
     double scene = 120 + 0.25 * y + 85 * softStep(44 - std::hypot(x - 470, y - 105));
     for (int hill = 0; hill < 4; ++hill) {
       const double crest =
           215 + 62 * hill + 30 * std::sin(x / (88.0 - 9 * hill) + 2 * hill) + 8 * std::sin(x / 23.0 + hill);
       scene += softStep(y - crest) * (140 - 28 * hill + (1 + hill) * grass(y, x) - scene);
     }
-    return scene + 26 * std::cos(turn * (x / 10.0 + y / 24.0)) + 18 * std::cos(turn * (y / 8.0 - x / 32.0));
+    return scene + stripes * (26 * std::cos(turn * (x / 10.0 + y / 24.0)) +
+                              18 * std::cos(turn * (y / 8.0 - x / 32.0)));
   });
 }
+
+Array stripedPicture() { return landscape(1, 2); }
 
 /// A shell that holds a few bodies and a grating.
 Array phantom() {
@@ -170,6 +173,39 @@ Array mistakenTransform() {
   return result;
 }
 
+/// A slice of the phantom as four coils around it receive it.
+Array coilKSpace() {
+  constexpr int coils = 4, rows = 128, columns = 112;
+  Array volume = phantom();
+  const cv::Mat1f slice(rows, columns, &volume.values<float>()[std::size_t{48} * rows * columns]);
+  Array result({coils, rows, columns}, SampleType::Complex64);
+  result.calibration = {{.kind = AxisKind::Frames},
+                        makeScale(1 / (1.5 * rows), "1/mm"),
+                        makeScale(1 / (1.5 * columns), "1/mm")};
+  cv::RNG random(18);
+  // For even lengths, a chequered sign on both sides of the transform centres both.
+  const auto chequer = [](const int* at) { return (at[0] + at[1]) % 2 == 0 ? 1.0F : -1.0F; };
+  for (int coil = 0; coil < coils; ++coil) {
+    cv::Mat2f samples(rows, columns,
+                      reinterpret_cast<cv::Vec2f*>(result.data()) + std::ptrdiff_t{coil} * rows * columns);
+    random.fill(samples, cv::RNG::NORMAL, 0, 6);
+    samples.forEach([&](cv::Vec2f& value, const int* at) {
+      const double distance = std::hypot(at[0] - 64 - 80 * std::sin(turn * coil / coils),
+                                         at[1] - 56 - 70 * std::cos(turn * coil / coils));
+      const auto gain =
+          std::polar(std::exp(-distance / 90), distance / 40 + coil) * double{slice(at[0], at[1])};
+      value =
+          (value + cv::Vec2f(static_cast<float>(gain.real()), static_cast<float>(gain.imag()))) * chequer(at);
+    });
+    cv::dft(samples, samples);
+    samples.forEach([&](cv::Vec2f& value, const int* at) { value *= chequer(at); });
+  }
+  return result;
+}
+
+/// Hills under a moon, in strong noise.
+Array noisyPicture() { return landscape(0, 14); }
+
 constexpr Example allExamples[] = {
     {"lattice", "Crystal lattice", "Measure the spacing of its planes", crystalLattice},
     {"stripes", "Striped picture", "Take the stripes off with two spots", stripedPicture},
@@ -181,7 +217,9 @@ constexpr Example allExamples[] = {
     {"filaments", "Blurred filaments", "Deconvolve them with their PSF", blurredFilaments},
     {"psf", "Their PSF", "What the lens makes of a point", lensPsf},
     {"movie", "Drifting movie", "Align its frames, and sum them", driftingMovie},
-    {"mistake", "Mistaken FFT", "Of the striped picture: find what went wrong", mistakenTransform}};
+    {"mistake", "Mistaken FFT", "Of the striped picture: find what went wrong", mistakenTransform},
+    {"noisy", "Noisy picture", "Denoise it with overlapping cosine blocks", noisyPicture},
+    {"kspace", "MRI k-space", "Four coils: apodise, zero fill, undersample", coilKSpace, true}};
 
 }  // namespace
 

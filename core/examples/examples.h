@@ -13,6 +13,7 @@ struct Example {
   std::string_view title;
   std::string_view description;
   Array (*make)();
+  bool isKSpace = false;
 };
 
 std::span<const Example> examples();

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "core/kernels/base/block.h"
+#include "core/kernels/base/mask_space.h"
 #include "core/kernels/base/samples.h"
 
-// Kernels for the methods that work on two arrays.
+// Kernels that work on two arrays.
 
 namespace fscope {
 
@@ -102,6 +103,63 @@ struct MultiplySpectra {
   }
 };
 
+/// Multiplies factors, which are stored as a spectrum is, by the nearest value of a mask that is laid out as
+/// the spectrum is shown.
+template <class Value>
+struct SampleMask {
+  Samples mask;  ///< Without data, the factors are set to 1.
+  MaskSpace<RealOf<Value>> space;
+  Block<Value> factors;
+
+  Domain domain() const { return {factors.slots(), 16}; }
+
+  FSCOPE_OUTLINE HOST_DEVICE Value at(Position bin) const {
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < maxAxes; ++axis) {
+      if (!space.fourier || !space.grid.transforms(axis)) continue;
+      const int length = space.shownExtents[axis];
+      bin[axis] =
+          (static_cast<int>(std::rint(space.binAlong(axis, bin[axis]))) + length / 2 + length) % length;
+    }
+    return mask.at<Value>(bin);
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    Value* out = factors.row(row);
+    xs.each([&](int x) {
+      const Position bin = movedTo(row, lastAxis, factors.binAt(x) % factors.length());
+      out[x] = mask.data == nullptr ? makeValue<Value>(1)
+               : space.mirrored
+                   ? out[x] * (at(bin) + conjugate(at(space.grid.mirror(bin)))) * RealOf<Value>(0.5)
+                   : out[x] * at(bin);
+    });
+  }
+};
+
+/// Adds a multiple of a part of one signal to another.
+template <class Value>
+struct AddPart {
+  Block<Value> source;
+  Position corner;
+  Position extents;
+  RealOf<Value> scale;
+  bool isFirst;  ///< The target counts as 0.
+  Block<Value> target;
+
+  Domain domain() const { return {extents}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    const Value* in =
+        source.row({row[0] + corner[0], row[1] + corner[1], row[2] + corner[2], 0}) + corner[lastAxis];
+    Value* out = target.row(row);
+    xs.each([=, factor = scale, starts = isFirst](int x) {
+      out[x] = starts ? in[x] * factor : out[x] + in[x] * factor;
+    });
+  }
+};
+
 enum class Arithmetic { Add, Subtract, Multiply, Divide };
 
 /// Value by value. Its sum counts the divisions by zero.
@@ -142,6 +200,8 @@ struct CombineValues {
 
 FSCOPE_KERNEL_OVER_VALUES(PlaceSamples);
 FSCOPE_KERNEL_OVER_REALS(MultiplySpectra);
+FSCOPE_KERNEL_OVER_VALUES(SampleMask);
+FSCOPE_KERNEL_OVER_VALUES(AddPart);
 FSCOPE_KERNEL_OVER_VALUES(CombineValues);
 
 }  // namespace fscope

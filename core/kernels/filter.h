@@ -4,6 +4,7 @@
 #include "core/kernels/base/cells.h"
 #include "core/kernels/base/masks.h"
 #include "core/kernels/base/parts.h"
+#include "core/kernels/base/ring_metric.h"
 
 namespace fscope {
 
@@ -66,6 +67,26 @@ struct Gains {
   bool selects = false;  ///< Coefficients must be above `level` and have at least `leastKey`.
   double level = -1;     ///< Squared.
   std::uint64_t leastKey = 0;
+  const double* ringNoise =
+      nullptr;  ///< For each ring its background, `noiseShare` of which is taken off each power.
+  double noiseShare = 0;
+  RingMetric rings;
+  Block<Value> factors;  ///< If it has data, these multiply the gains. It has the spectrum's frames, or one.
+
+  HOST_DEVICE const Value* factorsOf(const Position& row) const {
+    const Position& lengths = factors.grid.extents;
+    return factors.data == nullptr
+               ? nullptr
+               : factors.row({row[0] % lengths[0], row[1] % lengths[1], row[2] % lengths[2], 0});
+  }
+
+  FSCOPE_OUTLINE HOST_DEVICE Real shareAboveNoise(Position row, int slot) const {
+    const double across = rings.along(lastAxis, slot, space.grid);
+    const double square = rings.rowSquare(row, space.grid) + across * across;
+    const double noise = square > 0 ? noiseShare * ringNoise[RingMetric::ringOf(square)] : 0;
+    const double own = widePower(strengths.spectrum.row(row)[slot]);
+    return static_cast<Real>(square == 0 ? 1 : own > noise ? 1 - noise / own : 0);
+  }
 
   /// Fills gains[x - xs.begin]. slotAt(x) is the slot that column x stands for.
   template <class Lanes, class SlotAt>
@@ -85,6 +106,7 @@ struct Gains {
         });
       });
     }
+    if (ringNoise != nullptr) xs.each([&](int x) { gains[x - first] *= shareAboveNoise(row, slotAt(x)); });
     if (!selects) return;
     xs.each([&](int x) {
       const double strength = strengths.at(row, slotAt(x));
@@ -116,24 +138,33 @@ struct ApplyMasks {
     const auto scale = static_cast<Real>(gains.strengths.orthonormalScale / unit);
     const Bins<Real> rowBins = gains.space.binsAt(row);
     const bool holdsOrigin = dot(rowBins, rowBins) == 0;
-    Real* factors = xs.template scratch<Real>();
+    const Value* factors = gains.factorsOf(row);
+    Real* shares = xs.template scratch<Real>();
     for (int first = xs.begin; first < xs.end; first += Lanes::template scratchLength<Real>) {
       const Lanes piece = xs.within(first, first + Lanes::template scratchLength<Real>);
-      gains.fill(row, piece, [](int x) { return x; }, factors);
-      const auto write = [&](auto isOrigin) {
+      gains.fill(row, piece, [](int x) { return x; }, shares);
+      const auto write = [&](auto isOrigin, auto gainAt) {
         return piece.sum([=](int x) { return valueAs<Value>(in[x]); },
                          [=, removes = writesRemoved](int x, Value value) {
-                           const Real gain = factors[x - first];
-                           out[x] = value * (removes ? 1 - gain : gain);
+                           const auto gain = gainAt(x);
+                           const auto loss = makeValue<std::remove_const_t<decltype(gain)>>(1) - gain;
+                           out[x] = value * (removes ? loss : gain);
                            const Real energy = power(value * scale) * static_cast<Real>(spectrum.weightAt(x));
                            const Real varying = isOrigin(x) ? 0 : energy;
-                           return std::array<Real, EnergyCount>{varying, varying * gain * gain,
-                                                                energy * (1 - gain) * (1 - gain)};
+                           return std::array<Real, EnergyCount>{varying, varying * power(gain),
+                                                                energy * power(loss)};
                          });
       };
       const auto energies =
-          holdsOrigin ? write([&](int x) { return gains.space.binAlong(lastAxis, spectrum.binAt(x)) == 0; })
-                      : write([](int) { return false; });
+          holdsOrigin || factors != nullptr
+              ? write(
+                    [&](int x) {
+                      return holdsOrigin && gains.space.binAlong(lastAxis, spectrum.binAt(x)) == 0;
+                    },
+                    [=](int x) {
+                      return (factors != nullptr ? factors[x] : makeValue<Value>(1)) * shares[x - first];
+                    })
+              : write([](int) { return false; }, [=](int x) { return shares[x - first]; });
       if (!xs.leads()) continue;
       FSCOPE_UNROLL
       for (int kind = 0; kind < EnergyCount; ++kind) xs.add(kind, energies[kind]);
@@ -162,10 +193,7 @@ struct MaskPicture {
       Position bin = movedTo(movedTo(position, rowAxis, cells.rows.middle(cells.firstRow + row[2])),
                              columnAxis, cells.columns.middle(x));
       FSCOPE_UNROLL
-      for (int axis = 0; axis < maxAxes; ++axis) {
-        if (gains.space.fourier && spectrum.grid.transforms(axis))
-          bin[axis] = binAtCentred(bin[axis], spectrum.grid.extents[axis]);
-      }
+      for (int axis = 0; axis < maxAxes; ++axis) bin[axis] = gains.space.indexShownAt(axis, bin[axis]);
       if (spectrum.storage == Storage::Hermitian && 2 * bin[lastAxis] > spectrum.length())
         bin = spectrum.grid.mirror(bin);
       const int slot = spectrum.storage == Storage::PackedCosine
@@ -173,7 +201,8 @@ struct MaskPicture {
                            : bin[lastAxis];
       Real gain = 0;
       gains.fill(movedTo(bin, lastAxis, 0), OneColumn{}, [=](int) { return slot; }, &gain);
-      out[Index{row[2]} * cells.columns.count + x] = {gain, 0};
+      if (const Value* factors = gains.factorsOf(bin)) gain *= std::sqrt(power(factors[slot]));
+      out[Index{row[2]} * cells.columns.count + x] = {lesser(gain, Real(1e30)), 0};
     });
   }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "core/kernels/base/field.h"
+#include "core/kernels/base/windows.h"
 
 namespace fscope {
 
-/// Brings a saved spectrum into the form that a computed one has.
+/// Brings a saved spectrum into the form that a computed one has, perhaps tapered, and with zeros around it.
 template <class Value>
 struct LoadSpectrum {
   using Real = RealOf<Value>;
@@ -20,21 +21,32 @@ struct LoadSpectrum {
   int cosineBlock;
   Block<Value> target;
   Position phaseOrigin;  ///< The sample from which the source's phase counts.
+  Position lengths;      ///< Of the source's transform.
+  WindowKind window;
 
   Domain domain() const { return {target.slots()}; }
 
   FSCOPE_OUTLINE HOST_DEVICE Value read(Position bin) const {
-    if (bin[lastAxis] >= columns) return makeValue<Value>(0);
     double factor = scale;
     double turns = 0;
     FSCOPE_UNROLL
     for (int axis = 0; axis < maxAxes; ++axis) {
-      const int length = target.grid.extents[axis];
-      if (target.grid.transforms(axis))
-        factor /= cosineNormFactor(cosineNorm, bin[axis], length, cosineBlock);
+      const int length = target.grid.extents[axis], own = lengths[axis];
+      if (!target.grid.transforms(axis)) continue;
+      factor /= cosineNormFactor(cosineNorm, bin[axis], length, cosineBlock);
       if (phaseOrigin[axis] > 0)
         turns += static_cast<double>(Index{bin[axis]} * phaseOrigin[axis] % length) / length;
-      bin[axis] += bin[axis] + origin[axis] < length ? origin[axis] : origin[axis] - length;
+      const int frequency = signedBin(bin[axis], length);
+      if (window != WindowKind::None) factor *= windowAt(window, 0.5 + static_cast<double>(frequency) / own);
+      if (own < length) {
+        // A real signal's Nyquist bin is shared between both its signs.
+        if (2 * std::abs(frequency) > own || (2 * frequency == own && !symmetrises))
+          return makeValue<Value>(0);
+        if (2 * std::abs(frequency) == own && symmetrises) factor /= 2;
+        bin[axis] = (frequency + own) % own;
+      }
+      if (axis == lastAxis && bin[axis] >= columns) return makeValue<Value>(0);
+      bin[axis] += bin[axis] + origin[axis] < own ? origin[axis] : origin[axis] - own;
     }
     const Value value = source.at<Value>(bin) * static_cast<Real>(factor);
     return turns == 0 ? value : value * valueAs<Value>(unitPhasor(-turns));

@@ -3,7 +3,7 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/drift.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/spread.h"
+#include "core/pipeline/spread.h"
 
 namespace fscope {
 namespace {

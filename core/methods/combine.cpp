@@ -1,6 +1,6 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/work_grid.h"
+#include "core/pipeline/work_grid.h"
 
 namespace fscope {
 namespace {

@@ -30,7 +30,10 @@ struct Discrepancy {
       : count(std::min(expected.size(), given.size())) {
     const double unit = std::max({expected.bounds().magnitude(), given.bounds().magnitude(), 1e-300});
     double own = 0, residue = 0;
-    for (Index index = 0; index < count; ++index) own += std::norm(expected.at(index) / unit);
+    for (Index index = 0; index < count; ++index) {
+      if (index % (1 << 20) == 0) progress.check();
+      own += std::norm(expected.at(index) / unit);
+    }
     for (Index index = 0; index < count; ++index) {
       if (index % (1 << 20) == 0)
         progress.report("Comparing", static_cast<double>(index) / static_cast<double>(count));

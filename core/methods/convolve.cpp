@@ -1,6 +1,6 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/spread.h"
+#include "core/pipeline/spread.h"
 
 namespace fscope {
 namespace {

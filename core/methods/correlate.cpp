@@ -4,8 +4,8 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 #include "core/methods/base/pair.h"
-#include "core/methods/base/rings.h"
 #include "core/pipeline/extraction.h"
+#include "core/pipeline/rings.h"
 
 namespace fscope {
 namespace {

@@ -4,8 +4,8 @@
 #include "core/kernels/richardson_lucy.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/spread.h"
 #include "core/methods/base/tiles.h"
+#include "core/pipeline/spread.h"
 
 namespace fscope {
 namespace {

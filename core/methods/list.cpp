@@ -11,6 +11,7 @@ Method combineMethod();
 Method convolveMethod();
 Method deconvolveMethod();
 Method alignMethod();
+Method kSpaceMethod();
 Method reduceMethod();
 Method verifyMethod();
 Method planMethod();
@@ -27,6 +28,7 @@ const std::vector<Method>& allMethods() {
       convolveMethod(),    //
       deconvolveMethod(),  //
       alignMethod(),       //
+      kSpaceMethod(),      //
       reduceMethod(),      //
       verifyMethod(),      //
       planMethod(),        //

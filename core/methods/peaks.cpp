@@ -5,7 +5,7 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 #include "core/methods/base/peak_lattice.h"
-#include "core/methods/base/rings.h"
+#include "core/pipeline/rings.h"
 
 namespace fscope {
 namespace {

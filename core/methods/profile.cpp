@@ -1,6 +1,6 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/rings.h"
+#include "core/pipeline/rings.h"
 
 namespace fscope {
 namespace {

@@ -58,7 +58,9 @@ struct Typing {
   static void read(std::string_view text, std::string& value) { value = text; }
   static void read(std::string_view text, Quantity& value) { value = parsePeriod(text); }
   static void read(std::string_view text, ByteCount& value) { value.bytes = parseBytes(text); }
-  static void read(std::string_view text, OtherInput& value) { value.path = text; }
+  static void read(std::string_view text, OtherInput& value) {
+    if (text != value.path) value = {std::string(text)};
+  }
   static void read(std::string_view text, std::vector<int>& value) { value = parseAxes(text); }
   static void read(std::string_view text, Shape& value) { value = parseShape(text); }
   static void read(std::string_view text, std::vector<double>& value) { value = parseNumbers(text); }

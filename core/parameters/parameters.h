@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/data/array.h"
 #include "core/data/conventions.h"
 #include "core/data/error.h"
 #include "core/data/shape.h"
@@ -32,9 +33,14 @@ struct ByteCount {
   Index bytes = 0;
 };
 
-/// A further array that a method works on. The window has it picked from the open files.
+/// A further array that a step or a method works on. For a method the window has it picked from the open
+/// files.
 struct OtherInput {
   std::string path;
+  Array array;  ///< A step keeps it here, once readStepFiles has read it.
+  bool operator==(const OtherInput& other) const {
+    return path == other.path && array.token() == other.array.token();
+  }
 };
 
 using Region = std::vector<Range>;
@@ -59,6 +65,9 @@ struct Spec {
   std::string_view example;
   bool isRequired = false;
   bool hasSlider = false;  ///< A logarithmic one.
+  bool needsFlag = false;  ///< Of an OtherInput: no operand stands for it.
+  /// What the user may point at in the window instead of typing it.
+  enum class Pointed { Nothing, Spots, Box } pointed = Pointed::Nothing;
 };
 
 /// A value of any enumeration that has names, perhaps an optional one.

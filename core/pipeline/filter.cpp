@@ -1,6 +1,7 @@
 #include "core/pipeline/filter.h"
 
 #include "core/kernels/filter.h"
+#include "core/recipe/edges.h"
 
 namespace fscope {
 namespace {
@@ -46,7 +47,8 @@ double energyUnitOf(const Spectrum& spectrum) {
 }  // namespace
 
 Masking::Masking(Demand& demand, const Job& job)
-    : spectrum_(demand, job.data(), job.transform().forFiltering(), SpectrumUse::Filtering),
+    : shown_(job.transform().forFiltering()),
+      spectrum_(demand, job.data(), filterTransformOf(job), SpectrumUse::Filtering),
       table_(job),
       selection_(selectionOf(job)),
       masks_(demand.kept(job.data(), table_.count > 0 ? "masks" : "no masks",
@@ -55,7 +57,12 @@ Masking::Masking(Demand& demand, const Job& job)
       leastKey_(demand.kept(job.data(), selection_.share < 1 ? "least key" : "no least key",
                             Identity::of(job.data().token(), spectrum_.transform(), selection_.share), 0,
                             Purpose::Tables)),
-      counts_(demand.exchange<double>(1 << Strengths<float>::digitBits)) {}
+      counts_(demand.exchange<double>(1 << Strengths<float>::digitBits)) {
+  checkMasks(job);
+  if (selection_.noiseShare > 0) noise_.emplace(demand, spectrum_);
+  if (std::ranges::count(job.recipe().masks(), Stage::Factor, stageOf) > 0)
+    factors_.emplace(demand, job, spectrum_.transform());
+}
 
 template <class Value>
 Gains<Value> Masking::gains(Workbench& bench) const {
@@ -71,7 +78,7 @@ Gains<Value> Masking::gains(Workbench& bench) const {
         1.0, std::round(selection_.share * static_cast<double>(elementCount(transform.paddedShape))));
     resident.notes = selection_.share < 1 ? leastKeyOf(bench, counts_, strengths, wanted) : 0;
   });
-  return {.space = {geometry.grid, isFourier, isFourier && transform.real, geometry.block},
+  return {.space = maskSpaceOf<RealOf<Value>>(shown_, transform),
           .strengths = strengths,
           .masks = reinterpret_cast<const Mask<RealOf<Value>>*>(masks.values.data()),
           .maskCount = table_.count,
@@ -79,7 +86,11 @@ Gains<Value> Masking::gains(Workbench& bench) const {
           .keepsOrigin = table_.keepsOrigin,
           .selects = selection_.share < 1 || selection_.level >= 0,
           .level = selection_.level >= 0 ? selection_.level * selection_.level : -1,
-          .leastKey = std::any_cast<std::uint64_t>(leastKey.notes)};
+          .leastKey = std::any_cast<std::uint64_t>(leastKey.notes),
+          .ringNoise = noise_ ? noise_->on(bench, spectrum_) : nullptr,
+          .noiseShare = selection_.noiseShare,
+          .rings = noise_ ? noise_->metric() : RingMetric(),
+          .factors = factors_ ? factors_->geometry().spectrum<Value>(factors_->on(bench)) : Block<Value>()};
 }
 
 template Gains<float> Masking::gains(Workbench&) const;
@@ -98,7 +109,28 @@ Filtered::Filtered(Demand& demand, const Job& job, Layer layer)
                             Identity::of(identityOf(job, writesRemoved_ ? Layer::Result : layer)),
                             bufferAlignment, Purpose::Tables)),
       guard_(demand, job.data(), geometry().precision,
-             geometry().transformSize() / normScale(spectrum().transform())) {}
+             geometry().transformSize() / normScale(spectrum().transform()),
+             job.recipe().hasMaskThat(&MaskTraits::amplifies)),
+      spareSums_(demand.exchange<double>(ApplyMasks<float>::EnergyCount)) {
+  if (job.recipe().findOr<TransformStep>().overlap) overlap_.emplace(demand, spectrum().transform());
+}
+
+void Filtered::overlapBlocks(Workbench& bench, void* target) const {
+  const Geometry& wider = overlap_.value().geometry();
+  visitValue(wider.precision, wider.realSpectrum(), [&]<class Value>(Value) {
+    // The strength that a coefficient needs is found once, so that it is the same at every offset.
+    Gains<Value> gains = masking_.gains<Value>(bench);
+    gains.space.grid = wider.grid;
+    overlap_->run(bench, spectrum(), target, [&](void* from, void* to) {
+      gains.strengths.spectrum = wider.spectrum<Value>(from);
+      bench.run(ApplyMasks<Value>{gains,
+                                  writesRemoved_,
+                                  wider.spectrum<Value>(to),
+                                  1,
+                                  {bench[spareSums_], ApplyMasks<Value>::EnergyCount}});
+    });
+  });
+}
 
 void* Filtered::on(Workbench& bench) const {
   const auto make = [&](const Resident& result) {
@@ -117,6 +149,11 @@ void* Filtered::on(Workbench& bench) const {
     });
     bench.progress().report("Transforming back", 0);
     change_.apply(bench, spectrum().tables(bench), target, input);
+    if (overlap_) overlapBlocks(bench, target);
+    if (const auto& aside = spectrum().aside()) {
+      const double size = geometry().transformSize(), passed = masking_.originGain();
+      aside->add(bench, target, size * (writesRemoved_ ? 1 - passed : passed), writesRemoved_ ? size : 0);
+    }
     guard_.checkSignal(bench, geometry(), target);
   };
   return bench.provide(values_, make).values.data();
@@ -131,7 +168,16 @@ Energies Filtered::energies(Workbench& bench) const {
   const std::byte* resident = bench.provide(energies_, [](const Resident&) {}).values.data();
   const auto sums = bench.fetch(reinterpret_cast<const double*>(resident), Kernel::EnergyCount);
   const double unit = std::pow(energyUnitOf(spectrum()), 2);
-  return {sums[Kernel::Varying] * unit, sums[Kernel::Kept] * unit, sums[Kernel::Removed] * unit};
+  if (!spectrum().aside())
+    return {sums[Kernel::Varying] * unit, sums[Kernel::Kept] * unit, sums[Kernel::Removed] * unit};
+  // The spectrum's sums take in the padding, and those of what was set aside do not.
+  const Transform& transform = spectrum().transform();
+  const double scale = unit * static_cast<double>(elementCount(transform.signalShape)) /
+                       static_cast<double>(elementCount(transform.paddedShape));
+  const auto [plane, waves] = spectrum().aside()->energy(bench);
+  const double passed = masking_.originGain();
+  return {sums[Kernel::Varying] * scale + plane + waves, sums[Kernel::Kept] * scale + passed * passed * plane,
+          sums[Kernel::Removed] * scale + (1 - passed) * (1 - passed) * plane + waves};
 }
 
 }  // namespace fscope

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/pipeline/factors.h"
 #include "core/pipeline/mask_table.h"
+#include "core/pipeline/overlap.h"
+#include "core/pipeline/ring_noise.h"
 #include "core/pipeline/spectrum.h"
 
 namespace fscope {
@@ -15,17 +18,22 @@ class Masking {
 
   const Spectrum& spectrum() const { return spectrum_; }
 
+  /// What zero frequency is multiplied by, as far as the masks with a shape go.
+  double originGain() const { return table_.originGain; }
   /// `Value` is that of the spectrum.
   template <class Value>
   Gains<Value> gains(Workbench& bench) const;
 
  private:
+  Transform shown_;
   Spectrum spectrum_;
   MaskTable table_;
   Selection selection_;
   Demand::Kept masks_;
   Demand::Kept leastKey_;
   Demand::Piece<double> counts_;
+  std::optional<RingNoise> noise_;
+  std::optional<Factors> factors_;
 };
 
 /// Orthonormal energies, over all frames.
@@ -49,15 +57,24 @@ class Filtered {
   /// Before they are overwritten.
   void outdate(Workbench& bench) const { bench.outdate(values_); }
 
+  /// With overlapping blocks, those at the first offset.
   Energies energies(Workbench& bench) const;
+  /// Whether Energies::removed is the square of what the region lost.
+  bool obeysParseval() const {
+    return !spectrum().transform().mirrorsPadding && !spectrum().aside() && !overlap_;
+  }
 
  private:
+  void overlapBlocks(Workbench& bench, void* target) const;
+
   Masking masking_;
   bool writesRemoved_;
   BasisChange change_;
   Demand::Kept values_;
   Demand::Kept energies_;
   OverflowGuard guard_;
+  std::optional<Overlap> overlap_;
+  Demand::Piece<double> spareSums_;
 };
 
 }  // namespace fscope

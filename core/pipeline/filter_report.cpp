@@ -39,8 +39,7 @@ FilterReport FilterMeter::on(Workbench& bench) const {
   const Transform& transform = filtered_.spectrum().transform();
   const Energies energies = filtered_.energies(bench);
   double meanSquare = energies.removed / static_cast<double>(elementCount(transform.paddedShape));
-  if (transform.mirrorsPadding && energies.removed > 0) {
-    // Parseval's sum would count the change in the padding too.
+  if (!filtered_.obeysParseval() && energies.removed > 0) {
     visitPrecision(transform.precision, [&]<class Real>(Real) {
       const Geometry& geometry = filtered_.geometry();
       const Field<Real> layer = signalField<Real>(geometry, filtered_.on(bench), geometry.inverseScale());
@@ -54,8 +53,9 @@ FilterReport FilterMeter::on(Workbench& bench) const {
     });
   }
   const double span = range(bench);
+  const double most = job_.recipe().hasMaskThat(&MaskTraits::amplifies) ? HUGE_VAL : 1;
   return {
-      energies.varying > 0 ? std::min(1.0, energies.kept / energies.varying) : 1,
+      energies.varying > 0 ? std::min(most, energies.kept / energies.varying) : 1,
       meanSquare > 0 ? 10 * std::log10(span * span / meanSquare) : std::numeric_limits<double>::infinity()};
 }
 

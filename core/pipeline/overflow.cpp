@@ -20,19 +20,23 @@ void refuseOverflow(const Array& data, Precision precision) {
       precision == Precision::Single ? "use --precision double" : "scale the data down");
 }
 
-OverflowGuard::OverflowGuard(Demand& demand, const Array& data, Precision precision, double growth)
+OverflowGuard::OverflowGuard(Demand& demand, const Array& data, Precision precision, double growth,
+                             bool amplifies)
     : data_(data),
       isAtRisk_(nearsOverflow(data.bounds().magnitude() * growth, precision)),
+      amplifies_(amplifies),
       sums_(demand.exchange<double>(2)) {}
 
 void OverflowGuard::check(Workbench& bench, const Geometry& geometry, void* values, bool isSpectrum) const {
-  if (!isAtRisk_) return;
+  if (!isAtRisk_ && !amplifies_) return;
   visitPrecision(geometry.precision, [&]<class Real>(Real) {
     const Field<Real> field =
         isSpectrum ? spectrumField<Real>(geometry, values, 1) : signalField<Real>(geometry, values, 1);
     // A value less itself is 0 only if it is finite.
-    if (bench.sum(Difference<Real>{field, field}, sums_, 2).front() != 0)
-      refuseOverflow(data_, geometry.precision);
+    if (bench.sum(Difference<Real>{field, field}, sums_, 2).front() == 0) return;
+    if (isAtRisk_) refuseOverflow(data_, geometry.precision);
+    fail("the filter amplifies some frequencies beyond {} precision; weaken it, or add a low pass",
+         nameOf(geometry.precision));
   });
 }
 

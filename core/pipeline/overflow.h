@@ -12,10 +12,11 @@ bool nearsOverflow(double magnitude, Precision precision);
 [[noreturn]] void refuseOverflow(const Array& data, Precision precision);
 
 /// Checks what was computed from `data`, but only where they are large enough for `growth` times as much to
-/// overflow.
+/// overflow, or where a mask `amplifies` them.
 class OverflowGuard {
  public:
-  OverflowGuard(Demand& demand, const Array& data, Precision precision, double growth);
+  OverflowGuard(Demand& demand, const Array& data, Precision precision, double growth,
+                bool amplifies = false);
 
   void checkSpectrum(Workbench& bench, const Geometry& geometry, void* values) const {
     check(bench, geometry, values, true);
@@ -29,6 +30,7 @@ class OverflowGuard {
 
   Array data_;
   bool isAtRisk_;
+  bool amplifies_;
   Demand::Piece<double> sums_;
 };
 

@@ -27,6 +27,7 @@ double cpuSecondsFor(const Transform& transform) {
 /// Moving a region changes no table.
 Identity tablesIdentity(const Array& data, Transform transform) {
   transform.region.clear();
+  transform.wavesAside.clear();
   return Identity::of(data.token(), std::move(transform), Purpose::Tables);
 }
 
@@ -80,6 +81,7 @@ class Spectrum::Forward {
       : bench_(bench),
         transform_(spectrum.transform_),
         space_(*spectrum.workspace_),
+        aside_(spectrum.aside_),
         geometry_(space_.change.geometry()),
         tables_(spectrum.tables(bench)),
         windowSum_(spectrum.windowSums(bench).weights),
@@ -90,6 +92,7 @@ class Spectrum::Forward {
     // Any trend takes a constant out, so one may go before the values are rounded.
     if (trend_.kind != Trend::None && source_.type != typeOfValue<Value>) source_.pivot = source_.data;
     if (trend_.kind == Trend::Plane || trend_.kind == Trend::Quadratic) fitPolynomial();
+    if (transform_.setsPlaneAside) trend_ = aside_->plane(bench);
   }
 
   /// `corner` is that of the tile within the region.
@@ -104,6 +107,7 @@ class Spectrum::Forward {
         transform_.window == WindowKind::Periodic ? smoothPart(source) : Block<Value>{};
     const Block<Value> input = geometry_.signal<Value>(space_.change.input(bench_, target_));
     bench_.run(Prepare<Value>{source, signal_.extents, trend_, window, smooth, input});
+    if (aside_) aside_->add(bench_, input.data, 0, -1);
     if (transform_.mirrorsPadding)
       bench_.run(MirrorIntoPadding<Value>{input, signal_.extents, geometry_.basis == Basis::Fourier});
     space_.change.apply(bench_, tables_, target_, input.data);
@@ -111,9 +115,9 @@ class Spectrum::Forward {
 
  private:
   bool needsNoPreparing() const {
-    return bench_.isOnHost() && source_.type == typeOfValue<Value> && transform_.basis == Basis::Fourier &&
-           transform_.trend == Trend::None && transform_.window == WindowKind::None &&
-           transform_.signalShape == transform_.sourceShape &&
+    return bench_.isOnHost() && !aside_ && source_.type == typeOfValue<Value> &&
+           transform_.basis == Basis::Fourier && transform_.trend == Trend::None &&
+           transform_.window == WindowKind::None && transform_.signalShape == transform_.sourceShape &&
            transform_.paddedShape == transform_.sourceShape && geometry_.order == Position{0, 1, 2, 3} &&
            geometry_.transformSize() > 1;
   }
@@ -144,6 +148,7 @@ class Spectrum::Forward {
   Workbench& bench_;
   const Transform& transform_;
   const Workspace& space_;
+  const std::optional<SetAside>& aside_;
   const Geometry& geometry_;
   Tables tables_;
   double windowSum_;
@@ -186,6 +191,7 @@ Spectrum::Spectrum(Demand& demand, const Array& data, const Transform& transform
                           Purpose::Tables)),
       guard_(demand, data, transform.precision, static_cast<double>(transform.transformSize())) {
   if (!transform.stored) workspace_.emplace(demand, transform);
+  if (SetAside::isNeededBy(transform)) aside_.emplace(demand, data, transform);
   demand.takesAbout(cpuSecondsFor(transform));
 }
 
@@ -224,10 +230,11 @@ void Spectrum::load(Workbench& bench, void* target) const {
   const SpectrumRecord& record = *transform_.stored;
   const Geometry geometry = Geometry::ofWork(transform_);
   const bool isFourier = transform_.basis == Basis::Fourier;
+  const Position lengths = geometry.arrange(record.transformShape, 1);
   Position origin{};
   for (int axis = geometry.grid.firstAxis; axis < (record.half ? lastAxis : maxAxes) && record.shifted;
        ++axis)
-    origin[axis] = geometry.grid.extents[axis] / 2;
+    origin[axis] = lengths[axis] / 2;
   Shape phaseOrigin(data().rank());
   for (const int axis : transform_.axes) {
     if (record.centredPhase && isFourier && record.part == Part::Complex)
@@ -239,7 +246,8 @@ void Spectrum::load(Workbench& bench, void* target) const {
                                   record.half, isFourier && transform_.real && record.part == Part::Complex,
                                   static_cast<RealOf<Value>>(1 / normScale(transform_)),
                                   isFourier ? Norm::Ortho : transform_.norm, geometry.block,
-                                  geometry.spectrum<Value>(target), geometry.arrange(phaseOrigin, 0)});
+                                  geometry.spectrum<Value>(target), geometry.arrange(phaseOrigin, 0), lengths,
+                                  transform_.window});
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/pipeline/basis_change.h"
 #include "core/pipeline/overflow.h"
+#include "core/pipeline/set_aside.h"
 
 namespace fscope {
 
@@ -20,6 +21,8 @@ class Spectrum {
   const Transform& transform() const { return transform_; }
   Geometry geometry() const { return Geometry::ofSpectrum(transform_); }
   const Demand::Source& source() const { return source_; }
+  /// What the spectrum leaves out, if anything.
+  const std::optional<SetAside>& aside() const { return aside_; }
 
   /// The values as geometry() lays them out. They are computed only if they are not resident.
   void* on(Workbench& bench) const;
@@ -58,6 +61,7 @@ class Spectrum {
   Demand::Kept values_;
   Demand::Kept tables_;
   std::optional<Workspace> workspace_;
+  std::optional<SetAside> aside_;
   OverflowGuard guard_;
 };
 

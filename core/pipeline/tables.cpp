@@ -1,4 +1,5 @@
 #include "core/pipeline/tables.h"
+#include "core/kernels/base/windows.h"
 
 #include <algorithm>
 
@@ -12,17 +13,6 @@ Complex<double> cosineTwiddle(Index bin, Index length) {
 }
 
 bool tapers(WindowKind window) { return window != WindowKind::None && window != WindowKind::Periodic; }
-
-double windowAt(WindowKind window, double share) {
-  const auto wave = [&](double cycles) { return std::cos(2 * pi<double> * cycles * share); };
-  switch (window) {
-    case WindowKind::Hann: return 0.5 - 0.5 * wave(1);
-    case WindowKind::Hamming: return 0.54 - 0.46 * wave(1);
-    case WindowKind::Blackman: return 0.42 - 0.5 * wave(1) + 0.08 * wave(2);
-    case WindowKind::Tukey: return share < 0.25 || share > 0.75 ? 0.5 - 0.5 * wave(2) : 1;
-    default: return 1;
-  }
-}
 
 double weightAt(WindowKind window, Index index, Index length) {
   return length == 1 ? 1 : windowAt(window, static_cast<double>(index) / static_cast<double>(length));

@@ -27,10 +27,10 @@ Arguments preparingArguments(const Job& job, bool forFilter) {
   auto transform = recipe.findOr<TransformStep>();
   transform.axes = job.transform().axes;
   for (int& axis : transform.axes) axis -= job.data().rank();
-  if (job.data().spectrum)
-    recipe = Recipe().add(TransformStep{.precision = transform.precision});
-  else
-    recipe.add(transform);
+  if (!forFilter) transform.overlap = false;
+  if (!forFilter || transform.basis == Basis::Cosine || job.transform().stored) transform.edges = Edges::Wrap;
+  recipe.add(job.data().spectrum ? TransformStep{.precision = transform.precision} : transform);
+  if (job.data().spectrum) recipe.remove<InverseStep>();
   if (forFilter) recipe.remove<WindowStep>().remove<DetrendStep>().remove<AverageStep>();
   if (forFilter && job.transform().tile > 0) recipe.remove<PadStep>();
   std::erase(recipe.steps, Step{TransformStep{}});
@@ -91,11 +91,13 @@ std::vector<std::string> commandWords(const Job& job, const std::string& inputPa
   for (const Operation& mask :
        recipe.hasMasks() ? recipe.masks() : std::vector<Operation>{KeepLargestStep{1}})
     writeStepFlags(mask, job, arguments);
-  // A search for peaks heeds the trend and the tiles, which the filter itself does not.
+  // A search for peaks heeds the trend and the tiles, and a stored spectrum its window. A filter has no flags
+  // for them.
   for (const Step& step : recipe.steps) {
     const bool guidesSearch = std::holds_alternative<DetrendStep>(step.operation) ||
                               std::holds_alternative<AverageStep>(step.operation);
-    if (step.enabled && guidesSearch && recipe.find<RemovePeaksStep>() != nullptr)
+    const bool apodises = isStored && std::holds_alternative<WindowStep>(step.operation);
+    if (step.enabled && (apodises || (guidesSearch && recipe.find<RemovePeaksStep>() != nullptr)))
       arguments.flags["--step"].push_back(stepToText(step));
   }
   addIf(layer == Layer::Removed, "--removed");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/orientation.h"
+#include "core/recipe/edges.h"
 
 namespace fscope {
 
@@ -56,8 +57,9 @@ Identity identityOf(const Job& job, Layer layer) {
   const std::vector<Operation> masks =
       layer == Layer::Image ? std::vector<Operation>() : job.recipe().masks();
   const bool searches = std::ranges::count(masks, Stage::Search, stageOf) > 0;
-  return Identity::of(samples, searches ? transform : transform.forFiltering(), masks,
-                      masks.empty() ? Calibration() : job.calibration(),
+  const auto chosen = job.recipe().findOr<TransformStep>();
+  return Identity::of(samples, searches ? transform : transform.forFiltering(), masks, chosen.edges,
+                      chosen.overlap, job.waves, masks.empty() ? Calibration() : job.calibration(),
                       layer == Layer::Image ? Layer::Result : layer);
 }
 

@@ -35,6 +35,9 @@ class Job : public FrequencyGrid {
   /// The shape or calibration is still changing, as while a region is dragged. The engine then makes
   /// no GPU plan for it.
   bool provisional = false;
+  /// The sharp peaks that its masks remove, in cycles per sample. The engine finds them, and a filter
+  /// subtracts them first.
+  std::vector<std::vector<double>> waves;
 
  private:
   Array data_;

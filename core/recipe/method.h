@@ -34,6 +34,10 @@ struct MethodInfo {
   Aim aim = Aim::Measure;
   /// Unless axes are named, it chooses them by a rule of its own.
   bool choosesAxes = false;
+  /// The built-in example to try it on, if not any image will do.
+  std::string_view sample;
+  /// The flag that names its image's file, if -o is for its table. A batch then writes no image.
+  std::string_view imageFlag;
 };
 
 /// A method with values for its parameters: a plain value, like a step.

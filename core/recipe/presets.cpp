@@ -17,9 +17,10 @@ Recipe tiledPreset(const Job& job, Trend trend, WindowKind window, Index largest
       std::bit_floor(static_cast<std::uint64_t>(shortest >= 32 ? shortest / 2 : shortest)));
 
   Recipe recipe = job.recipe();
+  const auto before = recipe.findOr<TransformStep>();
   recipe.removeMasks()
       .remove<PadStep>()
-      .add(TransformStep{.axes = axes, .precision = recipe.findOr<TransformStep>().precision})
+      .add(TransformStep{.axes = axes, .precision = before.precision, .edges = before.edges})
       .add(DetrendStep{trend})
       .add(WindowStep{window})
       .add(AverageStep{tile > 1 ? std::min(tile, largestTile) : 0, true});

@@ -47,6 +47,11 @@ TransformChoices Recipe::transformChoices() const {
   return choices;
 }
 
+bool Recipe::hasMaskThat(bool MaskTraits::* trait) const {
+  return std::ranges::any_of(
+      steps, [trait](const Step& step) { return step.enabled && traitsOf(step.operation).*trait; });
+}
+
 bool Recipe::hasMasks() const {
   return std::ranges::any_of(steps, [](const Step& step) { return step.enabled && isMask(step.operation); });
 }

@@ -23,7 +23,7 @@ enum class Layer {
   Spectrum,  ///< Before any mask.
   Result,    ///< The region after masks and inverse.
   Removed,   ///< The region less the result.
-  Mask,      ///< What the masks multiply each bin by, from 0 to 1. For pictures only.
+  Mask,      ///< The size of what the masks multiply each bin by. For pictures only.
 };
 std::span<const std::string_view> namesOf(Layer);
 
@@ -85,6 +85,8 @@ struct Recipe {
   /// The enabled ones.
   std::vector<Operation> masks() const;
   bool hasMasks() const;
+  /// Whether any of them has the trait.
+  bool hasMaskThat(bool MaskTraits::* trait) const;
   Recipe& removeMasks();
 
   TransformChoices transformChoices() const;

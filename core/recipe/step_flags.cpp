@@ -47,7 +47,8 @@ Spelling regular(Operation kind, std::string name = {}) {
   } else if (own.front().spec.none && !own.front().spec.none->empty()) {
     value = fmt::format("{}|{}", *own.front().spec.none, value);
   }
-  const Flag flag{name, value, std::string(aboutOf(kind).summary), hasShape(stageOf(kind))};
+  const Flag flag{name, value, std::string(aboutOf(kind).summary),
+                  hasShape(stageOf(kind)) || stageOf(kind) == Stage::Factor};
   const auto parse = [=](const std::string& typed) {
     Operation step = kind;
     const std::vector<Parameter> parameters = listed(step);
@@ -99,6 +100,16 @@ Spelling oneForEach(const std::map<std::string_view, std::string>& renamed = {})
           }};
 }
 
+/// A flag without a value, for the step as it is given here.
+Spelling switchedOn(const Operation& step) {
+  const std::string name = fmt::format("--{}", aboutOf(step).name);
+  return {{{name, "", std::string(aboutOf(step).summary)}},
+          [=](const Arguments& arguments, Recipe& recipe) {
+            if (arguments.has(name)) recipe.add(step);
+          },
+          [=](const Operation&, Arguments& arguments) { arguments.flags[name]; }};
+}
+
 void readNotches(const Arguments& arguments, Recipe& recipe) {
   for (const std::vector<double>& numbers : arguments.each("--notch", parseNumbers)) {
     require(numbers.size() >= 2, "--notch takes a bin and a radius, such as 30,-40,3");
@@ -146,6 +157,10 @@ std::map<std::string_view, Spelling> irregularSpellings() {
             readBand,
             writeBand}},
           {LatticeStep::about.name, {}},
+          {BrushStep::about.name, {}},
+          {RectangleStep::about.name, {}},
+          {UndersampleStep::about.name, oneForEach<UndersampleStep>()},
+          {DenoiseStep::about.name, switchedOn(DenoiseStep{})},
           {KeepLargestStep::about.name, regular(KeepLargestStep{}, "--keep")}};
 }
 
@@ -217,6 +232,7 @@ void writeStepFlags(const Operation& operation, const Job& job, Arguments& argum
     spot->centre = job.binsOf(spot->centre, spot->unit);
     spot->unit = "bin";
   }
+  if (OtherInput* file = fileOf(step)) file->array = {};
   const Spelling& spelling = spellings()[step.index()];
   Arguments own;
   if (spelling.write) spelling.write(step, own);

@@ -14,6 +14,7 @@ struct GaussianShape;
 struct GaussianStep {
   static constexpr About about{"gaussian", "Gaussian", "Blur by a Gaussian of this standard deviation"};
   static constexpr Stage stage = Stage::Weight;
+  static constexpr MaskTraits traits{.isRadial = true};
 
   Quantity sigma{2, "px"};
   bool operator==(const GaussianStep&) const = default;
@@ -31,7 +32,7 @@ struct GaussianStep {
     const double widest = std::numbers::sqrt2 * std::numbers::pi * sigma.value * steps.widest;
     // Beyond 100 the first bin is 0 already, and a larger number might not fit.
     for (double& share : steps.shares) share = std::min(share * widest, 100.0);
-    return {overFourAxes(steps.shares, Real{0})};
+    return {overFourAxes(steps.shares, Real{0}), -1};
   }
 };
 

@@ -6,8 +6,9 @@ namespace fscope {
 
 /// Each file gets spots of its own, wherever its peaks lie.
 struct RemovePeaksStep {
-  static constexpr About about{"remove-peaks", "Remove peaks",
-                               "Find the strongest peaks, and notch each with radius 3"};
+  static constexpr About about{
+      "remove-peaks", "Remove peaks",
+      "Find the strongest peaks, subtract their waves, and notch each with radius 3"};
   static constexpr Stage stage = Stage::Search;
 
   static constexpr Index mostPeaks = 10000;

@@ -14,6 +14,7 @@ struct RingShape;
 struct RingStep {
   static constexpr About about{"ring", "Ring", "Keep or remove a band of periods"};
   static constexpr Stage stage = Stage::Area;
+  static constexpr MaskTraits traits{.isRadial = true};
 
   std::optional<double> shortest;
   std::optional<double> longest;

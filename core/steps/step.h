@@ -9,6 +9,7 @@
 //   static constexpr Stage stage;
 //   void parameters(Parameters& declare);
 //   void check() const;  // only for rules that tie parameters together
+//   static constexpr MaskTraits traits;  // only for a mask that has any
 //
 // and what its stage asks for. Unless core/recipe/step_flags.cpp says otherwise, its flag is its name,
 // followed by its parameters between commas.
@@ -21,10 +22,12 @@ enum class Stage {
   Prepare,
   /// On each coefficient by its frequency, with
   /// `template <class Real> auto shape(const FrequencyGrid&) const`, which gives one of the shapes in
-  /// core/kernels/base/masks.h.
+  /// core/kernels/base/masks.h, or a vector of them.
   Weight,
   /// The same, for a mask that keeps or removes an area. It has a MaskStyle `style`, and a file in ui/masks.
   Area,
+  /// On each coefficient by a factor that comes from an OtherInput `file`. See core/pipeline/factors.h.
+  Factor,
   /// On each coefficient by its size, with `void applyTo(Selection&) const`.
   Select,
   /// The engine measures the data, and puts other masks in its place.
@@ -33,10 +36,19 @@ enum class Stage {
 
 constexpr bool hasShape(Stage stage) { return stage == Stage::Weight || stage == Stage::Area; }
 
+/// What decides how a mask can leave the borders alone.
+struct MaskTraits {
+  bool isRadial = false;          ///< Its gain does not depend on the sign of a frequency along any axis.
+  bool needsWholeSignal = false;  ///< A plane does not simply pass as zero frequency does.
+  bool needsWrap = false;         ///< It is about the bins of the plain transform.
+  bool amplifies = false;         ///< Its gain may exceed 1.
+};
+
 /// Which coefficients are strong enough to stay.
 struct Selection {
   double share = 1;
   double level = -1;
+  double noiseShare = 0;  ///< How many times its ring's background each coefficient loses of its power.
 };
 
 /// What the masks share that cover an area. Kept areas add up, and removed areas are then taken out of them.

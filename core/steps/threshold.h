@@ -9,6 +9,7 @@ namespace fscope {
 struct ThresholdStep {
   static constexpr About about{"threshold", "Threshold", "Keep the orthonormal coefficients above a level"};
   static constexpr Stage stage = Stage::Select;
+  static constexpr MaskTraits traits{.needsWholeSignal = true};
 
   double level = 0;
   bool operator==(const ThresholdStep&) const = default;

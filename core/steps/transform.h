@@ -4,6 +4,12 @@
 
 namespace fscope {
 
+enum class Edges { Wrap, Extend };
+inline std::span<const std::string_view> namesOf(Edges) {
+  static constexpr std::string_view names[] = {"wrap", "extend"};
+  return names;
+}
+
 /// Without this step: Fourier, over frameAxes, in a precision that holds the data.
 struct TransformStep {
   static constexpr About about{"transform", "Transform", "Which transform, over which axes"};
@@ -14,6 +20,8 @@ struct TransformStep {
   std::optional<Norm> norm;
   std::optional<Precision> precision;
   Index block = 0;
+  Edges edges = Edges::Wrap;
+  bool overlap = false;
   bool operator==(const TransformStep&) const = default;
 
   void parameters(Parameters& declare) {
@@ -33,10 +41,14 @@ struct TransformStep {
     declare(
         "block", block,
         {.range = {1, maxAxisLength}, .none = "", .help = "Transform each block of this side on its own"});
+    declare("edges", edges,
+            {.help = "What a Fourier filter finds past a border: the opposite side, or a mirror image"});
+    declare("overlap", overlap, {.help = "Filter the blocks at every offset, and take the mean"});
   }
 
   void check() const {
     require(block == 0 || basis == Basis::Cosine, "blocks need the cosine basis (--basis dct)");
+    require(block > 0 || !overlap, "only blocks can overlap (--basis dct --block 8)");
   }
 
   void applyTo(TransformChoices& choices) const {

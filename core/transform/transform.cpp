@@ -41,25 +41,6 @@ SpectrumRecord describedRecord(const Transform& transform, const TransformChoice
   return record;
 }
 
-void adoptRecord(Transform& transform, const SpectrumRecord& record, const TransformChoices& chosen) {
-  if (chosen.region || chosen.padding || chosen.tile > 0 || chosen.averagesFrames ||
-      transform.trend != Trend::None || transform.window != WindowKind::None) {
-    fail<UsageError>(
-        "the data are a spectrum already, so they take no region, window, detrending, padding or averaging");
-  }
-  transform.stored = record;
-  transform.basis = record.basis;
-  transform.axes = record.axes;
-  transform.norm = record.norm;
-  transform.block = record.block;
-  // Only whole values have the symmetry of a real signal's spectrum.
-  transform.real = record.realSource && (record.part == Part::Complex || record.part == Part::Magnitude ||
-                                         record.half || record.basis == Basis::Cosine);
-  transform.signalShape = record.originalShape;
-  transform.paddedShape = record.transformShape;
-  transform.region = resolveRanges({}, record.originalShape);
-}
-
 void applyTiles(Transform& transform) {
   const int rank = static_cast<int>(transform.signalShape.size());
   for (const int axis : transform.axes) {
@@ -88,6 +69,39 @@ void applyPadding(Transform& transform, const Shape& lengths) {
   checkShape(transform.paddedShape);
 }
 
+/// A longer spectrum is that of the same field, sampled more finely.
+void fillWithZeros(Transform& transform, const Shape& lengths) {
+  applyPadding(transform, lengths);
+  SpectrumRecord& record = transform.stored.value();
+  for (const int axis : transform.axes) {
+    const Index before = record.transformShape[axis], after = transform.paddedShape[axis];
+    transform.signalShape[axis] = ceilDiv(record.originalShape[axis] * after, before);
+    if (auto& spacing = record.originalCalibration[axis].spacing)
+      *spacing *= static_cast<double>(before) / static_cast<double>(after);
+  }
+}
+
+void adoptRecord(Transform& transform, const SpectrumRecord& record, const TransformChoices& chosen) {
+  if (chosen.region || chosen.tile > 0 || chosen.averagesFrames || transform.trend != Trend::None)
+    fail<UsageError>("the data are a spectrum already, so they take no region, detrending or averaging");
+  const bool isWhole = record.basis == Basis::Fourier && record.part == Part::Complex;
+  if (transform.window == WindowKind::Periodic ||
+      (!isWhole && (chosen.padding || transform.window != WindowKind::None)))
+    fail<UsageError>("the data are a spectrum already; only a complex Fourier one can be tapered or padded");
+  transform.stored = record;
+  transform.basis = record.basis;
+  transform.axes = record.axes;
+  transform.norm = record.norm;
+  transform.block = record.block;
+  // Only whole values have the symmetry of a real signal's spectrum.
+  transform.real = record.realSource && (record.part == Part::Complex || record.part == Part::Magnitude ||
+                                         record.half || record.basis == Basis::Cosine);
+  transform.signalShape = record.originalShape;
+  transform.paddedShape = record.transformShape;
+  if (chosen.padding) fillWithZeros(transform, *chosen.padding);
+  transform.region = resolveRanges({}, transform.signalShape);
+}
+
 }  // namespace
 
 bool Transform::transforms(int axis) const { return std::ranges::binary_search(axes, axis); }
@@ -109,7 +123,7 @@ Index Transform::transformSize() const {
 Transform Transform::forFiltering() const {
   Transform result = *this;
   result.trend = Trend::None;
-  result.window = WindowKind::None;
+  if (!stored) result.window = WindowKind::None;
   result.tile = 0;
   result.averagesFrames = false;
   result.averagedPart = Part::Power;
@@ -118,6 +132,12 @@ Transform Transform::forFiltering() const {
   }
   result.mirrorsPadding = !stored && result.paddedShape != result.signalShape;
   return result;
+}
+
+std::vector<int> axesFrom(int first, int end) {
+  std::vector<int> axes(end - first);
+  std::iota(axes.begin(), axes.end(), first);
+  return axes;
 }
 
 bool outgrows(const Array& data, Precision precision) {

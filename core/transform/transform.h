@@ -36,7 +36,8 @@ struct TransformChoices {
 struct Transform {
   Shape sourceShape;
   SampleType sourceType = SampleType::Float32;
-  /// Set where the source is a spectrum, which is then loaded instead of computed.
+  /// Set where the source is a spectrum, which is then loaded instead of computed. A window and padding then
+  /// act on that, about zero frequency.
   std::optional<SpectrumRecord> stored;
 
   std::vector<Range> region;  ///< One range for every axis of the signal.
@@ -52,7 +53,10 @@ struct Transform {
   Trend trend = Trend::None;
   WindowKind window = WindowKind::None;
   bool mirrorsPadding = false;  ///< Else it is zeros.
-  Index tile = 0;               ///< The side of tiles that overlap by half and are averaged, or 0.
+  /// For a filter: fitted to each frame, and taken out before the transform. See SetAside.
+  bool setsPlaneAside = false;
+  std::vector<std::vector<double>> wavesAside;  ///< In cycles per sample along each transformed axis.
+  Index tile = 0;  ///< The side of tiles that overlap by half and are averaged, or 0.
   bool averagesFrames = false;
   Part averagedPart = Part::Power;
 
@@ -67,9 +71,12 @@ struct Transform {
   /// The product of the transformed lengths.
   Index transformSize() const;
 
-  /// What a filter works on: this without detrending, window and averaging, and with mirrored padding.
+  /// What masks are drawn in: this without detrending, window and averaging, and with mirrored padding.
   Transform forFiltering() const;
 };
+
+/// From `first` up to `end`.
+std::vector<int> axesFrom(int first, int end);
 
 /// Throws if the choices do not suit the data, which need no samples.
 Transform resolveTransform(const Array& data, const TransformChoices& choices);

@@ -210,6 +210,23 @@ Json measureMemory(const Words& words) {
           {"round_trip_error", error}};
 }
 
+/// Its frames, again and again up to about so many samples.
+Array repeated(const Array& frames, Index size) {
+  const Index times = std::max<Index>(1, size / frames.size());
+  Shape shape = frames.shape();
+  Calibration calibration = frames.calibration;
+  if (frames.rank() < 3) {
+    shape.insert(shape.begin(), 1);
+    calibration.insert(calibration.begin(), {.kind = AxisKind::Frames});
+  }
+  shape.front() *= times;
+  Array result(shape, frames.type());
+  result.calibration = calibration;
+  for (Index time = 0; time < times; ++time)
+    std::copy_n(frames.data(), frames.bytes(), result.data() + time * frames.bytes());
+  return result;
+}
+
 /// With their defaults, where those are enough. It walks the lists, so a new one gets its row by itself.
 Json timeOperations(const std::string& device, const Shape& shape) {
   const auto counts = [](const Shape& size) {
@@ -225,13 +242,23 @@ Json timeOperations(const std::string& device, const Shape& shape) {
   };
   for (Operation step : allSteps()) {
     if (stageOf(step) == Stage::Area) testing::takeExamples(parametersOf(step));
+    if (OtherInput* file = fileOf(step))
+      *file = {"file", std::holds_alternative<MaskFileStep>(step) ? other : spread};
     time(aboutOf(step).name, [&] { engine.output(Job(data, Recipe().add(step))); });
   }
+  const auto timeFilter = [&](std::string_view name, const TransformStep& transform, const Operation& mask) {
+    time(name, [&] { engine.output(Job(data, Recipe().add(transform).add(mask))); });
+  };
+  timeFilter("gaussian, extended", {.edges = Edges::Extend}, GaussianStep{});
+  timeFilter("wedge, extended", {.edges = Edges::Extend}, WedgeStep{});
+  timeFilter("overlap", {.basis = Basis::Cosine, .block = 8, .overlap = true}, ThresholdStep{1});
   for (Method method : allMethods()) {
     if (method.info().takes == MethodInfo::Takes::Nothing) continue;
-    MethodInputs inputs{Job(data, {})};
+    // A method that would refuse noise gets frames of its example.
+    const std::string_view sample = method.info().sample;
+    MethodInputs inputs{Job(sample.empty() ? data : repeated(findExample(sample).make(), data.size()), {})};
     for (const Parameter& input : method.otherInputs())
-      inputs.others.push_back(input.key == "with" ? other : spread);
+      inputs.others.push_back(input.spec.needsFlag ? Array() : input.key == "with" ? other : spread);
     time(method.name(), [&] { engine.measure(method, inputs); });
   }
   return rows;

@@ -20,30 +20,42 @@ using std::filesystem::path;
 struct Example {
   std::string name;
   Recipe recipe;
+  Array data = exampleData();
 
   bool isMethod() const { return !recipe.methods.empty(); }
 
   /// A step's output is the report's image.
-  Report on(Engine& engine, const Array& data, const Array& other, const Progress& progress = {}) const {
+  Report on(Engine& engine, const Array& other, const Progress& progress = {}) const {
     const Job job(data, recipe);
     if (!isMethod()) return {.image = engine.output(job, progress)};
-    Method method = recipe.methods.front();
-    return engine.measure(method, {job, std::vector(method.otherInputs().size(), other)}, progress);
+    const Method& method = recipe.methods.front();
+    return engine.measure(method, {job, exampleOthers(method, other)}, progress);
   }
 };
 
-std::vector<Example> everyExample() {
+std::vector<Example> everyExample(const std::string& factorsPath = "factors.tif") {
   std::vector<Example> examples;
-  for (const Operation& step : exampleSteps()) {
+  for (const Operation& step : exampleSteps(factorsPath)) {
     // A mean over tiles has no phase.
     const Part part = std::holds_alternative<AverageStep>(step) ? Part::Power : Part::Complex;
     examples.push_back({std::string(aboutOf(step).name), withPart(Recipe().add(step), part)});
   }
   for (const Method& method : exampleMethods()) {
     if (method.info().takes != MethodInfo::Takes::Nothing)
-      examples.push_back({method.name(), {.methods = {method}}});
+      examples.push_back({method.name(), {.methods = {method}}, exampleDataFor(method)});
   }
+  const TransformStep extending{.edges = Edges::Extend};
+  examples.push_back({"radial edges", Recipe().add(extending).add(GaussianStep{})});
+  examples.push_back({"margins", Recipe().add(extending).add(WedgeStep{}).add(SpotStep{{-6, 10}})});
+  examples.push_back({"overlap", Recipe()
+                                     .add(TransformStep{.basis = Basis::Cosine, .block = 3, .overlap = true})
+                                     .add(ThresholdStep{1})});
   return examples;
+}
+
+Operation unread(Operation step) {
+  if (OtherInput* file = fileOf(step)) file->array = {};
+  return step;
 }
 
 std::vector<double> numbersOf(const Report& report) {
@@ -71,25 +83,27 @@ void expectSame(const Report& actual, const Report& expected) {
 TEST_ON_EVERY_DEVICE(EveryOperation);
 
 TEST_P(EveryOperation, GivesWhatTheCpuGivesInThePredictedMemory) {
-  const Array data = exampleData(), other = exampleData(2);
+  const Array other = exampleData(2);
   for (const Example& example : everyExample()) {
     SCOPED_TRACE(example.name);
     SetUp();
     Engine cpu({.device = "cpu"});
-    expectSame(example.on(engine(), data, other), example.on(cpu, data, other));
+    expectSame(example.on(engine(), other), example.on(cpu, other));
     EXPECT_EQ(engine().allRuns().recordedPeakBytes, engine().allRuns().predictedPeakBytes);
     EXPECT_EQ(engine().lastRun().device.isGpu(), GetParam() != "cpu");
-    engine().forget(data);
+    engine().forget(example.data);
     engine().forget(other);
+    for (Operation mask : example.recipe.masks())
+      engine().forget(fileOf(mask) != nullptr ? fileOf(mask)->array : other);
     EXPECT_EQ(engine().memory().ours.current, 0);
   }
 }
 
 TEST_P(EveryOperation, CanBeCancelledAtAnyStageAndThenGivesItsResult) {
-  const Array data = exampleData(), other = exampleData(2);
+  const Array other = exampleData(2);
   for (const Example& example : everyExample()) {
     SCOPED_TRACE(example.name);
-    const Report expected = example.on(engine(), data, other);
+    const Report expected = example.on(engine(), other);
     for (const int stopAt : {0, 1, 2, 3, 8}) {
       engine().forgetAll();
       std::stop_source source;
@@ -99,18 +113,20 @@ TEST_P(EveryOperation, CanBeCancelledAtAnyStageAndThenGivesItsResult) {
                                 if (++reports == stopAt) source.request_stop();
                               }};
       try {
-        example.on(engine(), data, other, progress);
+        example.on(engine(), other, progress);
         EXPECT_LE(reports, stopAt - (stopAt == 0 ? 1 : 0));
       } catch (const Cancelled&) {
-        expectSame(example.on(engine(), data, other), expected);
+        expectSame(example.on(engine(), other), expected);
       }
     }
   }
 }
 
 TEST(EveryDeclaration, SurvivesJsonAndTyping) {
-  for (const Example& example : everyExample())
+  for (Example& example : everyExample()) {
+    for (Step& step : example.recipe.steps) step.operation = unread(step.operation);
     EXPECT_EQ(recipeFromText(recipeToText(example.recipe), allMethods()), example.recipe) << example.name;
+  }
   const auto check = [](const About& about, const Parameters& parameters) {
     EXPECT_FALSE(about.title.empty() || about.summary.empty()) << about.name;
     for (const Parameter& parameter : parameters) {
@@ -131,9 +147,9 @@ TEST(EveryDeclaration, OfAStepSurvivesItsFlags) {
     writeStepFlags(step, job, arguments);
     Recipe read;
     readStepFlags(arguments, read);
-    EXPECT_EQ(read, Recipe().add(step)) << aboutOf(step).name;
+    EXPECT_EQ(read, Recipe().add(unread(step))) << aboutOf(step).name;
     const bool hasNoFlag =
-        std::holds_alternative<InverseStep>(step) || std::holds_alternative<LatticeStep>(step);
+        std::ranges::count(split("inverse lattice brush rectangle", ' '), aboutOf(step).name) > 0;
     EXPECT_EQ(arguments.has("--step"), hasNoFlag) << aboutOf(step).name;
   }
 }
@@ -142,19 +158,22 @@ TEST(EveryDeclaration, CopiedAsACommandGivesTheSameFile) {
   const path folder = path(::testing::TempDir()) / fmt::format("fscope-commands-{}", getpid());
   create_directories(folder);
   const std::string program = read_symlink(path("/proc/self/exe")).replace_filename("fscope");
-  const Array data = exampleData(), other = exampleData(2);
-  writeFile(folder / "a.npy", data);
-  writeFile(folder / "b.npy", other);
-  for (const Example& example : everyExample()) {
+  const Array other = exampleData(2);
+  writeFile(folder / "b.tif", other);
+  writeFile(folder / "factors.tif", exampleFactors());
+  for (const Example& example : everyExample(folder / "factors.tif")) {
     SCOPED_TRACE(example.name);
+    const Array& data = example.data;
+    writeFile(folder / "a.tif", data);
     Engine engine({.device = "cpu"});
-    const Report expected = example.on(engine, data, other);
+    const Report expected = example.on(engine, other);
     const path output = folder / (expected.image.empty() ? "out.csv" : "out.npy");
-    std::vector<std::string> words = commandWords(Job(data, example.recipe), folder / "a.npy", output);
+    std::vector<std::string> words = commandWords(Job(data, example.recipe), folder / "a.tif", output);
     if (example.isMethod()) {
       Method method = example.recipe.methods.front();
-      for (const Parameter& input : method.otherInputs()) input.read((folder / "b.npy").string());
-      words = commandWords(Job(data, {}), method, folder / "a.npy", output);
+      for (const Parameter& input : method.otherInputs())
+        input.read(input.spec.needsFlag ? "" : (folder / "b.tif").string());
+      words = commandWords(Job(data, {}), method, folder / "a.tif", output);
     }
     const std::string line = commandLine(words).substr(std::string_view("fscope").size());
     const int status = std::system(fmt::format("'{}'{} --device cpu >/dev/null", program, line).c_str());

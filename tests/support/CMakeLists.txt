@@ -1,3 +1,3 @@
 add_library(fscope_test_support STATIC fake_gpu.cpp)
-target_link_libraries(fscope_test_support PUBLIC fscope_batch)
+target_link_libraries(fscope_test_support PUBLIC fscope_batch fscope_examples)
 target_compile_options(fscope_test_support PRIVATE -O1)

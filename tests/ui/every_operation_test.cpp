@@ -33,9 +33,10 @@ class EveryOperation : public WindowTest {
 };
 
 TEST_F(EveryOperation, EachStepIsListedAndItsFieldsLeadToItsExample) {
-  open(testing::exampleData());
+  open(testing::exampleData(), "data.tif");
   const Recipe first = user->document().settledRecipe();
-  for (Operation example : testing::exampleSteps()) {
+  const QString factors = write("factors.tif", testing::exampleFactors());
+  for (Operation example : testing::exampleSteps(factors.toStdString())) {
     SCOPED_TRACE(aboutOf(example).name);
     const Job job(user->document().job().data(), Recipe(first).add(example));
     const FormFields wanted = fieldsOf(example, job);
@@ -44,7 +45,8 @@ TEST_F(EveryOperation, EachStepIsListedAndItsFieldsLeadToItsExample) {
     if (offers.empty())
       user->document().addStep(allSteps()[example.index()]);
     else
-      user->trigger(nameOf("add", offers.front().caption));
+      user->trigger(nameOf("add", QString(offers.front().caption).remove("…")));
+    if (fileOf(example) != nullptr) user->answerFileDialog(factors);
     ASSERT_FALSE(wanted.empty());
     for (const FormField& field : wanted)
       EXPECT_TRUE(enter(nameOf("step", field.label), field.value)) << field.key;
@@ -61,29 +63,27 @@ TEST_F(EveryOperation, EachStepIsListedAndItsFieldsLeadToItsExample) {
 }
 
 TEST_F(EveryOperation, EachMethodShowsWhatTheEngineFinds) {
-  open(testing::exampleData(2), "other.npy");
+  open(testing::exampleData(2), "other.tif");
   const Array other = user->document().job().data();
-  open(testing::exampleData());
-  Document& data = user->document();
   Engine engine({.device = "cpu"});
   for (Method method : testing::exampleMethods()) {
     if (!MethodPanel::shows(method)) continue;
     SCOPED_TRACE(method.name());
     const MethodInfo& info = method.info();
-    user->session.setCurrent(&data);
+    open(testing::exampleDataFor(method), say("{}.tif", method.name()));
+    const Document& data = user->document();
     user->window.panels().raise("methods");
     user->settle();
     user->choose("method", text(info.about.title));
     for (const Parameter& parameter : method.parameters()) {
       const QString control = nameOf("method", text(parameter.label()));
       if (parameter.holds<OtherInput>())
-        user->choose(control, "other.npy");
+        user->choose(control, parameter.spec.needsFlag ? "none" : "other.tif");
       else
         EXPECT_TRUE(enter(control, declaredFields({{parameter}}).front().value)) << parameter.key;
     }
     EXPECT_EQ(user->notices(), "");
-    const Report report =
-        engine.measure(method, {data.job(), std::vector(method.otherInputs().size(), other)});
+    const Report report = engine.measure(method, {data.job(), testing::exampleOthers(method, other)});
     for (const Report::Value& value : report.values)
       EXPECT_THAT(user->textOf("methodNote"), Says(capitalised(info.measures ? value.title : "")));
     if (report.curve) {
@@ -93,13 +93,13 @@ TEST_F(EveryOperation, EachMethodShowsWhatTheEngineFinds) {
     if (report.table && !report.curve) {
       EXPECT_EQ(user->find<QTableView>("methodTable").model()->rowCount(), report.table->rows());
     }
-    if (info.image.empty()) continue;
+    if (report.image.empty()) continue;
     user->click("methodCommand");
     user->click("methodOpen");
     EXPECT_LT(largestDifference(user->document().job().data(), report.image), 1e-9);
     runShell(QApplication::clipboard()->text() + (report.holds ? "" : "; test $? = 3"));
     EXPECT_LT(
-        largestDifference(readFile(toPath(path(say("data-{}.tif", method.name())))).array, report.image),
+        largestDifference(readFile(toPath(path(say("{0}-{0}.tif", method.name())))).array, report.image),
         1e-9);
   }
 }

@@ -1,6 +1,8 @@
 #include "ui/masks/masks.h"
 
+#include "ui/masks/brush.h"
 #include "ui/masks/lattice.h"
+#include "ui/masks/rectangle.h"
 #include "ui/masks/ring.h"
 #include "ui/masks/spot.h"
 #include "ui/masks/wedge.h"

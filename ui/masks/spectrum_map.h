@@ -24,6 +24,8 @@ class SpectrumMap {
   bool hasRows() const { return row_ >= 0; }
   bool hasColumns() const { return column_ >= 0; }
 
+  /// It is not seen through a camera.
+  bool isSlice() const { return !plane_.camera; }
   /// Whether frequencies have a place in it. Through a camera, all three axes must be transformed for that.
   bool showsFrequencies() const;
 

@@ -1,5 +1,6 @@
 #include "ui/model/document.h"
 
+#include "core/batch/input.h"
 #include "core/pipeline/mask_table.h"
 #include "ui/model/wording.h"
 
@@ -11,7 +12,7 @@ constexpr std::size_t historyLimit = 1000;
 Recipe firstRecipe(const LoadedFile& file, Input input) {
   Recipe recipe{.input = std::move(input)};
   if (file.array.spectrum) return recipe;
-  recipe.add(TransformStep{});
+  recipe.add(TransformStep{.edges = Edges::Extend});
   if (!file.dataRegion.empty()) recipe.add(RegionStep{file.dataRegion});
   return recipe;
 }
@@ -47,7 +48,7 @@ Recipe suitingPart(const Array& data, const Recipe& recipe) {
     part.steps.push_back(step);
     if (suits(data, part)) continue;
     if (std::holds_alternative<TransformStep>(step.operation))
-      part.steps.back() = {TransformStep{}};
+      part.steps.back() = {TransformStep{.edges = recipe.findOr<TransformStep>().edges}};
     else
       part.steps.back().enabled = false;
   }
@@ -140,6 +141,7 @@ bool Document::edit(const Recipe& recipe, const QString& mergeKey) {
   Recipe edited = recipe;
   edited.output = {};
   try {
+    readStepFiles(edited);
     const Index wanted = fitTiles(edited);
     job_ = jobForViews(file_.array, edited);
     wantedTile_ = wanted;
@@ -167,7 +169,10 @@ bool Document::edit(const Recipe& recipe, const QString& mergeKey) {
 bool Document::addStep(const Operation& operation) {
   Recipe edited = settledRecipe();
   if (!edit(edited.add(operation))) return false;
-  selectStepLike(operation);
+  if (isMask(operation))
+    selectStep(static_cast<int>(recipe().steps.size()) - 1);
+  else
+    selectStepLike(operation);
   return true;
 }
 
@@ -202,6 +207,12 @@ bool Document::adopt(const Recipe& other) {
   edited.steps = other.steps;
   edited.methods = other.methods;
   if (!file_.array.spectrum && edited.find<TransformStep>() == nullptr) edited.add(TransformStep{});
+  // Masks that were made under another rule keep it, and new ones leave the borders alone.
+  for (Step& step : edited.steps) {
+    auto* transform = std::get_if<TransformStep>(&step.operation);
+    if (transform != nullptr && std::ranges::none_of(other.steps, isMask, &Step::operation))
+      transform->edges = Edges::Extend;
+  }
   if (!other.input.read.spacing.empty()) edited.input.read.spacing = other.input.read.spacing;
   if (!edit(edited)) return false;
   chooseOutput(other.output);

@@ -4,6 +4,7 @@
 
 #include <QPointer>
 
+#include "core/batch/input.h"
 #include "core/examples/examples.h"
 #include "ui/model/session.h"
 #include "ui/model/wording.h"
@@ -21,9 +22,16 @@ void Opener::openRaw(const Path& path, const ReadOptions& options) {
   read({.entry = {originAt(path), Recipe{{options}}}});
 }
 
+void Opener::openKSpace(const Origin& origin) {
+  const Recipe recipe =
+      Recipe().add(TransformStep{.axes = {-2, -1}}).add(InverseStep{.shifted = true, .centredPhase = true});
+  read({.entry = {origin, recipe}, .hasSteps = true, .followedBy = methodNamed("kspace")});
+}
+
 void Opener::openExample(std::string_view name) {
   if (loader().isIdle()) emit session_.movedOn();
-  open({.example = std::string(name), .name = text(findExample(name).title)});
+  const Origin origin{.example = std::string(name), .name = text(findExample(name).title)};
+  findExample(name).isKSpace ? openKSpace(origin) : open(origin);
 }
 
 void Opener::restore(const Entry& entry, bool makeCurrent) {
@@ -96,7 +104,15 @@ Document& Opener::add(const Opening& opening, const LoadedFile& file) {
   if (entry.view) added.setView(*entry.view);
   QString refusal;
   const auto listening = connect(&added, &Document::refused, [&](const QString& why) { refusal = why; });
-  const bool isRefused = opening.hasSteps && !added.adopt(entry.recipe);
+  Recipe recipe = entry.recipe;
+  for (Step& step : opening.isRestored ? std::span(recipe.steps) : std::span<Step>()) {
+    const Outcome reading = outcomeOf([&] { readStepFile(step); });
+    if (reading.kind == Outcome::Kind::Done) continue;
+    step.enabled = false;
+    session_.reportError(say("{}: {} Its step is switched off; type the file's new place there, and tick it.",
+                             entry.origin.name, sentence(reading.error)));
+  }
+  const bool isRefused = opening.hasSteps && !added.adopt(recipe);
   disconnect(listening);
   if (isRefused && opening.isRestored) fail("{}: {}", entry.origin.name, refusal);
   if (isRefused) session_.reportError(say("{}: {}", entry.origin.name, refusal));
@@ -110,6 +126,7 @@ Document& Opener::add(const Opening& opening, const LoadedFile& file) {
     session_.deriver().replaceParent(replaced->id(), added.id());
     session_.close(replaced);
   }
+  if (opening.followedBy && !isRefused) session_.deriver().derive({*opening.followedBy, {added.id()}});
   return added;
 }
 

@@ -24,7 +24,8 @@ class Opener : public QObject {
     /// Its steps are the user's earlier work: if they do not suit, it is kept for later and not opened.
     bool isRestored = false;
     bool makeCurrent = true;
-    int replacedId = 0;  ///< Of a document whose place it takes.
+    int replacedId = 0;                ///< Of a document whose place it takes.
+    std::optional<Method> followedBy;  ///< Its image of the data opens next.
   };
 
   explicit Opener(Session& session) : session_(session) {}
@@ -35,6 +36,8 @@ class Opener : public QObject {
   /// These read in the background. With `recipe`, its input says how, and its steps are applied.
   void openFile(const Path& path, const std::optional<Recipe>& recipe = {});
   void openRaw(const Path& path, const ReadOptions& options);
+  /// As a centred spectrum, and then as the coil-combined image of that.
+  void openKSpace(const Origin& origin);
   void openExample(std::string_view name);
 
   /// An entry that cannot be opened is kept in unopened(), so that its steps are not lost.

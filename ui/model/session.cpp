@@ -2,6 +2,7 @@
 
 #include "core/batch/output.h"
 #include "core/data/orientation.h"
+#include "core/pipeline/mask_table.h"
 #include "ui/model/view_place.h"
 #include "ui/model/wording.h"
 
@@ -99,6 +100,10 @@ void Session::insert(std::unique_ptr<Document> document, bool makeCurrent) {
     emit noticed({.text = say("{}: {}", added->origin().name, notice), .documentId = added->id()});
   watch(*added, [](const Job& job) { return obliqueCellNotice(job.data(), job.transform().axes); });
   watch(*added, precisionNotice);
+  watch(*added, [](const Job& job) {
+    const std::vector<std::string> notices = maskNotices(job);
+    return notices.empty() ? std::nullopt : std::optional(notices.front());
+  });
   if (makeCurrent || current_ == nullptr)
     setCurrent(added);
   else

@@ -6,6 +6,7 @@
 
 #include "core/parameters/typed_values.h"
 #include "ui/masks/masks.h"
+#include "ui/model/paths.h"
 
 namespace fscope::ui {
 namespace {
@@ -35,10 +36,15 @@ struct StepCaption {
     return fmt::format("Average tiles of {}", step.tile);
   }
 
+  std::string operator()(const UndersampleStep& step) const {
+    return fmt::format("Keep one line in {}", step.factor);
+  }
   /// Its title and its first parameter.
   template <class Kind>
   std::string operator()(Kind step) const {
     if (Kind::stage == Stage::Area) return maskCaption(step, job);
+    if constexpr (Kind::stage == Stage::Factor)
+      return fmt::format("{}: {}", Kind::about.title, Path(step.file.path).filename().native());
     const FormFields fields = declaredFields(parametersOf(step));
     return fields.empty() ? std::string(Kind::about.title)
                           : fmt::format("{}: {}", Kind::about.title, fields.front().value);
@@ -49,7 +55,9 @@ void adaptTransformFields(const TransformStep& step, const Job& job, FormFields&
   // The toolbar has the first two.
   std::erase_if(fields, [&](const FormField& field) {
     return field.key == "basis" || field.key == "axes" ||
-           (field.key == "block" && step.basis != Basis::Cosine);
+           (field.key == "block" && step.basis != Basis::Cosine) ||
+           (field.key == "overlap" && step.block == 0) ||
+           (field.key == "edges" && (step.basis != Basis::Fourier || job.transform().stored));
   });
   for (const auto& [key, name] : {std::pair("precision", nameOf(job.transform().precision)),
                                   std::pair("norm", nameOf(job.transform().norm))}) {
@@ -120,7 +128,8 @@ struct StepOffers {
   template <class Kind>
   Offers operator()(const Kind& step) const {
     if (Kind::stage == Stage::Area) return maskOffers(step);
-    return {{text(Kind::about.title), [step](const Job&) { return step; }}};
+    return {{text(Kind::about.title) + (Kind::stage == Stage::Factor ? "…" : ""),
+             [step](const Job&) { return step; }}};
   }
 };
 

@@ -3,9 +3,31 @@
 #include <QListWidgetItem>
 #include <QSignalBlocker>
 
+#include "ui/dialogs/file_prompts.h"
 #include "ui/panels/step_controls.h"
 
 namespace fscope::ui {
+
+namespace {
+
+/// A step that takes a file asks for it first.
+void addOffered(const StepOffer& offer, Session& session, QWidget* window) {
+  Document* document = session.current();
+  if (document == nullptr) return;
+  Operation step = offer.make(document->job());
+  if (fileOf(step) == nullptr) {
+    document->addStep(step);
+    return;
+  }
+  askForFiles(window, text(aboutOf(step).title), pathBeside(document->origin(), ".tif").parent_path(),
+              readableFilters(), QFileDialog::ExistingFile, [&session, step](const std::vector<Path>& paths) {
+                Operation chosen = step;
+                fileOf(chosen)->path = absolutePath(paths.front());
+                if (session.current() != nullptr) session.current()->addStep(chosen);
+              });
+}
+
+}  // namespace
 
 StepsPanel::StepsPanel(Session& session, PictureFeed& feed)
     : session_(session),
@@ -84,15 +106,16 @@ void StepsPanel::showReport() {
 }
 
 void fillStepMenu(QMenu& menu, Session& session) {
-  for (const Stage stage : {Stage::Area, Stage::Weight, Stage::Search, Stage::Select, Stage::Prepare}) {
+  for (const Stage stage :
+       {Stage::Area, Stage::Weight, Stage::Factor, Stage::Search, Stage::Select, Stage::Prepare}) {
     menu.addSeparator();
     for (const Operation& kind : allSteps()) {
       for (const StepOffer& offer : stageOf(kind) == stage ? offersOf(kind) : std::vector<StepOffer>()) {
-        const auto add = [&session, offer] {
-          if (Document* document = session.current()) document->addStep(offer.make(document->job()));
+        const auto add = [&session, &menu, offer] {
+          addOffered(offer, session, menu.parentWidget()->window());
         };
         named(menu.addAction(offer.caption, &session, add),
-              "add-" + offer.caption.toLower().replace(' ', '-'));
+              "add-" + offer.caption.toLower().replace(' ', '-').remove("…"));
       }
     }
   }

@@ -53,6 +53,10 @@ void addOpening(MainWindow& window, Commands& commands, QMenu& menu) {
                                    window.session().opener().openRaw(path, options);
                                  });
                }));
+  commands.add(menu, {"openKSpace", "Open &k-space…", "Open MRI k-space as its centred, coil-combined image"},
+               ask("Open k-space", QFileDialog::ExistingFiles, [&session](const std::vector<Path>& paths) {
+                 for (const Path& path : paths) session.opener().openKSpace(originAt(path));
+               }));
   QMenu* samples = menu.addMenu("Open e&xample");
   for (const Example& example : examples()) {
     commands.add(*samples, {say("example-{}", example.name), text(example.title)},

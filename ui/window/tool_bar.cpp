@@ -96,6 +96,7 @@ void addTransformBoxes(Session& session, QToolBar& bar) {
     changeTransform(session, [block = basis->currentData().toInt()](TransformStep& step) {
       step.basis = block < 0 ? Basis::Fourier : Basis::Cosine;
       step.block = std::max(0, block);
+      step.overlap = step.overlap && step.block > 0;
     });
   });
   QObject::connect(axes, &QComboBox::activated, &bar, [&session, axes] {

@@ -5,10 +5,11 @@
 #include <limits>
 
 #include "core/kernels/base/complex.h"
+#include "core/kernels/base/mask_space.h"
 
 // The shapes of masks, in bins. Each has
 //
-//   bool adds() const;         it is a kept area: gains then start at 0, and such shapes come first
+//   MaskTurn turn() const;     when it acts
 //   bool keepsOrigin() const;  zero frequency passes although it may lie outside
 //   void visitRow(space, row, visitor) const;
 //
@@ -16,99 +17,13 @@
 // at a bin of the last axis. A shape is listed in Mask, at the end.
 namespace fscope {
 
-/// Signed bins along the axes of a Grid, 0 along those that are not transformed.
-template <class Real>
-using Bins = std::array<Real, maxAxes>;
-
-template <class Real>
-HOST_DEVICE Real dot(const Bins<Real>& a, const Bins<Real>& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
-}
-
-/// The squared radius at which a row starts, after `metric` has scaled each axis.
-template <class Real>
-HOST_DEVICE Real rowSquareOf(const Bins<Real>& row, const Bins<Real>& metric) {
-  const Bins<Real> scaled{row[0] * metric[0], row[1] * metric[1], row[2] * metric[2], 0};
-  return dot(scaled, scaled);
-}
-
-/// The spectrum in which masks lie.
-template <class Real>
-struct MaskSpace {
-  Grid grid;
-  bool fourier = true;
-  bool mirrored = true;  ///< A Fourier spectrum of real data.
-  int block = 0;
-
-  HOST_DEVICE Real binAlong(int axis, int index) const {
-    const int length = grid.extents[axis];
-    if (!grid.transforms(axis)) return 0;
-    if (fourier) return static_cast<Real>(signedBin(index, length));
-    if (block == 0) return static_cast<Real>(index);
-    // A shorter block at the far edge has wider bins.
-    const int own = index % block;
-    return static_cast<Real>(own) * static_cast<Real>(lesser(block, length)) /
-           static_cast<Real>(lesser(block, length - index + own));
-  }
-
-  HOST_DEVICE Bins<Real> binsAt(const Position& position) const {
-    return {binAlong(0, position[0]), binAlong(1, position[1]), binAlong(2, position[2]),
-            binAlong(3, position[3])};
-  }
-
-  /// A Nyquist bin stands for both signs of its frequency, and a cosine for both signs along y. Taking the
-  /// greater of `inside` at either keeps a mask symmetric, so that real data stay real.
-  template <class Inside>
-  HOST_DEVICE Real atEitherSign(const Bins<Real>& bin, const Inside& inside) const {
-    Bins<Real> other = bin;
-    bool isAmbiguous = !fourier;
-    FSCOPE_UNROLL
-    for (int axis = 0; axis < maxAxes; ++axis) {
-      const bool flips =
-          fourier ? -2 * bin[axis] == static_cast<Real>(grid.extents[axis]) : axis == lastAxis - 1;
-      other[axis] = flips ? -bin[axis] : bin[axis];
-      isAmbiguous = isAmbiguous || flips;
-    }
-    return isAmbiguous ? greater(inside(bin), inside(other)) : inside(bin);
-  }
-};
-
-/// What the shapes share that keep or remove an area.
-template <class Real>
-struct Area {
-  bool keep;
-  Real soft;
-
-  /// 1 well inside the cut-off, 0 well outside, and a raised cosine across it. A hard edge counts a bin on
-  /// the cut-off as inside, also where rounding has moved it.
-  HOST_DEVICE Real edge(Real distance, Real cutoff, Real size) const {
-    const Real beyond = distance - cutoff;
-    if (soft == 0) return beyond <= 4 * std::numeric_limits<Real>::epsilon() * size ? 1 : 0;
-    if (2 * std::abs(beyond) >= soft) return beyond < 0 ? 1 : 0;
-    return raisedCosine(beyond / soft);
-  }
-
-  FSCOPE_OUTLINE HOST_DEVICE static Real raisedCosine(Real across) {
-    return Real(0.5) - Real(0.5) * std::sin(pi<Real> * across);
-  }
-
-  HOST_DEVICE Real inDisc(Real squaredDistance, Real radius) const {
-    const Real reach = radius + soft + 1;
-    return squaredDistance > reach * reach ? 0 : edge(std::sqrt(squaredDistance), radius, radius);
-  }
-
-  HOST_DEVICE void apply(Real share, Real& gain) const {
-    if (share > 0) gain = keep ? greater(gain, share) : gain * (1 - share);
-  }
-};
-
 template <class Real>
 struct SpotShape {
   Area<Real> area;
   Real radius;
   Bins<Real> centre;
 
-  bool adds() const { return area.keep; }
+  MaskTurn turn() const { return area.turn(); }
   bool keepsOrigin() const { return area.keep; }
 
   template <class Visitor>
@@ -118,7 +33,7 @@ struct SpotShape {
     const auto squaredGap = [&](Real sign, int axis, Real bin) {
       const Real gap = std::abs(bin - sign * centre[axis]);
       const Real shortest =
-          space.fourier ? lesser(gap, std::abs(static_cast<Real>(space.grid.extents[axis]) - gap)) : gap;
+          space.fourier ? lesser(gap, std::abs(static_cast<Real>(space.shownExtents[axis]) - gap)) : gap;
       return shortest * shortest;
     };
     const auto rowGap = [&](Real sign) {
@@ -142,7 +57,7 @@ struct RingShape {
   Real inner;
   Bins<Real> metric;
 
-  bool adds() const { return area.keep; }
+  MaskTurn turn() const { return area.turn(); }
   bool keepsOrigin() const { return false; }
 
   template <class Visitor>
@@ -167,7 +82,7 @@ struct WedgeShape {
 
   static Complex<Real> turnedBy(double degrees) { return valueAs<Complex<Real>>(unitPhasor(degrees / 360)); }
 
-  bool adds() const { return area.keep; }
+  MaskTurn turn() const { return area.turn(); }
   bool keepsOrigin() const { return area.keep; }
 
   HOST_DEVICE Real inside(const Bins<Real>& bin) const {
@@ -199,7 +114,7 @@ struct LatticeShape {
   /// How many lattice points around the rounded one may be the nearest: 1, or 3 along each vector.
   int searched = 1;
 
-  bool adds() const { return area.keep; }
+  MaskTurn turn() const { return area.turn(); }
   bool keepsOrigin() const { return area.keep; }
 
   HOST_DEVICE Real inside(const Bins<Real>& bin) const {
@@ -236,17 +151,133 @@ struct LatticeShape {
   }
 };
 
+/// A straight piece of a brush's stroke.
+template <class Real>
+struct StrokeShape {
+  Area<Real> area;
+  Real radius;
+  Bins<Real> from, to;
+
+  MaskTurn turn() const { return area.keep ? MaskTurn::Adds : MaskTurn::Overlaps; }
+  bool keepsOrigin() const { return area.keep; }
+
+  FSCOPE_OUTLINE HOST_DEVICE Real inside(Bins<Real> bin, Real sign) const {
+    Bins<Real> way{};
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < maxAxes; ++axis) {
+      way[axis] = to[axis] - from[axis];
+      bin[axis] = sign * bin[axis] - from[axis];
+    }
+    const Real share = dot(bin, way) <= 0 ? 0 : lesser(Real(1), dot(bin, way) / dot(way, way));
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < maxAxes; ++axis) bin[axis] -= share * way[axis];
+    return area.inDisc(dot(bin, bin), radius);
+  }
+
+  /// Whether it or its mirror image comes near that bin of an axis.
+  HOST_DEVICE bool nears(int axis, Real bin) const {
+    return std::abs(std::abs(bin) - std::abs(from[axis] + to[axis]) / 2) <=
+           std::abs(to[axis] - from[axis]) / 2 + radius + area.soft;
+  }
+
+  template <class Visitor>
+  HOST_DEVICE void visitRow(const MaskSpace<Real>& space, const Bins<Real>& row,
+                            const Visitor& visitor) const {
+    if (!nears(0, row[0]) || !nears(1, row[1]) || !nears(2, row[2])) return;
+    visitor([&](Real bin, Real& gain) {
+      if (!nears(lastAxis, bin)) return;
+      const Real share = space.withMirror({row[0], row[1], row[2], bin}, *this);
+      gain = area.keep ? greater(gain, share) : lesser(gain, 1 - share);
+    });
+  }
+};
+
+template <class Real>
+struct BoxShape {
+  Area<Real> area;
+  Bins<Real> centre{}, half{};
+
+  MaskTurn turn() const { return area.turn(); }
+  bool keepsOrigin() const { return area.keep; }
+
+  FSCOPE_OUTLINE HOST_DEVICE Real inside(Bins<Real> bin, Real sign) const {
+    Real share = 1;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < maxAxes; ++axis)
+      share *= area.edge(std::abs(sign * bin[axis] - centre[axis]), half[axis], half[axis]);
+    return share;
+  }
+
+  HOST_DEVICE bool nears(int axis, Real bin) const {
+    return std::abs(std::abs(bin) - std::abs(centre[axis])) <= half[axis] + area.soft + 1;
+  }
+
+  template <class Visitor>
+  HOST_DEVICE void visitRow(const MaskSpace<Real>& space, const Bins<Real>& row,
+                            const Visitor& visitor) const {
+    if (!nears(0, row[0]) || !nears(1, row[1]) || !nears(2, row[2])) return;
+    visitor([&](Real bin, Real& gain) {
+      if (nears(lastAxis, bin)) area.apply(space.withMirror({row[0], row[1], row[2], bin}, *this), gain);
+    });
+  }
+};
+
 template <class Real>
 struct GaussianShape {
   Bins<Real> metric;  ///< Makes the exponent a squared radius.
+  Real sign;
 
-  bool adds() const { return false; }
+  MaskTurn turn() const { return sign > 0 ? MaskTurn::Amplifies : MaskTurn::Multiplies; }
   bool keepsOrigin() const { return false; }
 
   template <class Visitor>
   HOST_DEVICE void visitRow(const MaskSpace<Real>&, const Bins<Real>& row, const Visitor& visitor) const {
-    visitor([rowSquare = rowSquareOf(row, metric), step = metric[lastAxis]](Real bin, Real& gain) {
-      gain *= std::exp(-(rowSquare + bin * step * bin * step));
+    visitor(
+        [rowSquare = rowSquareOf(row, metric), step = metric[lastAxis], sign = sign](Real bin, Real& gain) {
+          if (gain != 0) gain *= std::exp(sign * (rowSquare + bin * step * bin * step));
+        });
+  }
+};
+
+template <class Real>
+struct PowerShape {
+  Bins<Real> metric;
+  Real halfExponent;
+  Real scale;  ///< The gain at a radius of 1.
+
+  MaskTurn turn() const { return MaskTurn::Amplifies; }
+  bool keepsOrigin() const { return false; }
+
+  FSCOPE_OUTLINE HOST_DEVICE Real gainAt(Real square) const {
+    return square > 0 ? scale * std::pow(square, halfExponent) : 0;
+  }
+
+  template <class Visitor>
+  HOST_DEVICE void visitRow(const MaskSpace<Real>&, const Bins<Real>& row, const Visitor& visitor) const {
+    visitor([this, rowSquare = rowSquareOf(row, metric), step = metric[lastAxis]](Real bin, Real& gain) {
+      if (gain != 0) gain *= gainAt(rowSquare + bin * step * bin * step);
+    });
+  }
+};
+
+/// Every so many lines, and those around zero frequency.
+template <class Real>
+struct CombShape {
+  Bins<Real> along;  ///< 1 for the axis that counts the lines, and else 0.
+  Real period;
+  Real halfCentre;
+
+  MaskTurn turn() const { return MaskTurn::Multiplies; }
+  bool keepsOrigin() const { return false; }
+
+  template <class Visitor>
+  HOST_DEVICE void visitRow(const MaskSpace<Real>& space, const Bins<Real>& row,
+                            const Visitor& visitor) const {
+    visitor([&, start = dot(row, along)](Real bin, Real& gain) {
+      const Real line = start + bin * along[lastAxis];
+      const bool isCentral =
+          line >= -halfCentre && (line < halfCentre || (space.mirrored && line == halfCentre));
+      if (!isCentral && line != period * std::rint(line / period)) gain = 0;
     });
   }
 };
@@ -257,12 +288,12 @@ class AnyShape {
  public:
   template <class Shape>
     requires(std::is_same_v<Shape, Shapes> || ...)
-  explicit AnyShape(const Shape& shape) : adds_(shape.adds()), keepsOrigin_(shape.keepsOrigin()) {
+  explicit AnyShape(const Shape& shape) : turn_(shape.turn()), keepsOrigin_(shape.keepsOrigin()) {
     static_cast<void>(((++position_, std::is_same_v<Shape, Shapes>) || ...));
     std::memcpy(bytes_, &shape, sizeof(Shape));
   }
 
-  bool adds() const { return adds_; }
+  MaskTurn turn() const { return turn_; }
   bool keepsOrigin() const { return keepsOrigin_; }
 
   template <class Visitor>
@@ -280,12 +311,13 @@ class AnyShape {
 
   alignas(16) unsigned char bytes_[largest()]{};
   int position_ = 0;  ///< Among the shapes, from 1.
-  bool adds_;
+  MaskTurn turn_;
   bool keepsOrigin_;
 };
 
 template <class Real>
 using Mask =
-    AnyShape<SpotShape<Real>, RingShape<Real>, WedgeShape<Real>, LatticeShape<Real>, GaussianShape<Real>>;
+    AnyShape<SpotShape<Real>, RingShape<Real>, WedgeShape<Real>, LatticeShape<Real>, StrokeShape<Real>,
+             BoxShape<Real>, GaussianShape<Real>, PowerShape<Real>, CombShape<Real>>;
 
 }  // namespace fscope

@@ -4,8 +4,8 @@
 
 #include "core/kernels/alignment.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/work_grid.h"
 #include "core/pipeline/spectrum.h"
+#include "core/pipeline/work_grid.h"
 
 namespace fscope {
 namespace {

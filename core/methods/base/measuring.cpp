@@ -2,8 +2,6 @@
 
 #include "core/data/statistics.h"
 
-#include <numeric>
-
 namespace fscope {
 
 Job forMeasuring(const Job& job) {
@@ -16,6 +14,8 @@ Job forMeasuring(const Job& job) {
       fail(
           "a saved spectrum can be measured only if it is a complex or magnitude Fourier spectrum; measure "
           "the image");
+    if (transform.window != WindowKind::None || transform.paddedShape != stored->transformShape)
+      fail<UsageError>("the data are a spectrum already, so they are measured with no window or padding");
     if (stored->averaged)
       fail(
           "the file holds a mean of magnitudes, whose square is not the mean power; measure the image, with "
@@ -38,12 +38,6 @@ Precision precisionWith(const Job& job, const Array& other) {
   const bool needsDouble = !job.recipe().findOr<TransformStep>().precision &&
                            (isDouble(other.type()) || outgrows(other, Precision::Single));
   return needsDouble ? Precision::Double : job.transform().precision;
-}
-
-std::vector<int> axesFrom(int first, int end) {
-  std::vector<int> axes(end - first);
-  std::iota(axes.begin(), axes.end(), first);
-  return axes;
 }
 
 void placeLike(Array& result, const Array& source) {

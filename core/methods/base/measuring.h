@@ -17,9 +17,6 @@ void requireVariation(const Job& job, std::string_view subject = "the data are")
 /// The job's precision, or double if the recipe names none and the other array needs it.
 Precision precisionWith(const Job& job, const Array& other);
 
-/// From `first` up to `end`.
-std::vector<int> axesFrom(int first, int end);
-
 /// Gives a result on the grid of `source` its calibration and its place.
 void placeLike(Array& result, const Array& source);
 

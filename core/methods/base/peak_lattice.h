@@ -11,6 +11,7 @@ struct Peak {
   double amplitude = 0;  ///< Of the sinusoid, in the data's own units.
   double contrast = 0;   ///< How many times it stands above the background.
 
+  bool isSharp() const { return true; }
   double period() const { return 1 / frequency.radius; }
 };
 

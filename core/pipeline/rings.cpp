@@ -1,15 +1,15 @@
-#include "core/methods/base/rings.h"
+#include "core/pipeline/rings.h"
 
 #include <algorithm>
 
 namespace fscope {
 
-Rings::Rings(const Job& job, bool orInPixels) {
-  const Transform& transform = job.transform();
+Rings::Rings(const FrequencyGrid& grid, bool orInPixels) {
+  const Transform& transform = grid.transform();
   const std::vector<int>& axes = transform.axes;
   lengths = orInPixels
-                ? findMetric(job.calibration(), axes).value_or(Metric{std::vector(axes.size(), 1.0), "px"})
-                : requireMetric(job.calibration(), axes);
+                ? findMetric(grid.calibration(), axes).value_or(Metric{std::vector(axes.size(), 1.0), "px"})
+                : requireMetric(grid.calibration(), axes);
   std::vector<double> steps(axes.size(), 0);
   nyquist = std::numeric_limits<double>::infinity();
   for (std::size_t index = 0; index < axes.size(); ++index) {

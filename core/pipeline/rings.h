@@ -6,10 +6,10 @@
 
 namespace fscope {
 
-/// The rings or shells of a job's Fourier spectrum.
+/// The rings or shells of a Fourier spectrum.
 struct Rings {
   /// Throws if the units of the transformed axes do not convert, unless `orInPixels`.
-  explicit Rings(const Job& job, bool orInPixels = false);
+  explicit Rings(const FrequencyGrid& grid, bool orInPixels = false);
 
   Metric lengths;
   RingMetric metric;

@@ -1,8 +1,7 @@
-#include "core/methods/base/spread.h"
+#include "core/pipeline/spread.h"
 
 #include "core/data/text.h"
 #include "core/data/units.h"
-#include "core/methods/base/measuring.h"
 #include "core/parameters/typed_values.h"
 
 namespace fscope {
@@ -65,16 +64,18 @@ Shape onlyAlong(const Shape& shape, const std::vector<int>& axes) {
 
 }  // namespace
 
-Spread Spread::ofFile(const Array& kernel, const Job& job, std::string_view name) {
+Spread Spread::ofFile(const Array& kernel, const Job& job, std::string_view name,
+                      const std::vector<int>& axes) {
   const int rank = job.data().rank();
   const Shape data = job.transform().forFiltering().signalShape;
-  Spread spread{.axes = axesFor(kernel.rank(), job, name), .isReal = !isComplex(kernel.type())};
+  Spread spread{.axes = axes.empty() ? axesFor(kernel.rank(), job, name) : axes,
+                .isReal = !isComplex(kernel.type())};
   Shape shape(rank, 1);
   for (int own = 0; own < kernel.rank(); ++own) shape[spread.axes[own]] = kernel.shape()[own];
   spread.values = Array(shape, SampleType::Complex128);
   const Array wide = kernel.converted(SampleType::Complex128);
   std::ranges::copy(wide.values<std::complex<double>>(), spread.numbers().begin());
-  if (kernel.rank() == 1 && rank > 1 && job.recipe().findOr<TransformStep>().axes.empty())
+  if (kernel.rank() == 1 && rank > 1 && axes.empty() && job.recipe().findOr<TransformStep>().axes.empty())
     spread.notices.push_back(
         fmt::format("the {} has one axis, and acts along x; --axes chooses another", name));
 
@@ -158,6 +159,14 @@ void TransferFunction::compute(Workbench& bench) const {
   bench.upload(bench[samples_], std::vector(values_.data(), values_.data() + values_.bytes()));
   grid_.placeCentred(bench, {bench[samples_], values_.type(), values_.shape()}, bench[spectrum_]);
   grid_.forward(bench, bench[spectrum_]);
+}
+
+void TransferFunction::multiply(Workbench& bench, const Geometry& geometry, void* spectrum) const {
+  visitPrecision(geometry.precision, [&]<class Real>(Real) {
+    bench.run(MultiplySpectra<Real>{geometry.spectrum<Complex<Real>>(spectrum),
+                                    grid_.geometry().spectrum<Complex<Real>>(bench[spectrum_]),
+                                    Product::Convolution, 1});
+  });
 }
 
 Array regionOf(const Job& job) { return job.data().cropped(job.transform().region); }

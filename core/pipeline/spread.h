@@ -4,16 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "core/methods/base/work_grid.h"
+#include "core/pipeline/work_grid.h"
 #include "core/recipe/job.h"
 
 namespace fscope {
 
 /// A kernel or a PSF, brought onto the samples of a job's data.
 struct Spread {
-  /// Along the job's axes if those were named, and else along the last ones. Where its spacing differs it is
+  /// Along `axes`, or the job's if those were named, or else the last ones. Where its spacing differs it is
   /// resampled, keeping its sum. `name` is for messages.
-  static Spread ofFile(const Array& kernel, const Job& job, std::string_view name);
+  static Spread ofFile(const Array& kernel, const Job& job, std::string_view name,
+                       const std::vector<int>& axes = {});
 
   /// From standard deviations as typed: one for all of the job's axes, or one for each.
   static Spread gaussian(std::string_view sigmas, const Job& job);
@@ -35,6 +36,8 @@ class TransferFunction {
   TransferFunction(Demand& demand, const Spread& spread, const Shape& shape, Precision precision, bool real);
 
   void compute(Workbench& bench) const;
+  /// A spectrum whose last transformed axes are those of the spread.
+  void multiply(Workbench& bench, const Geometry& geometry, void* spectrum) const;
   void applyTo(Workbench& bench, const WorkGrid& grid, void* data, Product product,
                double balance = 0) const {
     grid.filter(bench, data, grid_, bench[spectrum_], product, balance);

@@ -1,4 +1,4 @@
-#include "core/methods/base/work_grid.h"
+#include "core/pipeline/work_grid.h"
 
 #include "core/pipeline/extraction.h"
 #include "core/pipeline/fields.h"
