@@ -1,5 +1,5 @@
 add_executable(engine_benchmark engine_benchmark.cpp)
-target_link_libraries(engine_benchmark PRIVATE fscope_batch fscope_io nlohmann_json::nlohmann_json)
+target_link_libraries(engine_benchmark PRIVATE fscope_batch fscope_examples fscope_io nlohmann_json::nlohmann_json)
 target_compile_options(engine_benchmark PRIVATE -O1)
 add_dependencies(engine_benchmark fscope_modules)
 

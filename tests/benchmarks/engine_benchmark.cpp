@@ -232,6 +232,7 @@ Json timeOperations(const std::string& device, const Shape& shape) {
   const auto counts = [](const Shape& size) {
     Array made = noise(size, SampleType::Float32);
     for (float& value : made.values<float>()) value = 100 + 50 * value;
+    std::ranges::fill(made.calibration, makeScale(1, "A"));
     return made;
   };
   const Array data = counts(shape), other = counts(shape), spread = counts(Shape(shape.size(), 9));

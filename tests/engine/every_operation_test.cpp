@@ -10,6 +10,7 @@
 #include "core/recipe/recipe_json.h"
 #include "core/recipe/step_flags.h"
 #include "tests/support/on_every_device.h"
+#include "core/data/text.h"
 
 namespace fscope::testing {
 namespace {

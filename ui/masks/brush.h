@@ -12,7 +12,7 @@ struct MaskControls<BrushStep> {
   static constexpr Tool tool{
       .name = "brush",
       .caption = "&Brush",
-      .key = "B",
+      .key = "K",
       .tip = "Brush: paint what to remove or keep",
       .hint = "Paint over the spectrum; zoom in for a finer brush, or set its radius under Steps",
       .drawIcon =

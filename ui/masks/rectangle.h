@@ -11,7 +11,7 @@ template <>
 struct MaskControls<RectangleStep> {
   static constexpr Tool tool{.name = "rectangle",
                              .caption = "Rec&tangle",
-                             .key = "T",
+                             .key = "E",
                              .tip = "Rectangle: remove or keep a box of frequencies",
                              .hint = "Drag a box in the spectrum; drag a corner or the inside to change it",
                              .drawIcon =
