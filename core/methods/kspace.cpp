@@ -35,7 +35,7 @@ struct KSpace {
             {.label = "Zero fill",
              .none = "",
              .help = "Fill k-space with zeros to this shape, such as 512x512",
-             .example = "64"});
+             .example = "160"});
     lines.parameters(declare);
   }
 

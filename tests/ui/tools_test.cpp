@@ -10,7 +10,17 @@ class Tools : public WindowTest {
  protected:
   void SetUp() override {
     WindowTest::SetUp();
-    open(twoWaves());
+    openPeriodic(twoWaves(), "data.npy");
+  }
+
+  /// Whole waves go on across the borders, so a mask takes or leaves each of them exactly.
+  void openPeriodic(const Array& waves, const QString& name) {
+    open(waves, name);
+    Recipe recipe = user->document().recipe();
+    auto transform = recipe.findOr<TransformStep>();
+    transform.edges = Edges::Wrap;
+    user->document().edit(recipe.add(transform));
+    user->settle();
   }
 
   void clickBin(double row, double column) {
@@ -234,7 +244,7 @@ TEST_F(Tools, CosineCompressionReportsEnergyAndPsnrLive) {
 }
 
 TEST_F(Tools, ASpotInAVolumeIsABallAtTheShownSlice) {
-  open(wavesOf({20, 30, 36}, {{{5, 6, 9}}, {{-4, 6, 9}}}), "volume.npy");
+  openPeriodic(wavesOf({20, 30, 36}, {{{5, 6, 9}}, {{-4, 6, 9}}}), "volume.npy");
   user->find<QSlider>("bin0").setValue(5);
   user->keys("S");
   clickBin(6, 9);
