@@ -7,7 +7,8 @@ add_subdirectory(cuda)
 fscope_add_layer(schedule WITH device USES fscope_backend)
 fscope_add_layer(recipe WITH parameters report transform steps USES fscope_io nlohmann_json::nlohmann_json)
 fscope_add_layer(pipeline USES fscope_recipe fscope_schedule)
-fscope_add_layer(methods USES fscope_pipeline)
+pkg_check_modules(CMINPACK REQUIRED IMPORTED_TARGET cminpack)
+fscope_add_layer(methods USES fscope_pipeline PkgConfig::CMINPACK)
 fscope_add_layer(batch WITH engine USES fscope_methods)
 
 # Debian ships OpenCV's CMake package only with all of its modules, so look for the two that are used.

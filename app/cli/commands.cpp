@@ -75,15 +75,17 @@ Command commandOf(Method method) {
     command.groups = groupsOf(table + Flags(own.begin() + 1, own.end()), false);
     return command;
   }
+  const bool takesTwo =
+      std::ranges::any_of(method.otherInputs(), [](const Parameter& input) { return !input.spec.needsFlag; });
+  if (!info.imageFlag.empty())
+    own.push_back({std::string(info.imageFlag), "OUT", fmt::format("Write the {}", info.image)});
   command.operands = {
-      "FILES",
-      method.otherInputs().empty() ? "One or many" : "Two files, or many with the second given by its flag",
-      0, -1};
+      "FILES", !takesTwo ? "One or many" : "Two files, or many with the second given by its flag", 0, -1};
   const Flags image{
       {"--output", "OUT",
        fmt::format("Write the {}{}", info.image, info.measures ? "; of many files, their table" : "")},
       {"--out-dir", "DIR", fmt::format("Write the {} of each file there", info.image)}};
-  command.groups = groupsOf((info.image.empty() ? table : image + namingFlags()) + own +
+  command.groups = groupsOf((!info.outputsImage() ? table : image + namingFlags()) + own +
                             stepFlags(info.stepFlags) + listFlag());
   return command;
 }

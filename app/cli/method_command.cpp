@@ -40,7 +40,8 @@ void present(Report report, const std::optional<std::string>& output, Console& c
 /// The last operands stand for the further inputs that have no flag.
 void takeOtherInputs(Method& method, Paths& files, const Arguments& arguments) {
   std::vector<Parameter> open = method.otherInputs();
-  std::erase_if(open, [&](const Parameter& input) { return arguments.has(input.flag()); });
+  std::erase_if(open,
+                [&](const Parameter& input) { return input.spec.needsFlag || arguments.has(input.flag()); });
   if (open.empty()) return;
   const bool isMany = arguments.has("--list") || files.size() > open.size() + 1;
   for (std::size_t index = 0; index < open.size(); ++index) {
@@ -56,10 +57,11 @@ void takeOtherInputs(Method& method, Paths& files, const Arguments& arguments) {
 void measureOne(const Method& method, const Recipe& recipe, const std::string& path,
                 const Arguments& arguments, Console& console) {
   const MethodInfo& info = method.info();
-  const auto image =
-      info.image.empty() || arguments.text("--output") == "-" ? std::nullopt : arguments.text("--output");
+  const bool outputIsImage =
+      info.outputsImage() && arguments.has("--output") && arguments.text("--output") != "-";
+  const auto image = arguments.text(outputIsImage ? "--output" : std::string(info.imageFlag));
   require(image || info.measures, "name an output (-o OUT)");
-  const auto table = image ? std::nullopt : tableOutput(arguments);
+  const auto table = outputIsImage ? std::nullopt : tableOutput(arguments);
   if (image) checkWritable(*image, {1, 1}, SampleType::UInt8);
   Paths paths = otherPathsOf(method);
   paths.insert(paths.begin(), path);
@@ -80,7 +82,8 @@ void measureOne(const Method& method, const Recipe& recipe, const std::string& p
   if (image) {
     console.subject.clear();
     console.notices(saveArray(report.image, *image, 0, console.progress()));
-    report.values.push_back({"output", "output", "", *image});
+    const std::string key(outputIsImage ? "output" : info.imageFlag.substr(2));
+    report.values.push_back({key, key, "", *image});
   }
   present(std::move(report), table, console);
 }
@@ -90,6 +93,8 @@ void measureMany(const Method& method, Recipe recipe, const Paths& files, const 
   const bool measures = method.info().measures;
   require(measures || arguments.has("--out-dir"), "name a folder for the outputs (--out-dir DIR)");
   require(measures || !arguments.has("--output"), "many outputs go to a folder (--out-dir DIR), not to -o");
+  if (const std::string flag(method.info().imageFlag); arguments.has(flag))
+    fail<UsageError>("{} is for one file at a time", flag);
   const auto output = tableOutput(arguments);
   recipe.methods = {method};
   Engine engine(engineOptions(arguments, std::ssize(files)));

@@ -69,7 +69,7 @@ std::vector<BatchResult> nameOutputs(const Batch& batch) {
     };
     result.output = claim(batch.writesOutput(), "");
     for (std::size_t method = 0; method < methods.size(); ++method)
-      result.images.push_back(claim(!methods[method].info().image.empty(), "-" + batch.labelOf(method)));
+      result.images.push_back(claim(methods[method].info().outputsImage(), "-" + batch.labelOf(method)));
     if (index % batch.shard.count == batch.shard.index) results.push_back(std::move(result));
   }
   return results;

@@ -73,6 +73,10 @@ bool Residents::holds(const Identity& identity) const {
   return std::ranges::find(entries_, identity, &Resident::identity) != entries_.end();
 }
 
+void Residents::forgetAllBut(std::string_view name) {
+  entries_.remove_if([&](const Resident& entry) { return entry.name != name; });
+}
+
 void Residents::forget(const ArrayToken& owner) {
   entries_.remove_if([&](const Resident& entry) { return entry.owner == owner || isOrphan(entry); });
   // Shared buffers go with the last array, so that memory returns to where it began.

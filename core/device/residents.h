@@ -45,6 +45,9 @@ class Residents {
   bool holds(const Identity& identity) const;
 
   void forget(const ArrayToken& owner);
+  /// Shared buffers too.
+  void forgetAllBut(std::string_view name);
+
   void clear() { entries_.clear(); }
 
  private:

@@ -29,6 +29,11 @@ class DispatchingLab final : public Lab {
     return dispatcher_.run(demand, policy, progress_, work);
   }
 
+  void tidy() override {
+    if (dispatcher_.devices().options().interactive) return;
+    dispatcher_.changeResidents([](Residents& residents) { residents.forgetAllBut(Demand::sourceName); });
+  }
+
  private:
   Dispatcher& dispatcher_;
   const Progress& progress_;
@@ -131,7 +136,8 @@ Report Engine::measure(const Method& method, MethodInputs inputs, const Progress
 const std::vector<Peak>& Engine::peaksOf(const Job& job, Index count, bool isAskedFor,
                                          const Progress& progress) {
   constexpr std::size_t mostSearches = 8;
-  const Method peaks = methodNamed("peaks").with("count", std::to_string(count));
+  // A filter is after stripes, and should leave the broad spots of the specimen.
+  const Method peaks = methodNamed("peaks").with("count", std::to_string(count)).with("widest", "6");
   const Identity identity = identityOf(peaks, {job});
   if (const auto known = std::ranges::find(searches_, identity, &Search::identity); known != searches_.end())
     return known->peaks;

@@ -7,38 +7,13 @@
 #include <numbers>
 
 #include "core/data/error.h"
+#include "core/examples/generate.h"
+#include "core/examples/targets.h"
 
 namespace fscope {
 namespace {
 
-constexpr double turn = 2 * std::numbers::pi;
-
-/// An array whose samples are `value(frame, y, x)`, plus white noise.
-template <class Value>
-Array generate(const Shape& shape, std::string_view spacing, double noise, int seed, const Value& value) {
-  Array array(shape, SampleType::Float32);
-  if (!spacing.empty()) array.calibration = parseSpacing(spacing);
-  const auto width = static_cast<int>(shape.back());
-  const auto height = static_cast<int>(shape[shape.size() - 2]);
-  cv::RNG random(seed);
-  int at = 0;
-  for (float& sample : array.values<float>()) {
-    sample = static_cast<float>(value(at / width / height, at / width % height, at % width) +
-                                random.gaussian(noise));
-    ++at;
-  }
-  return array;
-}
-
-/// Noise of unit variance whose grains are about `grain` samples wide.
-cv::Mat1f texture(int height, int width, double grain, int seed) {
-  cv::Mat1f field(height, width);
-  cv::RNG(seed).fill(field, cv::RNG::NORMAL, 0, 1);
-  cv::GaussianBlur(field, field, {}, grain);
-  return field / (cv::norm(field) / std::sqrt(height * width));
-}
-
-double softStep(double distance) { return 0.5 + 0.5 * std::tanh(distance); }
+using namespace generated;
 
 /// A hexagonal crystal with planes 0.235 nm apart, on an amorphous film.
 Array crystalLattice() {
@@ -219,7 +194,14 @@ constexpr Example allExamples[] = {
     {"movie", "Drifting movie", "Align its frames, and sum them", driftingMovie},
     {"mistake", "Mistaken FFT", "Of the striped picture: find what went wrong", mistakenTransform},
     {"noisy", "Noisy picture", "Denoise it with overlapping cosine blocks", noisyPicture},
-    {"kspace", "MRI k-space", "Four coils: apodise, zero fill, undersample", coilKSpace, true}};
+    {"kspace", "MRI k-space", "Four coils: apodise, zero fill, undersample", coilKSpace, true},
+    {"particle", "Gold particle", "Its broad spots give 0.2355 nm and 0.204 nm", goldParticle},
+    {"edge", "Slanted edge", "Take its MTF: a half at 31.2 cycles/mm", slantedEdge},
+    {"strained", "Strained layer", "Map the strain: 3% along y in the layer", strainedLayer},
+    {"hologram", "Hologram", "Demodulate it, and unwrap the phase of a cell", hologram},
+    {"grains", "Grains", "Map the period and direction of their stripes", stripedGrains},
+    {"chirp", "Rising tone", "Follow its frequency in a spectrogram", risingTone},
+    {"micrograph", "Cryo-EM micrograph", "Fit the CTF: 15,600 and 14,400 Å at 300 kV", micrograph}};
 
 }  // namespace
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstring>
 #include <optional>
+
 #include "core/kernels/base/block.h"
 #include "core/kernels/base/ring_metric.h"
 
@@ -8,9 +10,97 @@ namespace fscope {
 
 struct PeakCandidate {
   Position bin;
-  std::array<double, maxAxes> offset;  ///< Of the true peak from the bin.
+  std::array<double, maxAxes> before, behind;  ///< The magnitudes on either side.
   double magnitude;
-  double contrast;
+  double ring, ray;  ///< The geometric mean magnitudes of the two backgrounds.
+};
+
+/// Of any bin, signed or beyond the ends.
+HOST_DEVICE inline Position wrappedBin(Position bin, const Grid& grid) {
+  for (int axis = 0; axis < maxAxes; ++axis) {
+    const int length = grid.extents[axis];
+    if (bin[axis] < 0 || bin[axis] >= length) bin[axis] = (bin[axis] % length + length) % length;
+  }
+  return bin;
+}
+
+template <class Real>
+FSCOPE_OUTLINE HOST_DEVICE double powerAtBin(const Block<Complex<Real>>& spectrum, Position bin) {
+  return widePower(spectrum.atBin(wrappedBin(bin, spectrum.grid)));
+}
+
+/// A spectrum with half as many bins along some axes, whose power is the source's under 1/4, 1/2, 1/4.
+template <class Real>
+struct ShrinkPower {
+  Block<Complex<Real>> source;
+  Block<Complex<Real>> target;
+
+  Domain domain() const { return {target.slots(), 8}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    Position reach{}, middle{};
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < maxAxes; ++axis) {
+      reach[axis] = target.grid.extents[axis] < source.grid.extents[axis] ? 1 : 0;
+      middle[axis] = signedBin(row[axis], target.grid.extents[axis]) * (1 + reach[axis]);
+    }
+    const Position taps{1 + 2 * reach[0], 1 + 2 * reach[1], 1 + 2 * reach[2], 1};
+    const int side = reach[lastAxis];
+    const auto rowCount = static_cast<int>(Domain{taps}.rows());
+    Complex<Real>* out = target.row(row);
+    // The two halves of each value carry the sum from one row of the source to the next.
+    for (int tap = 0; tap < rowCount; ++tap) {
+      Position from = rowAt(tap, taps);
+      double weight = side == 1 ? 0.25 : 1;
+      FSCOPE_UNROLL
+      for (int axis = 0; axis < lastAxis; ++axis) {
+        weight *= reach[axis] == 0 ? 1 : from[axis] == 1 ? 0.5 : 0.25;
+        from[axis] += middle[axis] - reach[axis];
+      }
+      from = wrappedBin(from, source.grid);
+      const Complex<Real>* values = source.row(from);
+      xs.each([&](int x) {
+        const int column = (2 * x > target.length() ? x - target.length() : x) * (1 + side);
+        const auto at = [&](int bin) {
+          return bin >= 0 && bin < source.pitch ? widePower(values[bin])
+                                                : powerAtBin(source, movedTo(from, lastAxis, bin));
+        };
+        double sum = weight * (side == 1 ? at(column - 1) + 2 * at(column) + at(column + 1) : at(column));
+        double carried = 0;
+        if (tap > 0) std::memcpy(&carried, out + x, sizeof(carried));
+        sum += carried;
+        if (tap + 1 < rowCount)
+          std::memcpy(static_cast<void*>(out + x), &sum, sizeof(sum));
+        else
+          out[x] = {static_cast<Real>(std::sqrt(sum)), 0};
+      });
+    }
+  }
+};
+
+/// The power in boxes of one size, each dense.
+template <class Real>
+struct GatherPatches {
+  Block<Complex<Real>> spectrum;
+  const Position* corners;
+  int count;
+  Position box;
+  double* out;
+
+  HOST_DEVICE int size() const { return box[0] * box[1] * box[2] * box[3]; }
+  Domain domain() const { return {{1, 1, count, size()}, 16}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position patch, Lanes xs) const {
+    const Position corner = corners[patch[2]];
+    xs.each([&](int x) {
+      const Position row = rowAt(x / box[lastAxis], box);
+      out[Index{patch[2]} * size() + x] = powerAtBin(
+          spectrum,
+          {corner[0] + row[0], corner[1] + row[1], corner[2] + row[2], corner[3] + x % box[lastAxis]});
+    });
+  }
 };
 
 /// Returns the counter's old value.
@@ -32,6 +122,8 @@ struct FindPeaks {
   const double* ringBackground;  ///< Geometric mean magnitudes.
   double ringRatio;
   double rayRatio;
+  double ridgeRatio;     ///< In its place where the ray stands above the ring, and so is all the background.
+  double surroundRatio;  ///< Over the bins all around, unless those stand above the ring too. 0 for none.
   int rayReach;
   double floor;  ///< No smaller magnitude counts.
   PeakCandidate* found;
@@ -50,8 +142,9 @@ struct FindPeaks {
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     if (corner) {
       return xs.each([&](int x) {
-        const Position bin =
-            wrapped({(*corner)[0] + row[0], (*corner)[1] + row[1], (*corner)[2] + row[2], (*corner)[3] + x});
+        const Position bin = wrappedBin(
+            {(*corner)[0] + row[0], (*corner)[1] + row[1], (*corner)[2] + row[2], (*corner)[3] + x},
+            spectrum.grid);
         const double across = metric.along(lastAxis, bin[lastAxis], spectrum.grid);
         examine(bin,
                 ringBackground[RingMetric::ringOf(metric.rowSquare(bin, spectrum.grid) + across * across)]);
@@ -69,15 +162,30 @@ struct FindPeaks {
   }
 
  private:
-  HOST_DEVICE Position wrapped(Position bin) const {
-    for (int axis = 0; axis < maxAxes; ++axis) {
-      const int length = spectrum.grid.extents[axis];
-      if (bin[axis] < 0 || bin[axis] >= length) bin[axis] = (bin[axis] % length + length) % length;
-    }
+  HOST_DEVICE double powerAt(const Position& bin) const { return powerAtBin(spectrum, bin); }
+
+  HOST_DEVICE int directions() const {
+    int count = 1;
+    for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) count *= 3;
+    return count;
+  }
+
+  /// The middle one of the directions stays at the bin.
+  HOST_DEVICE Position stepped(Position bin, int direction, int distance) const {
+    for (int axis = lastAxis; axis >= spectrum.grid.firstAxis; --axis, direction /= 3)
+      bin[axis] += (direction % 3 - 1) * distance;
     return bin;
   }
 
-  HOST_DEVICE double powerAt(const Position& bin) const { return widePower(spectrum.atBin(wrapped(bin))); }
+  /// The geometric mean all around the bin.
+  HOST_DEVICE double surroundings(const Position& bin) const {
+    double logSum = 0;
+    for (int code = 0; code < 4 * directions(); ++code) {
+      if (code / 4 != directions() / 2)
+        logSum += std::log(powerAt(stepped(bin, code / 4, firstBackgroundBin + code % 4)) + 1e-300);
+    }
+    return std::exp(logSum / (8 * (directions() - 1)));
+  }
 
   /// With the mean removed, any slope of the lighting leaves a maximum beside zero frequency.
   HOST_DEVICE bool isInCentralLobe(const Position& bin) const {
@@ -90,14 +198,9 @@ struct FindPeaks {
   /// Equal neighbours both pass; the caller merges them.
   HOST_DEVICE bool isLocalMaximum(const Position& bin) const {
     const double own = powerAt(bin);
-    int neighbours = 1;
-    for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) neighbours *= 3;
-    for (int code = 0; code < neighbours; ++code) {
-      Position other = bin;
-      for (int axis = lastAxis, rest = code; axis >= spectrum.grid.firstAxis; --axis, rest /= 3)
-        other[axis] += rest % 3 - 1;
+    for (int direction = 0; direction < directions(); ++direction) {
       // A mirror bin beside its twin equals it but for rounding.
-      if (powerAt(other) > own * (1 + 1e-5)) return false;
+      if (powerAt(stepped(bin, direction, 1)) > own * (1 + 1e-5)) return false;
     }
     return true;
   }
@@ -129,17 +232,20 @@ struct FindPeaks {
     if (isInCentralLobe(bin) || !isLocalMaximum(bin)) return;
     const double height = std::sqrt(powerAt(bin));
     const double ray = rayBackground(bin);
-    if (height <= (corner ? floor : rayRatio * ray)) return;
-    PeakCandidate peak{bin, {}, height, height / greater(greater(background, ray), height * 1e-16)};
+    if (height <= (corner ? floor : (ray > 2 * background ? ridgeRatio : rayRatio) * ray)) return;
+    const double around = corner || surroundRatio == 0 ? 0 : surroundings(bin);
+    if (height <= (around > 1.4 * background ? ridgeRatio : surroundRatio) * around) return;
+    PeakCandidate peak{bin, {}, {}, height, background, ray};
     for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) {
-      const double before = std::sqrt(powerAt(movedTo(bin, axis, bin[axis] - 1)));
-      const double behind = std::sqrt(powerAt(movedTo(bin, axis, bin[axis] + 1)));
-      peak.offset[axis] = 2 * (behind - before) / (before + 2 * height + behind);
+      peak.before[axis] = std::sqrt(powerAt(movedTo(bin, axis, bin[axis] - 1)));
+      peak.behind[axis] = std::sqrt(powerAt(movedTo(bin, axis, bin[axis] + 1)));
     }
     if (const unsigned index = countUp(count); index < capacity) found[index] = peak;
   }
 };
 
+FSCOPE_KERNEL_OVER_REALS(ShrinkPower);
+FSCOPE_KERNEL_OVER_REALS(GatherPatches);
 FSCOPE_KERNEL_OVER_REALS(FindPeaks);
 
 }  // namespace fscope

@@ -8,7 +8,8 @@ namespace fscope {
 
 enum class RingMeasure {
   Power,         ///< |A|²
-  LogMagnitude,  ///< ln(|A| scale)
+  LogMagnitude,  ///< ln(|A| scale), |A|²
+  Magnitude,     ///< |A|, |A|²
   Cross,         ///< |A|², |B|², Re A conj(B)
 };
 
@@ -66,14 +67,20 @@ struct RingSums {
     rings = rings.over(first + rings.begin, lesser(first + rings.end, end));
     if (rings.begin >= rings.end) return;
     if (measure == RingMeasure::Power) {
-      walk(group, rings,
+      walk(group, planeSquare, rings,
            [=, values = a.data](Index at) { return std::array<double, 1>{widePower(values[at])}; });
     } else if (measure == RingMeasure::LogMagnitude) {
-      walk(group, rings, [&](Index at) {
-        return std::array<double, 1>{logarithm(static_cast<float>(power(a.data[at] * scale)) + 1e-36F) / 2};
+      walk(group, planeSquare, rings, [&](Index at) {
+        return std::array<double, 2>{logarithm(static_cast<float>(power(a.data[at] * scale)) + 1e-36F) / 2,
+                                     widePower(a.data[at])};
+      });
+    } else if (measure == RingMeasure::Magnitude) {
+      walk(group, planeSquare, rings, [&](Index at) {
+        const double square = widePower(a.data[at]);
+        return std::array<double, 2>{std::sqrt(square), square};
       });
     } else {
-      walk(group, rings, [&](Index at) {
+      walk(group, planeSquare, rings, [&](Index at) {
         const auto first = valueAs<Complex<double>>(a.data[at]);
         const auto second = valueAs<Complex<double>>(b.data[at]);
         return std::array<double, 3>{power(first), power(second), (first * conjugate(second)).re};
@@ -82,7 +89,8 @@ struct RingSums {
   }
 
   template <class Lanes, class Measure>
-  HOST_DEVICE void walk(const Position& group, const Lanes& rings, const Measure& measureAt) const {
+  HOST_DEVICE void walk(const Position& group, double planeSquare, const Lanes& rings,
+                        const Measure& measureAt) const {
     using Totals = decltype(measureAt(0));
     constexpr int kinds = std::tuple_size_v<Totals>;
     const int length = a.length();
@@ -90,7 +98,6 @@ struct RingSums {
     const double binsPerUnit = 1 / metric.step[lastAxis];
     const int firstRow = firstRowOf(group);
     const int endRow = lesser(walkedRows(), firstRow + rowsPerLane);
-    const double planeSquare = metric.rowSquare({group[0], group[1], 0, 0}, a.grid);
     const Index plane = a.row({group[0], group[1], 0, 0}) - a.data;
     const bool isHalf = a.storage == Storage::Hermitian;
     rings.each([&](int ring) {
@@ -159,6 +166,35 @@ struct SectorSums {
   }
 };
 
+/// For each ring, the count and the total power of the bins whose direction in the plane of the last two axes
+/// lies within an opening, or opposite it for real data.
+template <class Real>
+struct RingsInSector {
+  Block<Complex<Real>> spectrum;
+  RingMetric metric;
+  Complex<double> direction;  ///< Right and up.
+  double leastCosine;
+  bool isMirrored;
+  Sums sums;
+
+  Domain domain() const { return {spectrum.slots(), 4}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    const double rowSquare = metric.rowSquare(row, spectrum.grid);
+    const double up = -metric.along(2, row[2], spectrum.grid);
+    xs.each([&](int x) {
+      const double right = metric.along(lastAxis, x, spectrum.grid);
+      const double ahead = right * direction.re + up * direction.im;
+      if ((isMirrored ? std::abs(ahead) : ahead) < leastCosine * std::sqrt(right * right + up * up)) return;
+      const Index ring = RingMetric::ringOf(rowSquare + right * right);
+      xs.add(2 * ring, spectrum.weightAt(x));
+      xs.add(2 * ring + 1, spectrum.weightAt(x) * widePower(spectrum.row(row)[x]));
+    });
+  }
+};
+
+FSCOPE_KERNEL_OVER_REALS(RingsInSector);
 FSCOPE_KERNEL_OVER_REALS(RingSums);
 FSCOPE_KERNEL_OVER_REALS(SectorSums);
 

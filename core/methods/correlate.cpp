@@ -1,211 +1,179 @@
 #include <algorithm>
+#include <set>
 
-#include "core/kernels/correlation.h"
+#include "core/data/statistics.h"
+#include "core/methods/base/cross.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/pair.h"
-#include "core/pipeline/extraction.h"
-#include "core/pipeline/rings.h"
 
 namespace fscope {
 namespace {
 
-/// The fine search looks at this many shifts along each axis at a time.
-constexpr int points = 7;
+/// Of CrossSpectrum: the usual, and one for a smooth body, whose high frequencies are all noise.
+constexpr double usualWhitening = 0.5, smoothWhitening = -0.25;
 
-/// What the cross spectrum of a pair takes.
-struct CrossSpace {
-  CrossSpace(Demand& demand, const Job& job, const Array& other, WindowKind window)
-      : pair(demand, job, other, Trend::Mean, window),
-        frame(Geometry::ofFrame(pair.job.transform())),
-        summer(demand, Rings(pair.job, true)),
-        values(demand.scratch(frame.bytes())),
-        inverse(demand.fft(frame.fft(Direction::Inverse), Direction::Inverse)),
-        exchange(demand.exchange<std::byte>((frame.grid.extents[lastAxis] + Index{64}) * points *
-                                            Index{sizeof(Complex<double>)})) {}
-
-  SpectrumPair pair;
-  Geometry frame;
-  RingSummer summer;
-  Demand::Piece<std::byte> values;
-  Demand::Fft inverse;
-  Demand::Piece<std::byte> exchange;
-};
-
-/// The cross spectrum of a pair, summed over the frames.
-template <class Real>
-class Cross {
+/// Finds a shift in the whole of two arrays. Where that is in doubt, or the window may have pulled at it, it
+/// tries each likely shift on the parts that would then overlap.
+class ShiftFinder {
  public:
-  using Value = Complex<Real>;
+  struct Match {
+    CorrelationPeak peak;
+    double confidence = 0;
+  };
 
-  Cross(Workbench& bench, const CrossSpace& space)
-      : bench_(bench), space_(space), frame_(space.frame), values_(bench[space.values]) {
-    double firstPower = 0, secondPower = 0;
-    for (const RingTotal& ring :
-         space.summer.sum(bench, RingMeasure::Cross, space.pair.first, &space.pair.second)) {
-      firstPower += ring.sums[0];
-      secondPower += ring.sums[1];
-    }
-    if (firstPower == 0 || secondPower == 0) fail("every frame is constant, so there is nothing to measure");
-    scale_ = 1 / (std::sqrt(firstPower) * std::sqrt(secondPower));
-  }
+  ShiftFinder(Lab& lab, const Job& job, const Array& other)
+      : lab_(lab), job_(job), other_(other), grid_(Geometry::ofFrame(job.transform()).grid) {}
 
-  /// The normalised correlation.
-  Field<Real> invert(bool whitens) {
-    form(whitens);
-    bench_.fft(space_.inverse, values_);
-    return signalField<Real>(frame_, values_, 1);
-  }
-
-  /// For each axis of the grid.
-  std::array<double, maxAxes> shift() {
-    invert(true);
-    const Position peak = frame_.realSignal ? highest<Real>() : highest<Value>();
-    std::array<double, maxAxes> shift{};
-    for (int axis = 0; axis < maxAxes; ++axis) shift[axis] = signedBin(peak[axis], frame_.grid.extents[axis]);
-    form(true);
-    for (const double step : {0.25, 0.05, 0.01}) {
-      // A ridge that runs aslant can lead out of the searched box.
-      for (int round = 0; round < 4 && !climb(shift, step); ++round) {
+  Match find() const {
+    const Match whole = judged(peaksIn(job_, {}, WindowKind::Hann, {usualWhitening}, true).front());
+    if (whole.confidence >= 0.5 && isUnbiased(whole.peak)) return whole;
+    std::vector<CorrelationPeak> guesses{whole.peak};
+    std::ranges::copy_if(peaksIn(job_, {}, WindowKind::Periodic, {1, usualWhitening, smoothWhitening}, false),
+                         std::back_inserter(guesses), [&](const CorrelationPeak& peak) {
+                           return peak.evidence > 0.8 * byChance() && peak.rival < 1;
+                         });
+    std::optional<Match> best;
+    std::set<std::pair<Position, bool>> tried;
+    for (const CorrelationPeak& guess : guesses) {
+      for (const Position& offset : aliasesOf(guess.shift)) {
+        const auto match =
+            tried.emplace(offset, isSmooth(guess)).second ? inOverlap(offset, isSmooth(guess)) : std::nullopt;
+        if (match && match->confidence >= 0.5 && (!best || match->peak.evidence > best->peak.evidence))
+          best = match;
       }
     }
-    return shift;
+    if (best) return *best;
+    // What no overlap bears out is in doubt, unless the arrays are too small to have one.
+    return tried.empty() ? whole : Match{whole.peak, std::min(whole.confidence, 0.49)};
   }
 
  private:
-  template <class T>
-  T* exchange() const {
-    return reinterpret_cast<T*>(bench_[space_.exchange]);
+  static bool isSmooth(const CorrelationPeak& peak) { return peak.bend < 0.15; }
+
+  /// The evidence that the highest peak of unrelated arrays has without a window.
+  double byChance() const {
+    return std::sqrt(2 * std::log(static_cast<double>(job_.transform().transformSize()) + 2));
   }
 
-  template <class T>
-  Index exchangeLength() const {
-    return space_.exchange.count() / Index{sizeof(T)};
+  /// Hann gathers the noise about no shift.
+  Match judged(const CorrelationPeak& peak) const {
+    const double chance = byChance() * std::pow(1.39, maxAxes - grid_.firstAxis);
+    return {peak,
+            peak.evidence > chance ? std::min(1 - power(peak.rival), 1 - power(chance / peak.evidence)) : 0};
   }
 
-  void form(bool whitens) {
-    const Geometry each = space_.pair.first.geometry();
-    bench_.run(CrossSpectrum<Real>{each.spectrum<Value>(space_.pair.first.on(bench_)),
-                                   each.spectrum<Value>(space_.pair.second.on(bench_)),
-                                   frame_.spectrum<Value>(values_), scale_, whitens});
+  /// The window stays while the picture moves, and so takes this share off a shift: the more, the wider its
+  /// peak.
+  static double pullOn(const CorrelationPeak& peak, double length) {
+    return 13 / (peak.bend * length * length);
   }
 
-  template <class Signal>
-  Position highest() {
-    const Block<Signal> signal = frame_.signal<Signal>(values_);
-    const Index bands = std::min<Index>(
-        {Domain{frame_.grid.extents}.rows(), 64, exchangeLength<ColumnMaximum>() / signal.length()});
-    bench_.run(ColumnMaxima<Signal>{signal, static_cast<int>(bands), exchange<ColumnMaximum>()});
-    const auto maxima = bench_.fetch(exchange<ColumnMaximum>(), bands * signal.length());
-    const auto best = std::ranges::max_element(maxima, {}, &ColumnMaximum::height);
-    return movedTo(rowAt(best->row, frame_.grid.extents), lastAxis,
-                   static_cast<int>((best - maxima.begin()) % signal.length()));
-  }
-
-  /// A Nyquist bin stands for both signs of its frequency.
-  Complex<double> phasor(int axis, int bin, double shift) const {
-    const int length = frame_.grid.extents[axis];
-    const Complex<double> value = unitPhasor(signedBin(bin, length) * shift / length);
-    return 2 * bin == length ? Complex<double>{value.re, 0} : value;
-  }
-
-  static double offsetOf(int point, double step) { return (point - (points - 1) / 2.0) * step; }
-
-  /// For each row of the spectrum, its inverse along the last axis at the searched shifts.
-  std::vector<Complex<double>> contractRows(double centre, double step) {
-    const Block<Value> spectrum = frame_.spectrum<Value>(values_);
-    std::vector<Value> phasors;
-    for (int point = 0; point < points; ++point) {
-      bench_.progress().check();
-      for (int x = 0; x < spectrum.pitch; ++x)
-        phasors.push_back(
-            valueAs<Value>(phasor(lastAxis, x, centre + offsetOf(point, step)) * spectrum.weightAt(x)));
+  bool isUnbiased(const CorrelationPeak& peak) const {
+    for (int axis = grid_.firstAxis; axis < maxAxes; ++axis) {
+      const double size = std::abs(peak.shift[axis]), length = grid_.extents[axis];
+      if (size > length / 4 || size * pullOn(peak, length) > 0.01) return false;
     }
-    bench_.upload(exchange<Value>(), phasors);
-    auto* sums = exchange<Complex<double>>() + phasors.size();
-    const Index rows = Domain{frame_.grid.extents}.rows();
-    const Index atOnce = (exchangeLength<Complex<double>>() - std::ssize(phasors)) / points;
-    std::vector<Complex<double>> values(rows * points);
-    for (Index row = 0; row < rows; row += atOnce) {
-      const Index count = std::min(atOnce, rows - row) * points;
-      bench_.run(ContractRows<Real>{
-          spectrum, exchange<Value>(), points, row, {reinterpret_cast<double*>(sums), 2 * count}});
-      bench_.download(&values[row * points], sums, count * Index{sizeof(*sums)});
-    }
-    return values;
+    return !isSmooth(peak);
   }
 
-  /// Moves to the highest of the shifts around `shift`. False if that lay on the edge of the search.
-  bool climb(std::array<double, maxAxes>& shift, double step) {
-    std::vector<Complex<double>> values = contractRows(shift[lastAxis], step);
-    Index inner = points;
-    for (int axis = lastAxis - 1; axis >= frame_.grid.firstAxis; --axis, inner *= points) {
-      const int length = frame_.grid.extents[axis];
-      const Index outer = std::ssize(values) / inner / length;
-      std::vector<Complex<double>> next(outer * points * inner, {0, 0});
-      for (int bin = 0; bin < length; ++bin) {
-        bench_.progress().check();
-        for (int point = 0; point < points; ++point) {
-          const Complex<double> factor = phasor(axis, bin, shift[axis] + offsetOf(point, step));
-          for (Index index = 0; index < outer * inner; ++index) {
-            Complex<double>& sum = next[(index / inner * points + point) * inner + index % inner];
-            sum = sum + values[(index / inner * length + bin) * inner + index % inner] * factor;
-          }
-        }
+  std::vector<CorrelationPeak> peaksIn(const Job& job, const Region& otherRegion, WindowKind window,
+                                       const std::vector<double>& whitenings, bool refines) const {
+    Demand demand;
+    const CrossSpace space(demand, job, other_, window, otherRegion);
+    if (!otherRegion.empty() || window != WindowKind::Hann) lab_.tidy();
+    std::vector<CorrelationPeak> peaks;
+    lab_.run(demand, {.provisional = job_.provisional}, [&](Workbench& bench) {
+      peaks.clear();
+      for (const double whitening : whitenings)
+        std::ranges::copy(correlationPeaks(bench, space, whitening, refines), std::back_inserter(peaks));
+    });
+    return peaks;
+  }
+
+  bool leavesOverlap(const Position& offset) const {
+    for (int axis = grid_.firstAxis; axis < maxAxes; ++axis) {
+      if (offset[axis] != 0 &&
+          grid_.extents[axis] - std::abs(offset[axis]) < std::max(8, grid_.extents[axis] / 12))
+        return false;
+    }
+    return true;
+  }
+
+  /// A transform cannot tell a shift from one that differs by a whole length.
+  std::vector<Position> aliasesOf(const Shift& shift) const {
+    std::vector<Position> aliases;
+    for (int choice = 0; choice < 1 << (maxAxes - grid_.firstAxis); ++choice) {
+      Position offset{};
+      for (int axis = grid_.firstAxis; axis < maxAxes; ++axis) {
+        offset[axis] = static_cast<int>(std::lround(shift[axis]));
+        if ((choice >> (lastAxis - axis)) % 2 == 1)
+          offset[axis] += offset[axis] < 0 ? grid_.extents[axis] : -grid_.extents[axis];
       }
-      values = std::move(next);
+      if (leavesOverlap(offset)) aliases.push_back(offset);
     }
-    const auto heightOf = [&](Complex<double> value) { return frame_.realSignal ? value.re : power(value); };
-    Index best = std::ranges::max_element(values, {}, heightOf) - values.begin();
-    bool isInside = true;
-    for (int axis = lastAxis; axis >= frame_.grid.firstAxis; --axis, best /= points) {
-      if (frame_.grid.extents[axis] == 1) continue;
-      shift[axis] += offsetOf(static_cast<int>(best % points), step);
-      isInside = isInside && best % points % (points - 1) != 0;
-    }
-    return isInside;
+    return aliases;
   }
 
-  Workbench& bench_;
-  const CrossSpace& space_;
-  const Geometry& frame_;
-  void* values_;
-  double scale_ = 1;
+  /// The peak that remains between the parts that overlap at a whole offset.
+  std::optional<CorrelationPeak> remainderAt(const Position& offset, double whitening) const {
+    if (!leavesOverlap(offset)) return std::nullopt;
+    const std::vector<int>& axes = job_.transform().axes;
+    Region first = job_.transform().region, second = first;
+    for (std::size_t index = 0; index < axes.size(); ++index) {
+      const Index move = offset[maxAxes - axes.size() + index];
+      Range& own = first[axes[index]];
+      Index length = own.length() - std::abs(move);
+      const Index whole = length;
+      while (nextFastLength(length) != length) --length;
+      own.begin += std::max<Index>(0, -move) + (whole - length) / 2;
+      own.end = own.begin + length;
+      second[axes[index]] = {own.begin + move, own.end + move};
+    }
+    if (isConstant(job_.data(), first) || isConstant(other_, second)) return std::nullopt;
+    return peaksIn(job_.with(Recipe(job_.recipe()).add(RegionStep{first})), second, WindowKind::Hann,
+                   {whitening}, true)
+        .front();
+  }
+
+  /// Moves the offset until less than a sample remains.
+  std::optional<Match> inOverlap(Position offset, bool isSmoothGuess) const {
+    double whitening = isSmoothGuess ? smoothWhitening : usualWhitening;
+    for (int round = 0; round < 5; ++round) {
+      auto peak = remainderAt(offset, whitening);
+      if (!peak || judged(*peak).confidence < 0.25) return std::nullopt;
+      if (isSmooth(*peak) && std::exchange(whitening, smoothWhitening) != smoothWhitening) continue;
+      const bool rests = std::ranges::all_of(peak->shift, [](double part) { return std::abs(part) < 0.75; });
+      if (rests) return withoutPull(offset, *peak, whitening);
+      for (int axis = 0; axis < maxAxes; ++axis)
+        offset[axis] += static_cast<int>(std::lround(peak->shift[axis]));
+    }
+    return std::nullopt;
+  }
+
+  /// Under the window a smooth body moves by only a share of its shift. One sample more shows that share.
+  Match withoutPull(const Position& offset, const CorrelationPeak& peak, double whitening) const {
+    Match match = judged(peak);
+    Position beyond = offset;
+    for (int axis = grid_.firstAxis; axis < maxAxes; ++axis) {
+      const int length = grid_.extents[axis] - std::abs(offset[axis]);
+      if (length > 8 && (whitening == smoothWhitening || pullOn(peak, length) > 0.05))
+        beyond[axis] += peak.shift[axis] < 0 ? -1 : 1;
+    }
+    const auto next = beyond != offset ? remainderAt(beyond, whitening) : std::nullopt;
+    for (int axis = 0; axis < maxAxes; ++axis) {
+      const int step = beyond[axis] - offset[axis];
+      const double share = next && step != 0 ? (peak.shift[axis] - next->shift[axis]) * step : 1;
+      match.peak.shift[axis] = offset[axis] + peak.shift[axis] / std::clamp(share, 0.2, 1.5);
+      match.confidence = std::min(match.confidence, std::max(0.0, 2.5 * share));
+    }
+    return match;
+  }
+
+  Lab& lab_;
+  const Job& job_;
+  const Array& other_;
+  Grid grid_;
 };
-
-/// For every axis, such that other(x) = data(x - shift), to 0.01 sample; 0 where it is not transformed.
-std::vector<double> shiftOf(Workbench& bench, const CrossSpace& space) {
-  const Job& job = space.pair.job;
-  const std::vector<int>& axes = job.transform().axes;
-  const auto found = visitPrecision(space.frame.precision,
-                                    [&]<class Real>(Real) { return Cross<Real>(bench, space).shift(); });
-  std::vector<double> shift(job.data().rank());
-  for (std::size_t index = 0; index < axes.size(); ++index)
-    shift[axes[index]] = std::round(100 * found[maxAxes - axes.size() + index]) / 100 + 0.0;
-  return shift;
-}
-
-/// Centred and normalised. It has only the transformed axes.
-Array correlationOf(Workbench& bench, const CrossSpace& space) {
-  const Job& job = space.pair.job;
-  const Transform& transform = job.transform();
-  std::vector<Range> box(job.data().rank(), Range{0, 1});
-  Shape shape;
-  Calibration calibration;
-  for (const int axis : transform.axes) {
-    box[axis].end = transform.paddedShape[axis];
-    shape.push_back(box[axis].end);
-    calibration.push_back(job.calibration()[axis]);
-  }
-  Array result(shape, floatingType(transform.precision, !transform.real));
-  result.calibration = calibration;
-  visitPrecision(transform.precision, [&]<class Real>(Real) {
-    Field<Real> field = Cross<Real>(bench, space).invert(false);
-    for (int axis = 0; axis < maxAxes; ++axis) field.origin[axis] = field.extents[axis] / 2;
-    extract(bench, space.exchange, field, box, Part::Complex, result);
-  });
-  return result;
-}
 
 void addShift(Report& report, const Job& job, const std::vector<double>& shift) {
   std::vector<std::string> names(shift.size());
@@ -235,21 +203,34 @@ struct Correlate {
     declare("with", other, {.help = "B. Without it a file is correlated with itself"});
   }
 
-  static Work plan(const MethodInputs& inputs, Demand& demand) {
+  static Report run(Lab& lab, const MethodInputs& inputs) {
     const Job& job = *inputs.job;
     const Array& second = inputs.other() != nullptr ? *inputs.other() : job.data();
-    std::optional<CrossSpace> windowed, plain;
+    Demand demand;
+    const CrossSpace plain(demand, job, second, WindowKind::None);
     // An array is not shifted against itself.
-    if (second.token() != job.data().token() || !inputs.wantsImage)
-      windowed.emplace(demand, job, second, WindowKind::Hann);
-    if (inputs.wantsImage) demand.output(plain.emplace(demand, job, second, WindowKind::None).frame.bytes());
-    return [=, &job](Workbench& bench) {
-      Report report = reportOn(job);
-      addShift(report, job, windowed ? shiftOf(bench, *windowed) : std::vector<double>(job.data().rank()));
-      if (plain) report.image = correlationOf(bench, *plain);
-      report.isImageCentred = true;
-      return report;
-    };
+    const bool isItself = second.token() == job.data().token();
+    const auto match = isItself ? ShiftFinder::Match{.confidence = 1} : ShiftFinder(lab, job, second).find();
+    const std::vector<int>& axes = job.transform().axes;
+    std::vector<double> shift(job.data().rank());
+    for (std::size_t index = 0; index < axes.size(); ++index)
+      shift[axes[index]] = std::round(100 * match.peak.shift[maxAxes - axes.size() + index]) / 100 + 0.0;
+
+    Report report = reportOn(job);
+    addShift(report, job, shift);
+    report.values.push_back({"confidence", "confidence", "", std::round(100 * match.confidence) / 100});
+    if (match.confidence < 0.5)
+      report.notices.emplace_back(
+          "the shift is in doubt: the arrays may be unrelated, overlap too little, or repeat as a lattice "
+          "does");
+    report.isImageCentred = true;
+    if (!inputs.wantsImage && !isItself) return report;
+    demand.output(plain.frame.bytes());
+    lab.tidy();
+    lab.run(demand, {.provisional = job.provisional}, [&](Workbench& bench) {
+      if (inputs.wantsImage) report.image = correlationOf(bench, plain);
+    });
+    return report;
   }
 };
 

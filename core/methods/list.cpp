@@ -4,6 +4,13 @@ namespace fscope {
 
 Method profileMethod();
 Method peaksMethod();
+Method mtfMethod();
+Method demodulateMethod();
+Method strainMethod();
+Method mapMethod();
+Method ctfMethod();
+Method resolutionMethod();
+Method spectrogramMethod();
 Method fscMethod();
 Method correlateMethod();
 Method compareMethod();
@@ -19,19 +26,26 @@ Method benchMethod();
 
 const std::vector<Method>& allMethods() {
   static const std::vector<Method> methods{
-      profileMethod(),     //
-      peaksMethod(),       //
-      fscMethod(),         //
-      correlateMethod(),   //
-      compareMethod(),     //
-      combineMethod(),     //
-      convolveMethod(),    //
-      deconvolveMethod(),  //
-      alignMethod(),       //
-      kSpaceMethod(),      //
-      reduceMethod(),      //
-      verifyMethod(),      //
-      planMethod(),        //
+      profileMethod(),      //
+      peaksMethod(),        //
+      mtfMethod(),          //
+      demodulateMethod(),   //
+      strainMethod(),       //
+      mapMethod(),          //
+      ctfMethod(),          //
+      resolutionMethod(),   //
+      fscMethod(),          //
+      correlateMethod(),    //
+      compareMethod(),      //
+      combineMethod(),      //
+      convolveMethod(),     //
+      deconvolveMethod(),   //
+      alignMethod(),        //
+      kSpaceMethod(),       //
+      spectrogramMethod(),  //
+      reduceMethod(),       //
+      verifyMethod(),       //
+      planMethod(),         //
       benchMethod(),
   };
   return methods;

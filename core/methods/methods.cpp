@@ -18,7 +18,7 @@ Identity identityOf(const Method& method, const MethodInputs& inputs) {
     steps = Recipe(inputs.job->recipe()).removeMasks().steps;
   }
   for (const Array& other : inputs.others) arrays.emplace_back(other.token(), other.calibration);
-  return Identity::of(method, arrays, steps, inputs.wantsImage);
+  return Identity::of(method, arrays, steps, inputs.wantsImage, inputs.wantsMaps);
 }
 
 }  // namespace fscope

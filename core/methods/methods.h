@@ -13,6 +13,7 @@ struct MethodInputs {
   bool wantsImage = true;
   /// A method that can go on from where it was may then return after a moment, with Report::rounds.
   bool mayPause = false;
+  bool wantsMaps = false;
 
   /// That input, or null.
   const Array* other(std::size_t index = 0) const {

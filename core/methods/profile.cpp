@@ -1,3 +1,4 @@
+#include <numeric>
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/rings.h"
@@ -15,15 +16,28 @@ struct Profile {
       .stepFlags = "--axes --roi --window --detrend --tile --pad"};
 
   bool angular = false;
+  std::vector<double> sector;
   std::vector<Region> regions;
 
   void parameters(Parameters& declare) {
     declare("angular", angular, {.help = "By direction instead of frequency"});
+    declare("sector", sector,
+            {.unit = "°",
+             .range = {-360, 360},
+             .none = "",
+             .help = "Only the wave vectors of a direction: its angle and the full opening, such as 90,20"});
     declare("roi", regions,
             {.label = "Regions",
              .none = "",
              .help = "Half-open ranges for the last axes. Several are averaged",
-             .example = "2:19,0:24"});
+             .example = "2:19,0:24",
+             .pointed = Spec::Pointed::Box});
+  }
+
+  void check() const {
+    require(sector.empty() || (sector.size() == 2 && sector[1] > 0),
+            "a sector is an angle and an opening above 0, such as 90,20");
+    require(sector.empty() || !angular, "a sector limits the rings, and an angular profile has none");
   }
 
   std::vector<Job> jobsFor(const Job& whole) const {
@@ -43,31 +57,43 @@ struct Profile {
     return jobs;
   }
 
-  static std::vector<RingTotal> sumSectors(Workbench& bench, const Spectrum& spectrum, const Rings& rings,
-                                           const Demand::Piece<double>& sums) {
+  /// By degree, or by ring within the sector.
+  std::vector<RingTotal> sumDirections(Workbench& bench, const Spectrum& spectrum, const Rings& rings,
+                                       const Demand::Piece<double>& sums) const {
     const Geometry geometry = spectrum.geometry();
-    std::vector<RingTotal> totals(spectrum.transform().real ? 180 : 360);
+    const bool isReal = spectrum.transform().real;
+    std::vector<RingTotal> totals(!angular ? rings.count : isReal ? 180 : 360);
     const std::vector<double> found = visitPrecision(geometry.precision, [&]<class Real>(Real) {
+      const auto values = geometry.spectrum<Complex<Real>>(spectrum.on(bench));
       const double reach = rings.nyquist / rings.width * (1 + RingMetric::tieBreak);
-      return bench.sum(
-          SectorSums<Real>{geometry.spectrum<Complex<Real>>(spectrum.on(bench)), rings.metric, reach}, sums,
-          2 * std::ssize(totals));
+      if (angular)
+        return bench.sum(SectorSums<Real>{values, rings.metric, reach}, sums, 2 * std::ssize(totals));
+      return bench.sum(RingsInSector<Real>{values, rings.metric, unitPhasor(sector[0] / 360),
+                                           unitPhasor(sector[1] / 720).re - RingMetric::tieBreak, isReal},
+                       sums, 2 * std::ssize(totals));
     });
-    for (std::size_t sector = 0; sector < totals.size(); ++sector)
-      totals[sector] = {found[2 * sector], {found[2 * sector + 1]}};
+    for (std::size_t index = 0; index < totals.size(); ++index)
+      totals[index] = {found[2 * index], {found[2 * index + 1]}};
     return totals;
   }
 
-  /// How many tiles and frames a region's spectrum is the mean of, for each frame that it still has.
-  static double tilesOf(const Transform& transform) {
-    Index count = 1;
-    for (int axis = 0; axis < std::ssize(transform.region); ++axis) {
-      const Index length = transform.region[axis].length();
-      if (transform.transforms(axis) && transform.tile > 0)
-        count *= (length - transform.tile) / (transform.tile / 2) + 1;
-      if (!transform.transforms(axis) && transform.averagesFrames) count *= length;
+  /// What a noise power spectrum is summed up by. The frequencies are those of the density up to Nyquist.
+  static void addSummary(Report& report, const Rings& rings) {
+    const std::vector<double>&psd = report.table->numbers("psd"), &power = report.table->numbers("power");
+    const Index end = std::min(rings.count, static_cast<Index>(rings.nyquist / rings.width + 1 + 1e-9));
+    double total = 0, moment = 0;
+    for (Index ring = 1; ring < end; ++ring) {
+      total += psd[ring];
+      moment += psd[ring] * static_cast<double>(ring);
     }
-    return static_cast<double>(count);
+    const auto peak = static_cast<double>(std::max_element(psd.begin() + 1, psd.begin() + end) - psd.begin());
+    const auto frequencyAt = [&](double ring) {
+      return total > 0 ? ring * rings.width : Report::Value::Data();
+    };
+    const std::string unit = "cycles/" + rings.lengths.unit;
+    report.values.push_back({"std", "std", "value", std::sqrt(std::reduce(power.begin(), power.end()))});
+    report.values.push_back({"peak_frequency", "peak frequency", unit, frequencyAt(peak)});
+    report.values.push_back({"mean_frequency", "mean frequency", unit, frequencyAt(moment / total)});
   }
 
   /// `totals` hold densities, summed over `frames` frames.
@@ -98,21 +124,23 @@ struct Profile {
   Work plan(const MethodInputs& inputs, Demand& demand) const {
     const Job& whole = *inputs.job;
     if (angular && whole.transform().axes.size() < 2) fail("an angular profile needs two transformed axes");
+    if (!sector.empty() && whole.transform().axes.size() < 2) fail("a sector needs two transformed axes");
     const std::vector<Job> jobs = jobsFor(whole);
     std::vector<Spectrum> spectra;
     spectra.reserve(jobs.size());
     for (const Job& job : jobs) spectra.emplace_back(demand, job.data(), job.transform());
     const Rings rings(jobs.front());
     const RingSummer summer(demand, rings);
-    const auto sectorSums = demand.exchange<double>(720);
+    const auto sectorSums = demand.exchange<double>(std::max<Index>(720, 2 * rings.count));
 
     return [=, this, &whole](Workbench& bench) {
       std::vector<RingTotal> totals;
       double frames = 0;
       for (const Spectrum& spectrum : spectra) {
-        std::vector<RingTotal> own = angular ? sumSectors(bench, spectrum, rings, sectorSums)
-                                             : summer.sum(bench, RingMeasure::Power, spectrum);
-        const double weight = tilesOf(spectrum.transform());
+        std::vector<RingTotal> own = angular || !sector.empty()
+                                         ? sumDirections(bench, spectrum, rings, sectorSums)
+                                         : summer.sum(bench, RingMeasure::Power, spectrum);
+        const double weight = spectraAveragedBy(spectrum.transform());
         const double scale = weight * spectrum.psdScale(bench, whole.calibration());
         for (std::size_t index = 0; index < own.size(); ++index) {
           const RingTotal before = totals.empty() ? RingTotal{} : totals[index];
@@ -127,6 +155,9 @@ struct Profile {
         report.notices.emplace_back("a saved spectrum is measured as it is, with no further window");
       report.values.push_back({"nyquist", "nyquist", "cycles/" + rings.lengths.unit, rings.nyquist});
       report.table = tableOf(totals, rings, frames);
+      if (!angular) addSummary(report, rings);
+      if (whole.transform().tile > 0)
+        report.values.push_back({"tiled_axes", "tiled axes", "", axisNamesOf(whole)});
       report.curve = {angular ? "angle" : "frequency", {"psd"}, true};
       return report;
     };

@@ -30,20 +30,25 @@ Rings::Rings(const FrequencyGrid& grid, bool orInPixels) {
   count = RingMetric::ringOf(corner) + 1;
 }
 
-RingSummer::RingSummer(Demand& demand, const Rings& rings)
-    : metric_(rings.metric), count_(rings.count), totals_(demand.exchange<RingTotal>(rings.count)) {}
+RingSummer::RingSummer(Demand& demand, const RingMetric& metric, Index count)
+    : metric_(metric), count_(count), totals_(demand.exchange<RingTotal>(count)) {}
 
 std::vector<RingTotal> RingSummer::sum(Workbench& bench, RingMeasure measure, const Spectrum& first,
                                        const Spectrum* second, double scale) const {
-  const Geometry geometry = first.geometry();
+  void* values = first.on(bench);
+  return sum(bench, measure, first.geometry(), values, second != nullptr ? second->on(bench) : nullptr,
+             scale);
+}
+
+std::vector<RingTotal> RingSummer::sum(Workbench& bench, RingMeasure measure, const Geometry& geometry,
+                                       void* first, void* second, double scale) const {
   visitPrecision(geometry.precision, [&]<class Real>(Real) {
-    bench.run(
-        RingSums<Real>{geometry.spectrum<Complex<Real>>(first.on(bench)),
-                       geometry.spectrum<Complex<Real>>(second != nullptr ? second->on(bench) : nullptr),
-                       metric_,
-                       measure,
-                       static_cast<Real>(scale),
-                       {&bench[totals_]->count, count_ * RingSums<Real>::numbersPerRing}});
+    bench.run(RingSums<Real>{geometry.spectrum<Complex<Real>>(first),
+                             geometry.spectrum<Complex<Real>>(second),
+                             metric_,
+                             measure,
+                             static_cast<Real>(scale),
+                             {&bench[totals_]->count, count_ * RingSums<Real>::numbersPerRing}});
   });
   return bench.fetch(bench[totals_], count_);
 }

@@ -28,11 +28,15 @@ struct RingTotal {
 /// Reserves what it takes to add a spectrum up by rings.
 class RingSummer {
  public:
-  RingSummer(Demand& demand, const Rings& rings);
+  RingSummer(Demand& demand, const Rings& rings) : RingSummer(demand, rings.metric, rings.count) {}
+  /// Bins beyond `count` rings are left out.
+  RingSummer(Demand& demand, const RingMetric& metric, Index count);
 
   /// `second` is only for RingMeasure::Cross, and `scale` for LogMagnitude.
   std::vector<RingTotal> sum(Workbench& bench, RingMeasure measure, const Spectrum& first,
                              const Spectrum* second = nullptr, double scale = 1) const;
+  std::vector<RingTotal> sum(Workbench& bench, RingMeasure measure, const Geometry& geometry, void* first,
+                             void* second = nullptr, double scale = 1) const;
 
  private:
   RingMetric metric_;

@@ -80,4 +80,14 @@ Array WorkGrid::take(Workbench& bench, void* data, const std::vector<Range>& box
   return result;
 }
 
+WorkGrid::Content contentOf(const std::byte* samples, const Array& array, const std::vector<Range>& box) {
+  WorkGrid::Content content{samples, array.type(), {}, denseStrides(array.shape())};
+  content.strides.insert(content.strides.begin(), box.size() - array.rank(), 0);
+  for (std::size_t axis = 0; axis < box.size(); ++axis) {
+    content.samples += box[axis].begin * content.strides[axis] * sampleBytes(array.type());
+    content.shape.push_back(box[axis].length());
+  }
+  return content;
+}
+
 }  // namespace fscope

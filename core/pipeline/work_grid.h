@@ -54,4 +54,8 @@ class WorkGrid {
   Buffer exchange_;
 };
 
+/// A box of an array whose `samples` are where kernels read them. It repeats along leading axes that it
+/// lacks.
+WorkGrid::Content contentOf(const std::byte* samples, const Array& array, const std::vector<Range>& box);
+
 }  // namespace fscope

@@ -114,7 +114,9 @@ std::vector<std::string> commandWords(const Job& job, Method method, const std::
   if (method.info().choosesAxes && job.recipe().findOr<TransformStep>().axes.empty())
     arguments.flags.erase("--axes");
   for (const Parameter& parameter : method.parameters()) arguments.describe(parameter);
-  return wordsOf(method.name(), inputPath, outputPath, arguments);
+  std::vector<std::string> words = wordsOf(method.name(), inputPath, outputPath, arguments);
+  if (!method.info().imageFlag.empty() && !outputPath.ends_with(".csv")) words[2] = method.info().imageFlag;
+  return words;
 }
 
 std::string commandLine(const std::vector<std::string>& words) {

@@ -38,6 +38,9 @@ struct MethodInfo {
   std::string_view sample;
   /// The flag that names its image's file, if -o is for its table. A batch then writes no image.
   std::string_view imageFlag;
+
+  /// -o and a batch's folder are for its image.
+  constexpr bool outputsImage() const { return !image.empty() && imageFlag.empty(); }
 };
 
 /// A method with values for its parameters: a plain value, like a step.

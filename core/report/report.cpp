@@ -45,9 +45,9 @@ Table Report::flattened() const {
   Table flat = table.value_or(Table());
   const auto rows = static_cast<std::size_t>(std::max<Index>(1, flat.rows()));
   for (const Value& value : values) {
+    if (value.title.empty()) continue;
     const auto add = [&](const std::string& title, const auto& cell) {
-      if (!value.title.empty())
-        flat.columns.push_back({value.key, title, value.unit, std::vector(rows, cell)});
+      flat.columns.push_back({value.key, title, value.unit, std::vector(rows, cell)});
     };
     if (const auto* numbers = std::get_if<std::vector<double>>(&value.data)) {
       for (std::size_t index = 0; index < numbers->size(); ++index)

@@ -31,6 +31,28 @@ struct Report {
     std::vector<std::string> ys;
     bool isLogarithmic = false;
     std::vector<double> levels;  ///< Drawn across it.
+    std::string title;           ///< To tell it from others.
+  };
+
+  /// Values across the image, to be shown in colour on top of it.
+  struct Map {
+    enum class Kind { Amount, Signed, Cyclic };
+    std::string title;
+    std::string unit;
+    Kind kind = Kind::Amount;
+    Array values;  ///< Rows and columns of floats.
+    Array trust;   ///< Of each value, from 0 to 1. Empty if all hold.
+    /// What the cells cover together, from edge to edge, in samples of the whole image: top, left, bottom,
+    /// right.
+    std::array<double, 4> box{};
+    double turn = 0;  ///< Where cyclic values repeat.
+  };
+
+  /// A line through points y, x: samples of the whole image, or in the spectrum cycles per pixel.
+  struct Outline {
+    bool isInSpectrum = false;
+    std::vector<std::array<double, 2>> points;
+    bool operator==(const Outline&) const = default;
   };
 
   /// A parameter that counts, with the value for which the method would have given this report.
@@ -43,6 +65,9 @@ struct Report {
   std::vector<Value> values;
   std::optional<Table> table;
   std::optional<Curve> curve;
+  std::vector<Curve> otherCurves;
+  std::vector<Map> maps;  ///< Only if they were wanted.
+  std::vector<Outline> outlines;
   /// Places in the spectrum, one for each row of the table, in cycles per pixel along each transformed axis.
   std::vector<std::vector<double>> marks;
   /// Empty unless MethodInfo::image names it and it was wanted.

@@ -10,7 +10,7 @@ Demand::Demand()
 Demand::Source Demand::source(const Array& data) {
   const std::size_t before = claims_.size();
   const Kept samples =
-      kept(data, "source", Identity::of(data.token(), Purpose::Data), data.bytes(), Purpose::Data);
+      kept(data, sourceName, Identity::of(data.token(), Purpose::Data), data.bytes(), Purpose::Data);
   if (claims_.size() > before) {
     claims_.back().borrowed = data.data();
     needs_.inputBytes += data.bytes();

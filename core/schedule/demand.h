@@ -65,6 +65,9 @@ class Demand {
     Direction direction_;
   };
 
+  /// Of the residents that hold arrays' own samples.
+  static constexpr std::string_view sourceName = "source";
+
   Demand();
 
   /// An array's samples in their stored type.

@@ -6,11 +6,11 @@
 #include <fstream>
 
 #include "core/batch/output.h"
+#include "core/data/text.h"
 #include "core/recipe/command.h"
 #include "core/recipe/recipe_json.h"
 #include "core/recipe/step_flags.h"
 #include "tests/support/on_every_device.h"
-#include "core/data/text.h"
 
 namespace fscope::testing {
 namespace {

@@ -81,10 +81,18 @@ TEST_P(Comparisons, TheShiftOfCropsIsFoundBelowOneSample) {
   }
 }
 
-TEST_P(Comparisons, TheShiftIsThePeakOfItsDefinitionToAHundredth) {
+TEST_P(Comparisons, TheWindowDoesNotDrawAShiftTowardsZero) {
   const Shape shape{17, 13, 31};
   const Array a = sceneCrop(shape, 32, {0, 0, 0}, 0.01, 1),
               b = sceneCrop(shape, 32, {1.3, -2.5, 0.8}, 0.01, 2);
+  EXPECT_THAT(shiftIn(measure("correlate", Job(a, {}), b)),
+              ::testing::Pointwise(::testing::DoubleNear(0.12), {1.3, -2.5, 0.8}));
+}
+
+TEST_P(Comparisons, ASmallShiftIsThePeakOfItsDefinitionToAHundredth) {
+  const Shape shape{31, 27, 32};
+  const Array a = sceneCrop(shape, 32, {0, 0, 0}, 0.01, 1),
+              b = sceneCrop(shape, 32, {0.07, -0.06, 0.09}, 0.01, 2);
   const Recipe windowed = Recipe().add(DetrendStep{}).add(WindowStep{});
   const Array first = output(a, windowed), second = output(b, windowed);
   const auto heightAt = [&](const std::vector<double>& shift) {

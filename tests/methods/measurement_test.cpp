@@ -181,6 +181,27 @@ TEST_P(Measurements, TwoPeaksGiveTheLatticeAndTheirSpotsRemoveThem) {
             0.02);
 }
 
+TEST_P(Measurements, ALatticeHoldsItsSuperlatticeAndCountsWhatLiesOnNeither) {
+  const std::vector<Peak> peaks = peaksOf(
+      Job(sinusoids({256, 256},
+                    {{{0, 60}, 5}, {{54, 18}, 4}, {{18, 26}, 1}, {{-41.3, 11.7}, 0.8}, {{9, 80}, 0.05}},
+                    0.01),
+          {}),
+      5);
+  ASSERT_EQ(peaks.size(), 5U);
+  const ExplainingLattice found = latticeExplaining(peaks[0], peaks[1], peaks);
+  EXPECT_EQ(found.cells, 3);
+  EXPECT_EQ(found.unexplained, 1);
+  const Lattice lattice = latticeOf(found.first, found.second);
+  for (const int index : {0, 1, 2}) {
+    for (const std::vector<double>& vector : {lattice.a, lattice.b}) {
+      const std::vector<double>& cycles = peaks[index].frequency.cycles;
+      EXPECT_NEAR(std::remainder(vector[0] * cycles[0] + vector[1] * cycles[1], 1), 0, 1e-3);
+    }
+  }
+  EXPECT_EQ(latticeExplaining(peaks[0], peaks[1], {peaks[0], peaks[1]}).cells, 1);
+}
+
 TEST_P(Measurements, TheNoisePresetGivesTheVarianceTimesThePixelArea) {
   Array data = noise({5, 128, 131}, SampleType::Float32);
   data.calibration = {{5, "mm"}, {0.5, "mm"}, {0.5, "mm"}};

@@ -60,7 +60,7 @@ TEST_P(Ranges, WhatOverflowsIsRefusedWhereverItWouldShow) {
   EXPECT_THAT([&] { engine().picture(filter, {Layer::Spectrum, 0, 1, {0, 32}, {0, 30}, {}, 8, 8}); },
               refusal);
   for (const char* method : {"profile", "peaks", "correlate", "verify"})
-    EXPECT_THAT([&] { measure(method, filter); }, refusal) << method;
+    EXPECT_THAT([&] { measure(method, filter, {}, true); }, refusal) << method;
   EXPECT_TRUE(isClose(output(heights, Recipe().add(TransformStep{.precision = Precision::Double})),
                       naiveDft(heights, {0, 1})));
 }

@@ -117,7 +117,7 @@ TEST_F(Analysis, PeaksAreListedMarkedAndTurnedIntoMasks) {
   open(twoWaves(0.01));
   user->trigger("peaks");
   EXPECT_NEAR(cell("peaksTable", 0, 1).toDouble(), 1 / std::hypot(12.0 / 96, 20.0 / 125), 1e-3);
-  EXPECT_NEAR(cell("peaksTable", 0, 3).toDouble(), 3, 0.01);
+  EXPECT_NEAR(cell("peaksTable", 0, 4).toDouble(), 3, 0.01);
   user->click(user->pane(Role::Spectrum), user->pixelOfBin(30, -9));
   EXPECT_TRUE(user->find<QTableView>("peaksTable").selectionModel()->isRowSelected(1));
   user->click("removePeaks");

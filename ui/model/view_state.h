@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <map>
+#include "core/report/report.h"
 #include "core/shading/shading.h"
 #include "ui/model/probe.h"
 
@@ -102,7 +103,9 @@ struct ViewState {
   const Look& look(Role role) const { return looks[static_cast<int>(role)]; }
 };
 
-/// What the analysis panels point at in the spectrum. Frequencies are in cycles per pixel.
+struct Overlay;
+
+/// What the analysis panels point at in the pictures. Frequencies are in cycles per pixel.
 struct Findings {
   std::vector<std::vector<double>> peaks;
   std::vector<int> chosenPeaks;
@@ -113,6 +116,10 @@ struct Findings {
   std::vector<std::array<double, maxAxes>> line;
   std::optional<double> alongLine;       ///< From 0 to 1.
   std::map<QString, QString> boxValues;  ///< By a box's name: its mean and deviation in this slice.
+
+  std::vector<Report::Outline> outlines;
+  std::shared_ptr<const Overlay> overlay;
+  double overlayOpacity = 1;
 
   bool operator==(const Findings&) const = default;
 };

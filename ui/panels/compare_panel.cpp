@@ -1,5 +1,6 @@
 #include "ui/panels/compare_panel.h"
 
+#include <QScrollArea>
 #include <QSizePolicy>
 
 #include "ui/panels/report_display.h"
@@ -28,18 +29,34 @@ ComparePanel::ComparePanel(Session& session)
                                 session_.deriver().derive(
                                     {methodNamed("correlate"), {session_.current()->id(), other()->id()}});
                               })),
+      sharpened_(pushButton("Sharpened", "openSharpened",
+                            "Open the mean of the two, weighted by this curve and sharpened",
+                            [this] {
+                              session_.deriver().derive(
+                                  {methodNamed("fsc"),
+                                   {session_.current()->id(), other()->id(), masks_->currentData().toInt()}});
+                            })),
       csv_(csvButton("fsc", [this] { return curve_->table.value(); })),
       figure_(figureButton("fsc", plot_)) {
   note_->setAlignment(Qt::AlignTop);
-  others_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  for (QComboBox* box : {others_, masks_}) {
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(box, &QComboBox::activated, this, &ComparePanel::refresh);
+  }
   QFormLayout* form = compactForm();
   form->addRow("With", others_);
+  form->addRow("Mask", masks_);
   auto* controls = new QVBoxLayout;
   controls->addLayout(form);
-  controls->addWidget(note_, 1);
-  controls->addLayout(rowOf({correlation_, nullptr, csv_, figure_}));
-  arrange(plot_, controls);
-  connect(others_, &QComboBox::activated, this, &ComparePanel::refresh);
+  controls->addStretch();
+  controls->addLayout(rowOf({correlation_, sharpened_, nullptr}));
+  controls->addLayout(rowOf({nullptr, csv_, figure_}));
+  auto* results = new QWidget;
+  QHBoxLayout* row = rowOf({plot_, scrolling(note_)});
+  row->setStretch(0, 3);
+  row->setStretch(1, 2);
+  results->setLayout(row);
+  arrange(results, controls);
   connect(plot_, &CurvePlot::pointed, this, [this](int ring) {
     const auto frequency =
         curve_ && ring >= 0 ? std::optional(plot_->chart().curves.front().x[ring]) : std::nullopt;
@@ -66,11 +83,18 @@ void ComparePanel::measure() {
   }
   showChoices(*others_, choices, chosen);
   others_->setEnabled(!choices.empty());
+  std::erase_if(choices, [&](const auto& choice) { return choice.second == others_->currentData(); });
+  choices.emplace(choices.begin(), "none", 0);
+  showChoices(
+      *masks_, choices,
+      mask() != nullptr && mask() != document && mask() != other() ? masks_->currentData() : QVariant(0));
   if (document == nullptr || other() == nullptr)
     return withdraw("Open two files of the same scene to get their resolution and shift.");
   const MethodInputs inputs{document->job(), {other()->job().data()}};
+  MethodInputs masked = inputs;
+  if (mask() != nullptr) masked.others.push_back(mask()->job().data());
   ask(Identity::of(document->id(), other()->id()),
-      {{methodNamed("fsc"), inputs}, {methodNamed("correlate"), inputs}},
+      {{methodNamed("fsc"), masked}, {methodNamed("correlate"), inputs}},
       [this, job = document->job()](const std::vector<Report>& reports) {
         showComparison(job, reports[0], reports[1]);
       });
@@ -80,7 +104,7 @@ void ComparePanel::clear(const QString& reason) {
   curve_.reset();
   plot_->setChart({});
   note_->setText(reason);
-  for (QPushButton* button : {correlation_, csv_, figure_}) button->setEnabled(false);
+  for (QPushButton* button : {correlation_, sharpened_, csv_, figure_}) button->setEnabled(false);
 }
 
 void ComparePanel::showComparison(const Job& job, const Report& curve, const Report& shift) {
@@ -91,8 +115,11 @@ void ComparePanel::showComparison(const Job& job, const Report& curve, const Rep
   chart.yLabel = job.transform().axes.size() > 2 ? "Shell correlation" : "Ring correlation";
   chart.curves.front().y.front() = NAN;  // Zero frequency says nothing about resolution.
   plot_->setChart(chart);
-  note_->setText((linesOf(shown) << shiftText(job, shift.get<std::vector<double>>("shift"))).join('\n'));
-  for (QPushButton* button : {correlation_, csv_, figure_}) button->setEnabled(true);
+  QStringList lines = linesOf(shown) << shiftText(job, shift.get<std::vector<double>>("shift"))
+                                     << say("Its confidence: {:.2f}", shift.get<double>("confidence"));
+  for (const std::string& notice : shift.notices) lines << sentence(notice);
+  note_->setText(lines.join('\n'));
+  for (QPushButton* button : {correlation_, sharpened_, csv_, figure_}) button->setEnabled(true);
 }
 
 }  // namespace fscope::ui

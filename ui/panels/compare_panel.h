@@ -22,12 +22,17 @@ class ComparePanel : public AnalysisPanel {
   void showComparison(const Job& job, const Report& curve, const Report& shift);
   const Document* other() const { return session_.find(others_->currentData().toInt()); }
 
+  const Document* mask() const { return session_.find(masks_->currentData().toInt()); }
+
   std::optional<Report> curve_;
   std::string unit_;  ///< Of the plot.
   CurvePlot* plot_ = named(new CurvePlot, "comparePlot");
   QComboBox* others_ = choiceBox("compareWith", "A second file of the same shape and spacing");
+  QComboBox* masks_ =
+      choiceBox("compareMask", "An open file that is 1 over the specimen and falls to 0 around it");
   QLabel* note_ = noteLabel("compareNote");
   QPushButton* correlation_;
+  QPushButton* sharpened_;
   QPushButton* csv_;
   QPushButton* figure_;
 };

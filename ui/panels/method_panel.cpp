@@ -1,5 +1,7 @@
 #include "ui/panels/method_panel.h"
 
+#include <QScrollArea>
+#include "ui/model/pointing.h"
 #include "ui/panels/method_fields.h"
 #include "ui/panels/report_display.h"
 
@@ -7,6 +9,11 @@ namespace fscope::ui {
 
 MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
     : AnalysisPanel(session, "Measuring"),
+      spots_(pushButton("Pick spots", "methodSpots", "Then click them in the spectrum, and drag them there",
+                        [this] { session_.setTool(pickTool); })),
+      box_(pushButton("Draw box", "methodBox", "Then drag it on the image",
+                      [this] { session_.setTool(*boxTool_); })),
+      map_(new MapControls(session)),
       form_(new Form(
           "method",
           [this](const std::function<void()>& change, const QString&) {
@@ -18,7 +25,7 @@ MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
             if (!isValid) work() = before;
             refresh();
           },
-          3)),
+          4)),
       open_(pushButton("Open image", "methodOpen", "Open the image as a file that follows this one",
                        [this, dismiss] {
                          session_.deriver().derive(work());
@@ -35,17 +42,31 @@ MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
   note_->setAlignment(Qt::AlignTop);
   table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
   auto* results = new QWidget;
-  QHBoxLayout* row = rowOf({plot_, table_, note_});
-  for (const int stretched : {0, 1}) row->setStretch(stretched, 2);
-  row->setStretch(2, 1);
+  QHBoxLayout* row = rowOf({plot_, table_, scrolling(note_), map_});
+  for (const int stretched : {0, 1}) row->setStretch(stretched, 3);
+  row->setStretch(2, 2);
   results->setLayout(row);
   auto* controls = new QVBoxLayout;
-  controls->addWidget(methods_);
+  controls->addLayout(rowOf({methods_, views_, spots_, box_}));
   controls->addWidget(form_);
   controls->addStretch();
   controls->addLayout(rowOf({nullptr, open_, command_, csv_, figure_}));
   arrange(results, controls);
   connect(methods_, &QComboBox::activated, this, &MethodPanel::refresh);
+  connect(views_, &QComboBox::activated, this, &MethodPanel::showChosenView);
+}
+
+void MethodPanel::hideEvent(QHideEvent* event) {
+  AnalysisPanel::hideEvent(event);
+  if (!isVisible()) map_->giveRoomBack();
+}
+
+void MethodPanel::takePointedValues(const Document& document) {
+  for (const Parameter& parameter : work().method.parameters()) {
+    if (parameter.spec.pointed == Spec::Pointed::Nothing) continue;
+    const std::string value = pointedValue(parameter, document);
+    if (std::exchange(pointed_[{work().method.name(), parameter.key}], value) != value) parameter.read(value);
+  }
 }
 
 bool MethodPanel::shows(const Method& method) { return method.name() != "plan" && method.name() != "bench"; }
@@ -73,8 +94,18 @@ void MethodPanel::chooseParents() {
 
 void MethodPanel::measure() {
   chooseParents();
+  if (session_.current() != nullptr) takePointedValues(*session_.current());
+  const auto points = [&](Spec::Pointed what) {
+    return std::ranges::count(work().method.parameters(), what,
+                              [](const Parameter& each) { return each.spec.pointed; }) > 0;
+  };
+  spots_->setVisible(points(Spec::Pointed::Spots));
+  boxTool_ = points(Spec::Pointed::Box) ? &boxTool : &regionTool;
+  box_->setText(points(Spec::Pointed::Box) ? "Draw reference" : "Draw region");
+  box_->setVisible(work().method.info().aim == MethodInfo::Aim::Measure);
   form_->showFields(fieldsOf(work(), session_));
-  form_->parentWidget()->setFixedWidth(controlsWidth() * (2 * form_->columns() + 1) / 3);
+  form_->parentWidget()->setFixedWidth(controlsWidth() *
+                                       std::max(2 * form_->columns() + 1, spots_->isHidden() ? 3 : 4) / 3);
   const Derivation asked = work();
   const MethodInfo& info = asked.method.info();
   const bool hasFile = asked.parents.front() != 0;
@@ -85,6 +116,7 @@ void MethodPanel::measure() {
   auto inputs = session_.deriver().inputsOf(asked);
   if (!inputs) return withdraw("The image has not yet followed its last change.");
   if (hasFile) inputs->job = session_.current()->job();  // With a drag's preview.
+  inputs->wantsMaps = true;
   ask(Identity::of(info.about.name, asked.parents), {{asked.method, *inputs}},
       [this, job = inputs->job](const std::vector<Report>& reports) { showReport(reports.front(), job); });
 }
@@ -95,16 +127,41 @@ void MethodPanel::clear(const QString& reason) {
 }
 
 void MethodPanel::showReport(const Report& report, const std::optional<Job>& job) {
-  const bool hadMarks = !std::exchange(report_, report).marks.empty();
-  const Report shown = job ? inShownUnits(report, *job) : report;
-  plot_->setChart(shown.curve ? chartOf(shown) : Chart());
-  table_->showTable(shown.table && !shown.curve ? *shown.table : Table());
+  const Report before = std::exchange(report_, report);
+  shown_ = job ? inShownUnits(report, *job) : report;
+  Choices views;
+  const auto offer = [&](const std::string& title) { views.emplace_back(text(title), text(title)); };
+  if (shown_.curve) offer(shown_.curve->title);
+  for (const Report::Curve& curve : shown_.otherCurves) offer(curve.title);
+  for (const Report::Map& map : shown_.maps) offer(map.title);
+  // The choice outlasts a moment without results.
+  if (!views.empty()) {
+    const bool keepsChoice =
+        std::ranges::count(views, views_->currentData(), &Choices::value_type::second) > 0;
+    showChoices(*views_, views, keepsChoice ? views_->currentData() : views.front().second);
+  }
+  views_->setVisible(views.size() > 1);
+  table_->showTable(shown_.table && !shown_.curve ? *shown_.table : Table());
+  table_->setVisible(shown_.table && !shown_.curve);
+  note_->setText(linesOf(shown_).join('\n'));
+  csv_->setVisible(shown_.table || !shown_.values.empty());
+  showChosenView();
+  if (job && shown_.maps.empty()) map_->giveRoomBack();
+  point([&](Findings& findings) {
+    if (!before.marks.empty() || !report.marks.empty()) findings.peaks = report.marks;
+    findings.outlines = report.outlines;
+  });
+}
+
+void MethodPanel::showChosenView() {
+  const std::string chosen = views_->currentData().toString().toStdString();
+  const auto curve = std::ranges::find(shown_.otherCurves, chosen, &Report::Curve::title);
+  const auto map = std::ranges::find(shown_.maps, chosen, &Report::Map::title);
+  plot_->setChart(
+      !shown_.curve ? Chart() : chartOf(shown_, curve != shown_.otherCurves.end() ? *curve : *shown_.curve));
   for (QWidget* part : std::initializer_list<QWidget*>{plot_, figure_})
-    part->setVisible(shown.curve.has_value());
-  table_->setVisible(shown.table && !shown.curve);
-  note_->setText(linesOf(shown).join('\n'));
-  csv_->setVisible(shown.table || !shown.values.empty());
-  if (hadMarks || !report.marks.empty()) point([&](Findings& findings) { findings.peaks = report.marks; });
+    part->setVisible(shown_.curve.has_value());
+  map_->showMap(map != shown_.maps.end() ? &*map : nullptr);
 }
 
 }  // namespace fscope::ui

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ui/panels/analysis_panel.h"
+#include "ui/panels/map_controls.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/table_view.h"
 
@@ -29,12 +30,22 @@ class MethodPanel : public AnalysisPanel {
   void measure() override;
   void clear(const QString& reason) override;
   void showReport(const Report& report, const std::optional<Job>& job);
+  void showChosenView();
   void chooseParents();
+  void takePointedValues(const Document& document);
+  void hideEvent(QHideEvent* event) override;
   Derivation& work() { return works_[methods_->currentIndex()]; }
 
   std::vector<Derivation> works_;  ///< For each method, so that each keeps its parameters.
-  Report report_;
+  Report report_, shown_;          ///< As it came, and in the window's units.
+  /// What was last pointed at for a method's parameter. A typed value holds until that changes.
+  std::map<std::pair<std::string, std::string_view>, std::string> pointed_;
   QComboBox* methods_ = choiceBox("method", "What to measure or make");
+  QComboBox* views_ = choiceBox("methodView", "Which of its curves or maps to show");
+  QPushButton* spots_;
+  QPushButton* box_;
+  const Tool* boxTool_ = &regionTool;
+  MapControls* map_;
   Form* form_;
   CurvePlot* plot_ = named(new CurvePlot, "methodPlot");
   TableView* table_ = new TableView("methodTable");

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <QScrollArea>
 #include <numeric>
 
 #include "ui/model/view_place.h"
@@ -25,13 +26,20 @@ PeaksPanel::PeaksPanel(Session& session)
   count_->setValue(20);
   count_->setSingleStep(10);
   count_->setKeyboardTracking(false);
-  known_->setPlaceholderText("such as 0.235 nm");
+  sensitivity_->setRange(0.2, 3);
+  sensitivity_->setDecimals(1);
+  sensitivity_->setValue(1);
+  sensitivity_->setSingleStep(0.1);
+  sensitivity_->setKeyboardTracking(false);
+  connect(sensitivity_, &QDoubleSpinBox::valueChanged, this, &PeaksPanel::refresh);
+  known_->setPlaceholderText("0.235 nm");
   note_->setAlignment(Qt::AlignTop);
   auto* controls = new QVBoxLayout;
-  controls->addLayout(rowOf({plainLabel("Strongest"), count_, nullptr, command_, csv_}));
+  controls->addLayout(
+      rowOf({plainLabel("Strongest"), count_, nullptr, plainLabel("Sensitivity"), sensitivity_}));
   controls->addLayout(rowOf({remove_, keep_, lattice_}));
-  controls->addLayout(rowOf({plainLabel("Known spacing"), known_}));
-  controls->addWidget(note_, 1);
+  controls->addLayout(rowOf({plainLabel("Known spacing"), known_, command_, csv_}));
+  controls->addWidget(scrolling(note_), 1);
   arrange(table_, controls);
   connect(count_, &QSpinBox::valueChanged, this, &PeaksPanel::refresh);
   connect(table_, &TableView::choiceChanged, this, [this] {
@@ -47,6 +55,12 @@ PeaksPanel::PeaksPanel(Session& session)
     table_->chooseRows(session_.current()->findings().chosenPeaks);
     showChoice();
   });
+}
+
+Method PeaksPanel::method() const {
+  return methodNamed("peaks")
+      .with("count", std::to_string(count_->value()))
+      .with("sensitivity", number(sensitivity_->value()));
 }
 
 void PeaksPanel::measure() {
@@ -70,15 +84,18 @@ void PeaksPanel::clear(const QString& reason) {
 
 void PeaksPanel::showPeaks(const Job& job, const Report& report) {
   peaks_ = peaksIn(report);
-  if (peaks_.empty()) return clear("No peak stands out of the background.");
+  if (peaks_.empty())
+    return clear("No peak stands out of the background. The Pick tool measures any spot, however weak.");
   job_ = job;
   found_ = report.table.value();
   const Table shown = inShownUnits(report, job).table.value();
   std::vector<Index> numbers;
-  std::vector<std::string> angles, amplitudes, bins;
+  std::vector<std::string> errors, angles, amplitudes, widths, bins;
   std::vector<double> frequencies;
   for (const Peak& peak : peaks_) {
     frequencies.push_back(1 / shown.numbers("period")[numbers.size()]);
+    errors.push_back(number(shown.numbers("period_error")[numbers.size()], 2));
+    widths.push_back(number(peak.width, 3));
     numbers.push_back(std::ssize(numbers) + 1);
     angles.push_back(degrees(peak.frequency.angle, 2));
     amplitudes.push_back(number(peak.amplitude));
@@ -93,9 +110,11 @@ void PeaksPanel::showPeaks(const Job& job, const Report& report) {
           {.title = "angle", .unit = "degrees", .cells = angles},
           {.title = "amplitude", .cells = amplitudes},
           {.title = "frequency", .unit = reciprocalUnit(shown.column("period").unit), .cells = frequencies},
-          {.title = "bin", .cells = bins}}};
+          {.title = "bin", .cells = bins},
+          {.title = "width", .unit = "bins", .cells = widths}}};
   if (job.transform().axes.size() > 2)
     listed.columns.insert(listed.columns.begin() + 3, shown.column("elevation"));
+  listed.columns.insert(listed.columns.begin() + 2, {.title = "± 1σ", .cells = errors});
   table_->showTable(listed);
   point([&](Findings& findings) {
     findings.peaks = report.marks;
@@ -125,6 +144,11 @@ std::optional<std::pair<int, int>> PeaksPanel::latticeRows() const {
   return std::nullopt;
 }
 
+ExplainingLattice PeaksPanel::explainingLattice() const {
+  const auto [first, second] = latticeRows().value();
+  return latticeExplaining(peaks_[first], peaks_[second], peaks_);
+}
+
 void PeaksPanel::showChoice() {
   const std::size_t chosen = table_->chosenRows().size();
   const auto pair = latticeRows();
@@ -138,13 +162,18 @@ void PeaksPanel::showChoice() {
   if (!pair)
     return note_->setText(
         "Choose a peak to calibrate by it, or with Ctrl two in different directions for their lattice.");
-  const Lattice lattice = latticeOf(peaks_[pair->first], peaks_[pair->second]);
+  const ExplainingLattice found = explainingLattice();
+  const Lattice lattice = latticeOf(found.first, found.second);
   const std::string unit = shownUnit(*job_, lattice.unit);
   const double factor = unitFactor(lattice.unit, unit).value_or(1);
-  note_->setText(say("Lattice of peaks {} and {}, {:.2f}° apart:\na = {}, b = {}, at {:.2f}°",
-                     pair->first + 1, pair->second + 1, lattice.reciprocalAngle,
-                     quantity(lattice.lengthA * factor, unit), quantity(lattice.lengthB * factor, unit),
-                     lattice.angle));
+  const QString heading = found.cells > 1 ? say("A superlattice of {} cells of peaks {} and {}", found.cells,
+                                                pair->first + 1, pair->second + 1)
+                                          : say("Lattice of peaks {} and {}, {:.2f}° apart", pair->first + 1,
+                                                pair->second + 1, lattice.reciprocalAngle);
+  note_->setText(
+      say("{}:\na = {}, b = {}, at {:.2f}°{}", heading, quantity(lattice.lengthA * factor, unit),
+          quantity(lattice.lengthB * factor, unit), lattice.angle,
+          found.unexplained > 0 ? say("\nStrong peaks that are not on it: {}", found.unexplained) : ""));
 }
 
 void PeaksPanel::addSpots(bool keep) {
@@ -154,9 +183,9 @@ void PeaksPanel::addSpots(bool keep) {
 }
 
 void PeaksPanel::addLattice() {
-  const auto [first, second] = *latticeRows();
+  const ExplainingLattice found = explainingLattice();
   session_.current()->addStep(
-      LatticeStep{{spotAt(peaks_[first], *job_).centre, spotAt(peaks_[second], *job_).centre}, "px"});
+      LatticeStep{{spotAt(found.first, *job_).centre, spotAt(found.second, *job_).centre}, "px"});
 }
 
 void PeaksPanel::calibrate(const std::string& typed) {

@@ -24,7 +24,7 @@ class PeaksPanel : public AnalysisPanel {
   void measure() override;
   void clear(const QString& reason) override;
   void showPeaks(const Job& job, const Report& report);
-  Method method() const { return methodNamed("peaks").with("count", std::to_string(count_->value())); }
+  Method method() const;
   void showChoice();
 
   /// The chosen rows, or all if none is.
@@ -32,6 +32,9 @@ class PeaksPanel : public AnalysisPanel {
 
   /// The first of those rows, and the next that lies in another direction.
   std::optional<std::pair<int, int>> latticeRows() const;
+
+  /// Of those two, made finer where the other peaks need it.
+  ExplainingLattice explainingLattice() const;
 
   void addSpots(bool keep);
   void addLattice();
@@ -42,6 +45,8 @@ class PeaksPanel : public AnalysisPanel {
   Table found_;
   TableView* table_ = new TableView("peaksTable");
   QSpinBox* count_ = named(new QSpinBox, "peakCount", "The most peaks to list");
+  QDoubleSpinBox* sensitivity_ =
+      named(new QDoubleSpinBox, "peakSensitivity", "Above 1 weaker spots are listed, and perhaps noise");
   QLabel* note_ = noteLabel("peaksNote");
   QPushButton* remove_;
   QPushButton* keep_;

@@ -2,9 +2,11 @@
 
 #include <QAction>
 #include <QMenu>
+#include <QScrollArea>
 
 #include "core/engine/line_profile.h"
 #include "core/methods/base/measuring.h"
+#include "ui/model/pointing.h"
 #include "ui/model/view_place.h"
 #include "ui/panels/report_display.h"
 
@@ -12,6 +14,13 @@ namespace fscope::ui {
 
 ProfilePanel::ProfilePanel(Session& session)
     : AnalysisPanel(session, "Measuring the profile"),
+      sector_(new ValueField(
+          "profileSector", "Only this direction: its angle and the full opening, in degrees",
+          [this](const std::string& typed) {
+            if (session_.attempt([&] { methodNamed("profile").with("sector", typed).body().check(); }))
+              sector_->showValue(text(typed));
+            refresh();
+          })),
       csv_(csvButton("profile", [this] { return table(); })),
       figure_(figureButton("profile", plot_)),
       command_(
@@ -22,7 +31,10 @@ ProfilePanel::ProfilePanel(Session& session)
   auto* controls = new QVBoxLayout;
   controls->addLayout(rowOf({kind_, against_}));
   controls->addLayout(rowOf({logarithmicX_, logarithmicY_, nullptr, overlay_}));
-  controls->addWidget(note_, 1);
+  sector_->setPlaceholderText("all, or 90,20");
+  controls->addLayout(rowOf({regions_, nullptr, plainLabel("Sector"), sector_}));
+  controls->addWidget(scrolling(note_), 1);
+  connect(regions_, &QCheckBox::clicked, this, &ProfilePanel::refresh);
   controls->addLayout(rowOf({nullptr, command_, csv_, figure_}));
   arrange(plot_, controls);
   connect(kind_, &QComboBox::activated, this, [this] {
@@ -49,6 +61,13 @@ ProfilePanel::ProfilePanel(Session& session)
   connect(plot_, &CurvePlot::clicked, this, &ProfilePanel::goTo);
 }
 
+Method ProfilePanel::method() const {
+  Method profile = methodNamed("profile").with("angular", kind() == Kind::Angular ? "yes" : "no");
+  if (kind() == Kind::Radial) profile = profile.with("sector", sector_->value().toStdString());
+  if (!regions_->isChecked() || session_.current() == nullptr) return profile;
+  return profile.with("roi", pointedValue(profile.parameters().named("roi"), *session_.current()));
+}
+
 void ProfilePanel::offerOverlays() {
   QMenu& menu = *overlay_->menu();
   menu.clear();
@@ -65,7 +84,7 @@ void ProfilePanel::offerOverlays() {
 
 void ProfilePanel::measure() {
   const Document* document = session_.current();
-  for (QWidget* control : std::initializer_list<QWidget*>{against_, logarithmicX_})
+  for (QWidget* control : std::initializer_list<QWidget*>{against_, logarithmicX_, sector_})
     control->setEnabled(kind() == Kind::Radial);
   overlay_->setEnabled(kind() != Kind::Line && session_.documents().size() > 1);
   if (document == nullptr)
@@ -96,7 +115,9 @@ void ProfilePanel::measureRings(const Document& document) {
         profiles_.clear();
         for (int at = 0; at < names.size(); ++at) profiles_.emplace_back(names[at], reports[at]);
         unit_ = shownUnit(job, reports.front().get<std::string>("unit"));
-        remark_ = measuringText(forMeasuring(job));
+        Report summary = inUnit(reports.front(), unit_);
+        std::erase_if(summary.values, [](const Report::Value& value) { return value.key == "nyquist"; });
+        remark_ = (linesOf(summary) << measuringText(forMeasuring(job))).join('\n');
         draw();
       });
 }

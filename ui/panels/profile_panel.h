@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "ui/panels/analysis_panel.h"
+#include "ui/widgets/value_field.h"
 
 namespace fscope::ui {
 
@@ -34,9 +35,7 @@ class ProfilePanel : public AnalysisPanel {
   void goTo(int index);
   Table table() const;
   Kind kind() const { return static_cast<Kind>(kind_->currentIndex()); }
-  Method method() const {
-    return methodNamed("profile").with("angular", kind() == Kind::Angular ? "yes" : "no");
-  }
+  Method method() const;
 
   std::set<int> overlaid_;                            ///< Documents' ids.
   std::vector<std::pair<QString, Report>> profiles_;  ///< The current file's first.
@@ -52,6 +51,9 @@ class ProfilePanel : public AnalysisPanel {
   QCheckBox* logarithmicY_ = named(new QCheckBox("Log y"), "profileLogY");
   QPushButton* overlay_ =
       named(new QPushButton("Overlay"), "profileOverlay", "Add the profiles of other open files");
+  QCheckBox* regions_ = named(new QCheckBox("Named regions"), "profileRegions",
+                              "Average over the boxes of the Named region tool");
+  ValueField* sector_;
   QLabel* note_ = noteLabel("profileNote");
   QPushButton* csv_;
   QPushButton* figure_;

@@ -27,12 +27,17 @@ Report inUnit(Report report, const std::string& shown) {
   for (Column& column : report.table ? std::span(report.table->columns) : std::span<Column>()) {
     if (auto* cells = std::get_if<std::vector<double>>(&column.cells)) convert(column.unit, *cells);
   }
+  for (Report::Map& map : report.maps) {
+    if (map.unit != own || factor == 1) continue;
+    map.unit = shown;
+    map.values = map.values.cropped({});
+    for (float& value : map.values.values<float>()) value *= static_cast<float>(factor);
+  }
   return report;
 }
 
-Chart chartOf(const Report& report) {
+Chart chartOf(const Report& report, const Report::Curve& curve) {
   const Table& table = report.table.value();
-  const Report::Curve& curve = report.curve.value();
   const std::vector<double>& x = table.numbers(curve.x);
   Chart chart{.xLabel = titleOf(table.column(curve.x)),
               .yLabel = titleOf(table.column(curve.ys.front())),
@@ -54,7 +59,14 @@ QStringList linesOf(const Report& report) {
     if (value.title.empty()) continue;
     const auto* single = std::get_if<double>(&value.data);
     const bool isMissing = std::holds_alternative<std::monostate>(value.data);
-    const std::string shown = isMissing ? "not found" : single != nullptr ? number(*single) : value.text();
+    std::string shown = isMissing ? "not found" : single != nullptr ? number(*single) : value.text();
+    if (const auto* list = std::get_if<std::vector<double>>(&value.data);
+        list != nullptr && !value.components.empty()) {
+      shown.clear();
+      for (std::size_t at = 0; at < list->size(); ++at)
+        shown += fmt::format("{}{} {}", at > 0 ? ", " : "", value.components[at],
+                             number((*list)[at], value.unit.empty() ? 2 : 5));
+    }
     lines << say("{}: {} {}", capitalised(value.title), shown,
                  isMissing || value.unit == "B" ? "" : unitName(value.unit))
                  .trimmed();

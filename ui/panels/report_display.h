@@ -14,8 +14,10 @@ Report inUnit(Report report, const std::string& shown);
 /// The same in the unit that the window uses for the job.
 Report inShownUnits(Report report, const Job& job);
 
+Chart chartOf(const Report& report, const Report::Curve& curve);
+
 /// It must have a curve.
-Chart chartOf(const Report& report);
+inline Chart chartOf(const Report& report) { return chartOf(report, report.curve.value()); }
 
 /// Its summary, the values that have a title, and its notices.
 QStringList linesOf(const Report& report);

@@ -12,6 +12,7 @@
 #include <optional>
 #include <vector>
 
+#include "ui/model/overlay.h"
 #include "ui/plots/plane.h"
 
 namespace fscope::ui {
@@ -88,6 +89,9 @@ struct Scene {
   Shading shading;
   Raster picture;
   Raster veil;  ///< The masks, over a spectrum.
+  /// A map over an image. The colour bar is then for that.
+  std::shared_ptr<const Overlay> overlay;
+  double overlayOpacity = 1;
   /// Those of the picture's cells, where they are drawn as a curve, or are few enough to be written.
   std::vector<double> values;
   std::vector<Mark> marks;

@@ -94,9 +94,10 @@ class ScenePainter::Parts {
     painter.setPen(ink_.text);
     painter.drawText(frame.adjusted(8, 4, -8, -4), Qt::AlignCenter | Qt::TextWordWrap, scene.message);
     if (showsColourBar(scene) && !scene.picture.image.isNull()) {
+      const Shading& shading = scene.overlay ? scene.overlay->shading : scene.shading;
       const ColourTicks ticks =
-          colourTicksOf(scene.shading.range, scene.shading.logarithmic, std::min(10, frame.height() / 36));
-      paintColourBar(painter, frame, scene.shading, ticks, ink_.text);
+          colourTicksOf(shading.range, shading.logarithmic, std::min(10, frame.height() / 36));
+      paintColourBar(painter, frame, shading, ticks, ink_.text);
       if (!ticks.common.isEmpty()) {
         right = std::min(frame.right() + 5, right - painter.fontMetrics().horizontalAdvance(ticks.common));
         painter.drawText(right, frame.top() - painter.fontMetrics().descent() - 3, ticks.common);

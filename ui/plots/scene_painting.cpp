@@ -50,6 +50,13 @@ void paintPicture(QPainter& painter, const Scene& scene, const Framing& framing,
     if (!isCovered) painter.fillRect(framing.frame(), blank);
     paintRaster(painter, scene.picture, framing, scene.plane.layer != Layer::Spectrum);
   }
+  if (scene.overlay) {
+    const QTransform toShares = QTransform::fromScale(1 / static_cast<double>(scene.plane.column.length),
+                                                      1 / static_cast<double>(scene.plane.row.length));
+    painter.setOpacity(scene.overlayOpacity);
+    paintRaster(painter, {scene.overlay->image, toShares.mapRect(scene.overlay->box().translated(0.5, 0.5))},
+                framing, true);
+  }
   painter.setOpacity(scene.plane.isCurve() ? 0.3 : 1);
   paintRaster(painter, scene.veil, framing, false);
 }

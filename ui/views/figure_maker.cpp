@@ -105,7 +105,7 @@ FigureMaker::FigureMaker(Session& session, const Pane& pane) : session_(&session
   Source source{job, view, {pane.role(), pane.scene(), {document, {.layer = pane.scene().plane.layer}}}};
   Scene& scene = source.main.scene;
   scene.leaderRoom = scene.leaderRoom.value_or(pane.room());
-  scene.title = titleOf(job, view, pane.role(), scene.plane);
+  scene.title = scene.overlay ? scene.overlay->title() : titleOf(job, view, pane.role(), scene.plane);
   if (!isSpectral(pane.role()) && !scene.plane.isCurve() && !scene.plane.camera) {
     source.inset = {Role::Spectrum,
                     {.plane = planeOf(job, view, Role::Spectrum, pane.cut()),

@@ -93,6 +93,17 @@ void addProfilePlace(const Findings& findings, const SpectrumMap& map, const Pla
   }
 }
 
+/// Those of the image, or with a map those of the spectrum.
+void addOutlines(const Job& job, const Findings& findings, const SpectrumMap* map, std::vector<Mark>& marks) {
+  for (const Report::Outline& outline : findings.outlines) {
+    if (outline.isInSpectrum != (map != nullptr)) continue;
+    QPolygonF points;
+    for (const auto& [y, x] : outline.points)
+      points << (map != nullptr ? map->pointOf(job.binsOf({y, x}, "px")) : QPointF(x, y));
+    marks.emplace_back(Mark{.colour = findingColour}).path.addPolygon(points);
+  }
+}
+
 void addCrosshair(const Document& document, const Plane& plane, std::vector<Mark>& marks) {
   const std::vector<Index> place = placeIn(document.job(), document.view(), plane.layer);
   const QPointF point(static_cast<double>(place[plane.column.axis]),
@@ -116,6 +127,8 @@ std::vector<Mark> marksOf(const Document& document, Role role, const Plane& plan
   if (!plane.camera) {
     if (document.view().orthogonal) addCrosshair(document, plane, marks);
     if (role == Role::Image) addRegion(job, plane, marks);
+    if (role == Role::Image && showsLastAxes(job, plane))
+      addOutlines(job, document.findings(), nullptr, marks);
     if (!isSpectral(role)) addProbeMarks(document, role, plane, marks);
   }
   if (role != Role::Spectrum) return marks;
@@ -136,6 +149,9 @@ std::vector<Mark> marksOf(const Document& document, Role role, const Plane& plan
                 marks);
     }
     addProfilePlace(document.findings(), map, plane, marks);
+    if (showsLastAxes(job, plane) && job.transform().transforms(plane.row.axis) &&
+        job.transform().transforms(plane.column.axis))
+      addOutlines(job, document.findings(), &map, marks);
   } catch (const Error&) {
     return marks;  // Findings from before an edit may not suit the job. Their panel is about to replace them.
   }
@@ -160,6 +176,11 @@ void addSpot(const Job& job, const Plane& plane, const std::vector<double>& cycl
     marks.push_back(mark);
     mark.label.clear();
   }
+}
+
+bool showsLastAxes(const Job& job, const Plane& plane) {
+  return !plane.camera && !plane.isCurve() && plane.row.axis == job.data().rank() - 2 &&
+         plane.column.axis == job.data().rank() - 1;
 }
 
 bool cutsRegion(const Job& job, const Plane& plane) {

@@ -18,6 +18,9 @@ std::vector<Mark> marksOf(const Document& document, Role role, const Plane& plan
 void addSpot(const Job& job, const Plane& plane, const std::vector<double>& cycles, const Mark& look,
              std::vector<Mark>& marks);
 
+/// Whether a plane lies along y and x, as a report's maps and outlines do.
+bool showsLastAxes(const Job& job, const Plane& plane);
+
 /// Whether a plane of the image passes through the job's region.
 bool cutsRegion(const Job& job, const Plane& plane);
 

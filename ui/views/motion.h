@@ -21,7 +21,7 @@ struct Motion {
 
 Press pressOn(const Pane& pane, QPointF pixel);
 
-/// Draws a ruler or a named region with its tool, or takes hold of one.
+/// Draws a ruler or a named region with its tool, or takes hold of one, or of a picked spot.
 std::optional<Motion> probeMotion(Session& session, const Pane& pane, QPointF pixel);
 
 /// Measures the spot or the pixel that is there. It throws with a reason for the user.

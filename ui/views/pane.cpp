@@ -46,7 +46,11 @@ void Pane::describe(Scene& scene, const Document& document) const {
   const ViewState& view = document.view();
   scene.viewport = view.*viewportOf(job, view, role_);
   scene.leaderRoom = leader_ != nullptr ? std::optional(leader_->room()) : std::nullopt;
-  scene.title = titleOf(job, view, role_, scene.plane);
+  scene.overlay = role_ == Role::Image && showsLastAxes(job, scene.plane) && cutsRegion(job, scene.plane)
+                      ? document.findings().overlay
+                      : nullptr;
+  scene.overlayOpacity = scene.overlay ? document.findings().overlayOpacity : 1;
+  scene.title = scene.overlay ? scene.overlay->title() : titleOf(job, view, role_, scene.plane);
   if (session_.isSideBySide()) scene.title = say("{}: {}", document.origin().name, scene.title);
   scene.isHighlighted = session_.isSideBySide() && &document == session_.current();
   scene.caption = captionOf(job, scene.plane);

@@ -71,7 +71,8 @@ std::function<QString(Engine&, const Progress&)> readerAt(const Pane& pane, QPoi
                  number(partOf(*cell, pane.scene().shading.part, pane.made()->picture.scale), 6));
     return [line = parts.join("    ")](Engine&, const Progress&) { return line; };
   }
-  return [plane, pointed, job = pane.document()->job(), view = pane.document()->view()](
+  const QString mapped = pane.scene().overlay ? pane.scene().overlay->readoutAt(point) : QString();
+  return [plane, pointed, mapped, job = pane.document()->job(), view = pane.document()->view()](
              Engine& engine, const Progress& progress) {
     // A projection shows the largest sample along its axis, so that is the one to read out.
     std::vector<std::vector<Index>> samples(
@@ -82,7 +83,8 @@ std::function<QString(Engine&, const Progress&)> readerAt(const Pane& pane, QPoi
     const bool bySize = plane.layer == Layer::Spectrum || job.isComplex(plane.layer);
     const auto largest = std::ranges::max_element(
         values, {}, [&](std::complex<double> value) { return bySize ? std::abs(value) : value.real(); });
-    return readoutOf(job, view, plane.layer, samples[largest - values.begin()], *largest);
+    return readoutOf(job, view, plane.layer, samples[largest - values.begin()], *largest) +
+           (mapped.isEmpty() ? "" : "    " + mapped);
   };
 }
 

@@ -183,10 +183,9 @@ void addAnalyseMenu(MainWindow& window, Commands& commands) {
     if (aim == MethodInfo::Aim::MakeImage) addAutocorrelation(session, commands, menu);
     addMethods(window, commands, menu, aim);
   }
-  addHeading(menu, "Presets");
-  addPresets(window, commands, menu);
-  addHeading(menu, "Prepare");
-  addPreparations(session, commands, menu);
+  menu.addSeparator();
+  addPresets(window, commands, *menu.addMenu("&Presets"));
+  addPreparations(session, commands, *menu.addMenu("Pr&epare"));
 }
 
 }  // namespace fscope::ui

@@ -36,14 +36,16 @@ QWidget* makeWelcomePage(Session& session, QAction& open) {
   addLine("Or try an example")->setForegroundRole(QPalette::PlaceholderText);
   auto* grid = new QGridLayout;
   grid->setHorizontalSpacing(12);
+  const auto rows = static_cast<int>(examples().size() + 1) / 2;
   for (const Example& example : examples()) {
-    const int row = grid->rowCount();
+    const auto index = static_cast<int>(&example - examples().data());
+    const int row = index % rows, first = 1 + 2 * (index / rows);
     grid->addWidget(pushButton(text(example.title), say("welcome-{}", example.name), {},
                                [&session, &example] { session.opener().openExample(example.name); }),
-                    row, 1);
-    grid->addWidget(plainLabel(text(example.description)), row, 2);
+                    row, first);
+    grid->addWidget(plainLabel(text(example.description)), row, first + 1);
   }
-  for (const int margin : {0, 3}) grid->setColumnStretch(margin, 1);
+  for (const int margin : {0, 5}) grid->setColumnStretch(margin, 1);
   column->addLayout(grid);
   column->addStretch(3);
   return scrolling(page);

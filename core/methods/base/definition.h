@@ -18,6 +18,12 @@ namespace fscope {
 
 using Work = std::function<Report(Workbench&)>;
 
+inline Report runPlanned(Lab& lab, const Job& job, const Demand& demand, const Work& work) {
+  Report report;
+  lab.run(demand, {.provisional = job.provisional}, [&](Workbench& bench) { report = work(bench); });
+  return report;
+}
+
 template <class Kind>
 class MethodBody final : public Method::Body {
  public:
@@ -33,11 +39,7 @@ class MethodBody final : public Method::Body {
       return kind_.run(lab, inputs);
     } else {
       Demand demand;
-      const Work work = kind_.plan(inputs, demand);
-      Report report;
-      lab.run(demand, {.provisional = inputs.job->provisional},
-              [&](Workbench& bench) { report = work(bench); });
-      return report;
+      return runPlanned(lab, *inputs.job, demand, kind_.plan(inputs, demand));
     }
   }
 

@@ -25,6 +25,10 @@ class Lab {
   /// again.
   virtual Schedule run(const Demand& demand, const RunPolicy& policy,
                        const std::function<void(Workbench&)>& work) = 0;
+
+  /// Between runs that have nothing in common but their arrays. Outside a window, what one has kept would
+  /// only add to the memory of the next.
+  virtual void tidy() = 0;
 };
 
 }  // namespace fscope

@@ -1,5 +1,6 @@
 #include "core/methods/base/measuring.h"
 
+#include <numbers>
 #include "core/data/statistics.h"
 
 namespace fscope {
@@ -45,6 +46,32 @@ void placeLike(Array& result, const Array& source) {
   result.placement = source.placement;
 }
 
+void placeOnRegion(Array& result, const Job& job, int axes) {
+  const int shared = std::min({axes, result.rank(), job.data().rank()});
+  result.calibration.assign(result.rank() - shared, {.kind = AxisKind::Frames});
+  result.calibration.insert(result.calibration.end(), job.calibration().end() - shared,
+                            job.calibration().end());
+  if (shared == result.rank()) result.placement = placementOfRegion(job.data(), job.transform().region);
+}
+
+double spectraAveragedBy(const Transform& transform) {
+  Index count = 1;
+  for (int axis = 0; axis < std::ssize(transform.region); ++axis) {
+    const Index length = transform.region[axis].length();
+    if (transform.transforms(axis) && transform.tile > 0)
+      count *= (length - transform.tile) / (transform.tile / 2) + 1;
+    if (!transform.transforms(axis) && transform.averagesFrames) count *= length;
+  }
+  return static_cast<double>(count);
+}
+
+void requireLastAxesOf(const Array& data, const Array& other, std::string_view name) {
+  if (other.rank() > data.rank() ||
+      !std::equal(other.shape().rbegin(), other.shape().rend(), data.shape().rbegin()))
+    fail("the {} is {} and the data are {}; it must have the shape of their last axes", name,
+         formatShape(other.shape()), formatShape(data.shape()));
+}
+
 void expectTransforms(Demand& demand, const Shape& shape, double count) {
   constexpr double secondsPerSample = 1e-8;
   demand.takesAbout(secondsPerSample * static_cast<double>(elementCount(shape)) * count);
@@ -56,6 +83,24 @@ Report reportOn(const Job& job, const std::string& unit) {
   report.values.push_back({.key = "unit", .data = unit});
   report.values.push_back({.key = "frequency_unit", .data = "1/" + unit});
   return report;
+}
+
+Report::Outline ellipseOutline(bool isInSpectrum, std::array<double, 2> centre, std::array<double, 2> radii) {
+  constexpr int sides = 96;
+  Report::Outline outline{isInSpectrum};
+  for (int corner = 0; corner <= sides; ++corner) {
+    const double angle = 2 * std::numbers::pi * corner / sides;
+    outline.points.push_back(
+        {centre[0] + radii[0] * std::sin(angle), centre[1] + radii[1] * std::cos(angle)});
+  }
+  return outline;
+}
+
+double interpolated(const std::vector<double>& places, const std::vector<double>& values, double place) {
+  const auto next = std::ranges::upper_bound(places, place) - places.begin();
+  if (next == 0 || next == std::ssize(places)) return next == 0 ? values.front() : values.back();
+  return std::lerp(values[next - 1], values[next],
+                   (place - places[next - 1]) / (places[next] - places[next - 1]));
 }
 
 std::vector<std::string> axisNamesOf(const Job& job) {

@@ -20,11 +20,26 @@ Precision precisionWith(const Job& job, const Array& other);
 /// Gives a result on the grid of `source` its calibration and its place.
 void placeLike(Array& result, const Array& source);
 
+/// The same for a result whose last axes are the last ones of the job's region.
+void placeOnRegion(Array& result, const Job& job, int axes = maxAxes);
+
+/// How many tiles and frames a spectrum is the mean of, for each frame that it still has.
+double spectraAveragedBy(const Transform& transform);
+
+/// Throws unless the other array has the shape of the data's last axes.
+void requireLastAxesOf(const Array& data, const Array& other, std::string_view name);
+
 /// Tells the choice of device about so many transforms of that shape.
 void expectTransforms(Demand& demand, const Shape& shape, double count);
 
 /// A report that has the job's notices, its axes, and the unit of its lengths if it is given one.
 Report reportOn(const Job& job, const std::string& unit = {});
+
+/// Its centre and radii are y, x.
+Report::Outline ellipseOutline(bool isInSpectrum, std::array<double, 2> centre, std::array<double, 2> radii);
+
+/// The value at `place` of a curve through rising `places`, which is straight between them and level beyond.
+double interpolated(const std::vector<double>& places, const std::vector<double>& values, double place);
 
 /// "y", "x" and so on, for each transformed axis.
 std::vector<std::string> axisNamesOf(const Job& job);

@@ -38,15 +38,19 @@ Recipe pairRecipe(const Job& job, const Array& other, Trend trend, WindowKind wi
       .add(WindowStep{window});
 }
 
+Job otherJob(const Job& job, const Array& other, const Region& region) {
+  return {other, region.empty() ? job.recipe() : Recipe(job.recipe()).add(RegionStep{region})};
+}
+
 }  // namespace
 
 SpectrumPair::SpectrumPair(Demand& demand, const Job& original, const Array& other, Trend trend,
-                           WindowKind window)
+                           WindowKind window, const Region& otherRegion)
     : job(original.with(pairRecipe(original, other, trend, window))),
       first(demand, job.data(), job.transform()),
-      second(demand, other, Job(other, job.recipe()).transform()) {
+      second(demand, other, otherJob(job, other, otherRegion).transform()) {
   requireVariation(job);
-  requireVariation(Job(other, job.recipe()), "the second array is");
+  requireVariation(otherJob(job, other, otherRegion), "the second array is");
 }
 
 }  // namespace fscope

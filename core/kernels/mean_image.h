@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/kernels/base/block.h"
+#include "core/kernels/base/samples.h"
+
+namespace fscope {
+
+/// Writes (the mean of all frames - level) scale, and adds that up.
+template <class Value>
+struct MeanPlane {
+  Samples source;
+  std::array<int, 2> frames;  ///< Along the first two of four axes.
+  double level;
+  double scale;
+  int fade;  ///< So many samples at each edge fall to 0 along a cosine.
+  Block<Value> target;
+  Sums sums;
+
+  Domain domain() const { return {target.grid.extents, 4 * Index{frames[0]} * frames[1]}; }
+
+  HOST_DEVICE double fadeAt(int index, int length) const {
+    const int inside = lesser(index, length - 1 - index);
+    return inside >= fade - 1 ? 1 : 0.5 - 0.5 * std::cos(pi<double> * inside / (fade - 1));
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    Value* out = target.row(row);
+    const double factor = scale * fadeAt(row[2], target.grid.extents[2]) / frames[0] / frames[1];
+    double total = 0;
+    xs.each([&](int x) {
+      double sum = 0;
+      for (int t = 0; t < frames[0]; ++t) {
+        for (int z = 0; z < frames[1]; ++z) sum += source.at<double>({t, z, row[2], x}) - level;
+      }
+      sum *= factor * fadeAt(x, target.length());
+      out[x] = makeValue<Value>(sum);
+      total += sum;
+    });
+    xs.add(0, total);
+  }
+};
+
+FSCOPE_KERNEL_OVER_VALUES(MeanPlane);
+
+}  // namespace fscope

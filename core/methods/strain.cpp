@@ -1,0 +1,318 @@
+#include "core/methods/base/definition.h"
+#include "core/methods/base/mean_image.h"
+#include "core/methods/base/measuring.h"
+#include "core/methods/base/side_band.h"
+#include "core/parameters/typed_values.h"
+
+namespace fscope {
+namespace {
+
+using Spots = std::array<SideBand, 2>;
+
+/// Of the angle between two spots.
+double sineBetween(const std::vector<double>& one, const std::vector<double>& other) {
+  return std::abs(one[0] * other[1] - one[1] * other[0]) / std::hypot(one[0], one[1]) /
+         std::hypot(other[0], other[1]);
+}
+
+/// From the phase gradients of LatticeWaves to e_xx, e_xy, e_yx and e_yy: u = -G⁻¹P / 2π.
+std::array<double, 16> strainMixture(const Spots& spots, const std::vector<double>& spacing) {
+  const std::vector<double> g = spots[0].cyclesPerSample(), h = spots[1].cyclesPerSample();
+  const double factor = -1 / (2 * pi<double> * (g[1] * h[0] - g[0] * h[1]));
+  const double inverse[2][2] = {{h[0], -g[0]}, {-h[1], g[1]}};
+  std::array<double, 16> mixture{};
+  for (int i = 0; i < 2; ++i) {
+    for (int j = 0; j < 2; ++j) {
+      for (int wave = 0; wave < 2; ++wave)
+        mixture[4 * (2 * i + j) + 2 * wave + j] = factor * inverse[i][wave] * spacing[1 - i] / spacing[1 - j];
+    }
+  }
+  return mixture;
+}
+
+/// The memory and the passes of a geometric phase analysis.
+class PhaseAnalysis {
+ public:
+  /// The means of what MixGradients lists, and their deviations.
+  struct Statistics {
+    std::vector<double> mean, deviation;
+  };
+
+  PhaseAnalysis(Demand& demand, const Job& job, Index planeSamples)
+      : image(demand, job),
+        grid_(demand, {image.rows(), image.columns()}, {0, 1}, image.precision(), false),
+        spectrum_(grid_.reserve(demand)),
+        waves_{grid_.reserve(demand), grid_.reserve(demand)},
+        planes_(demand.buffer<std::byte>(planeSamples * sampleBytes(floatingType(image.precision(), false)))),
+        sums_(demand.buffer<double>(12)) {}
+
+  /// Moves the spots until the phases are level over the reference.
+  void refine(Workbench& bench, Spots& spots, const Region& reference) const {
+    image.fillFaded(bench, grid_.geometry(), bench[spectrum_], 0);
+    grid_.forward(bench, bench[spectrum_]);
+    std::array<double, 16> unmixed{};
+    for (std::size_t index = 0; index < 4; ++index) unmixed[5 * index] = 1;
+    for (int round = 0; round < 8; ++round) {
+      for (const int wave : {0, 1}) spots[wave].take(bench, grid_, bench[spectrum_], bench[waves_[wave]], 2);
+      const std::vector<double> gradients = over(bench, spots, unmixed, reference).mean;
+      double largest = 0;
+      for (int index = 0; index < 4; ++index) {
+        const int axis = 1 - index % 2;
+        const double move = gradients[index] / (2 * pi<double>)*(axis == 0 ? image.rows() : image.columns());
+        spots[index / 2].bins[axis] += move;
+        largest = std::max(largest, std::abs(move) / spots[index / 2].widths()[axis]);
+      }
+      if (largest < 0.005) return;
+    }
+  }
+
+  /// `box` counts from the image's corner.
+  Statistics over(Workbench& bench, const Spots& spots, const std::array<double, 16>& mixture,
+                  const Region& box) const {
+    const auto rows = static_cast<int>(box[0].length()), columns = static_cast<int>(box[1].length());
+    const std::vector<double> sums = visitPrecision(image.precision(), [&]<class Real>(Real) {
+      return bench.sum(
+          MixGradients<Real>{lattice<Real>(bench, spots), mixture, static_cast<int>(box[0].begin),
+                             static_cast<int>(box[1].begin), rows, columns, 1, nullptr, 0},
+          sums_, 12);
+    });
+    Statistics statistics;
+    for (int kind = 0; kind < 6; ++kind) {
+      statistics.mean.push_back(sums[kind] / rows / columns);
+      statistics.deviation.push_back(
+          std::sqrt(std::max(0.0, sums[6 + kind] / rows / columns - power(statistics.mean.back()))));
+    }
+    return statistics;
+  }
+
+  /// The strains, and after them the magnitudes, at every `stride`th sample from `first` on.
+  Array planes(Workbench& bench, const Spots& spots, const Shape& shape, int first, int stride) const {
+    Array result(shape, floatingType(image.precision(), false));
+    visitPrecision(image.precision(), [&]<class Real>(Real) {
+      bench.run(MixGradients<Real>{lattice<Real>(bench, spots),
+                                   strainMixture(spots, image.metric().spacing),
+                                   first,
+                                   first,
+                                   static_cast<int>(shape[1]),
+                                   static_cast<int>(shape[2]),
+                                   stride,
+                                   reinterpret_cast<Real*>(bench[planes_]),
+                                   static_cast<int>(shape[0]),
+                                   {bench[sums_], 12}});
+    });
+    bench.download(result.data(), bench[planes_], result.bytes());
+    return result;
+  }
+
+  MeanImage image;
+
+ private:
+  template <class Real>
+  LatticeWaves<Real> lattice(Workbench& bench, const Spots& spots) const {
+    LatticeWaves<Real> result{{}, image.rows(), image.columns()};
+    for (int index = 0; index < 4; ++index) {
+      result.waves[index / 2] = reinterpret_cast<const Complex<Real>*>(bench[waves_[index / 2]]);
+      result.turns[index] = unitPhasor(-spots[index / 2].cyclesPerSample()[1 - index % 2]);
+    }
+    return result;
+  }
+
+  WorkGrid grid_;
+  WorkGrid::Buffer spectrum_;
+  std::array<WorkGrid::Buffer, 2> waves_;
+  WorkGrid::Buffer planes_;
+  Demand::Piece<double> sums_;
+};
+
+/// `planes` are the four strains and the two magnitudes. A value is trusted where both waves have half of
+/// their magnitude in the reference, and `margins` cells from the borders, where the opposite side comes in.
+std::vector<Report::Map> strainMaps(const Array& planes, const std::vector<double>& reference,
+                                    const Thinning& thinning, std::array<double, 2> margins) {
+  const Index cells = Index{thinning.rows} * thinning.columns;
+  const std::span<const float> values = planes.values<float>();
+  const auto planeOf = [&](const auto& valueAt) {
+    Array plane({thinning.rows, thinning.columns}, SampleType::Float32);
+    for (Index cell = 0; cell < cells; ++cell)
+      plane.values<float>()[cell] = static_cast<float>(valueAt(cell));
+    return plane;
+  };
+  const Array trust = planeOf([&](Index cell) {
+    const Index y = cell / thinning.columns, x = cell % thinning.columns;
+    const double inside = std::min(static_cast<double>(std::min(y, thinning.rows - 1 - y)) / margins[0],
+                                   static_cast<double>(std::min(x, thinning.columns - 1 - x)) / margins[1]);
+    const double strength =
+        std::min(values[4 * cells + cell] / reference[4], values[5 * cells + cell] / reference[5]);
+    return std::clamp(std::min(4 * strength - 1, 2 * inside - 1), 0.0, 1.0);
+  });
+  std::vector<Report::Map> maps;
+  const auto add = [&](const char* title, const char* unit, int one, int other, double share,
+                       double otherShare) {
+    const Array plane = planeOf([&](Index cell) {
+      return share * values[one * cells + cell] + otherShare * values[other * cells + cell];
+    });
+    maps.push_back({title, unit, Report::Map::Kind::Signed, plane, trust, thinning.box});
+  };
+  int index = 0;
+  for (const char* title : {"Strain xx", "Strain xy", "Strain yx", "Strain yy"})
+    add(title, "%", index++, 0, 100, 0);
+  add("Rotation", "°", 1, 2, 90 / pi<double>, -90 / pi<double>);
+  add("Dilatation", "%", 0, 3, 100, 100);
+  return maps;
+}
+
+struct Strain {
+  static constexpr MethodInfo info{
+      .about = {"strain", "Strain", "Maps of e_xx, e_xy, e_yx and e_yy, by geometric phase analysis"},
+      .example = "strain lattice.dm4 --at 0,52 --at 49,0 --reference 300:420,30:150 -o strain.tif",
+      .takes = MethodInfo::Takes::Signal,
+      .stepFlags = "--roi",
+      .image = "strain",
+      .sample = "strained"};
+
+  std::vector<std::vector<double>> at;
+  Region reference;
+  std::optional<double> sigma;
+
+  void parameters(Parameters& declare) {
+    declare("at", at,
+            {.label = "Spots",
+             .unit = "bins",
+             .range = {-maxAxisLength, maxAxisLength},
+             .none = "strongest",
+             .help = "Two spots in different directions, as signed bins KY,KX",
+             .pointed = Spec::Pointed::Spots});
+    declare("reference", reference,
+            {.none = "middle",
+             .help = "The box of the whole image that counts as unstrained",
+             .example = "30:110,40:200",
+             .pointed = Spec::Pointed::Box});
+    declare(
+        "sigma", sigma,
+        {.unit = "bins",
+         .range = {0.5, maxAxisLength},
+         .none = "",
+         .help = "Of the Gaussians. Wider is sharper and noisier. Default: a sixth of the shorter vector"});
+  }
+
+  void check() const {
+    require(at.empty() || (at.size() == 2 && at[0].size() == 2 && at[1].size() == 2),
+            "strain takes two spots, each as --at KY,KX");
+    require(reference.empty() || reference.size() == 2, "the reference is a box Y0:Y1,X0:X1");
+  }
+
+  Spots spotsOf(Lab& lab, const Job& job) const {
+    std::vector<std::vector<double>> bins = at;
+    if (bins.empty()) {
+      const std::vector<Peak> peaks = strongestSpots(lab, job, 12);
+      const auto second = std::ranges::find_if(peaks, [&](const Peak& peak) {
+        return sineBetween(peak.frequency.cycles, peaks[0].frequency.cycles) > 0.4;
+      });
+      if (second == peaks.end())
+        fail("the spots all lie in one direction, and strain takes two; name a weaker one too (--at twice)");
+      bins = {peaks[0].frequency.bin, second->frequency.bin};
+    }
+    Spots spots{SideBand(job, bins[0]), SideBand(job, bins[1])};
+    requireTwoDirections(job, spots);
+    const double shorter = std::min(spots[0].frequency(), spots[1].frequency());
+    for (SideBand& spot : spots) sigma ? spot.setWidthInBins(*sigma, false) : spot.setWidth(shorter / 6);
+    return spots;
+  }
+
+  static void requireTwoDirections(const Job& job, const Spots& spots) {
+    if (!(sineBetween(job.frequencyOfBin(spots[0].bins).cycles, job.frequencyOfBin(spots[1].bins).cycles) >
+          0.1))
+      fail("the two spots lie on one line through zero frequency; choose two in different directions");
+  }
+
+  /// From the region's corner.
+  Region referenceIn(const Region& region) const {
+    Region box(region.end() - 2, region.end());
+    for (const int axis : {0, 1}) {
+      const Range whole = box[axis];
+      box[axis] = reference.empty()
+                      ? Range{whole.length() / 4, whole.length() - whole.length() / 4}
+                      : Range{reference[axis].begin - whole.begin, reference[axis].end - whole.begin};
+      if (box[axis].begin < 0 || box[axis].end > whole.length() || box[axis].length() < 1)
+        fail("the reference {} is empty or lies outside the image; choose a box within {}",
+             formatRegion(reference), formatRegion({region.end() - 2, region.end()}));
+    }
+    return box;
+  }
+
+  void describe(Report& report, const Job& job, const Spots& spots,
+                const PhaseAnalysis::Statistics& unstrained) const {
+    std::vector<double> periods;
+    for (const SideBand& spot : spots) {
+      periods.push_back(1 / spot.frequency());
+      report.outlines.push_back(spot.outline());
+    }
+    report.values.push_back({.key = "vectors", .data = std::vector{spots[0].bins, spots[1].bins}});
+    report.values.push_back({"first_spot", "first spot", "bins", spots[0].bins, axisNamesOf(job)});
+    report.values.push_back({"second_spot", "second spot", "bins", spots[1].bins, axisNamesOf(job)});
+    report.values.push_back(
+        {"periods", "period", report.get<std::string>("unit"), periods, {"first", "second"}});
+    report.values.push_back({"reference_std",
+                             "scatter in the reference",
+                             "",
+                             std::vector(unstrained.deviation.begin(), unstrained.deviation.begin() + 4),
+                             {"xx", "xy", "yx", "yy"}});
+    if (reference.empty())
+      report.notices.emplace_back("the middle of the image counts as unstrained; name a reference to choose");
+    // The magnitude of noise varies by 0.52 of its mean.
+    if (std::max(unstrained.deviation[4] / unstrained.mean[4], unstrained.deviation[5] / unstrained.mean[5]) >
+        0.35)
+      report.notices.emplace_back(
+          "the lattice is weak or broken in the reference, so the strain is unsure; choose a box where it is "
+          "clear");
+  }
+
+  Report run(Lab& lab, const MethodInputs& inputs) const {
+    const Job job = MeanImage::jobFor(*inputs.job, 8);
+    const Region box = referenceIn(job.transform().region);
+    const Spots start = spotsOf(lab, job);
+    const Thinning thinning(job.transform().region);
+    const Shape& signal = job.transform().signalShape;
+    const Shape shape{4, signal.end()[-2], signal.back()}, mapShape{6, thinning.rows, thinning.columns};
+
+    Demand demand;
+    const PhaseAnalysis analysis(
+        demand, job,
+        std::max(inputs.wantsImage ? elementCount(shape) : 1, inputs.wantsMaps ? elementCount(mapShape) : 1));
+    if (inputs.wantsImage)
+      demand.output(elementCount(shape) * sampleBytes(floatingType(job.transform().precision, false)));
+    expectTransforms(demand, shape, 6);
+    Spots spots = start;
+    Report result = runPlanned(lab, job, demand, [&](Workbench& bench) {
+      spots = start;
+      analysis.refine(bench, spots, box);
+      requireTwoDirections(job, spots);
+      const auto unstrained =
+          analysis.over(bench, spots, strainMixture(spots, analysis.image.metric().spacing), box);
+      Report report = analysis.image.report();
+      describe(report, job, spots, unstrained);
+      if (inputs.wantsMaps) {
+        const auto margin = [&](int axis) {
+          return static_cast<double>(shape[1 + axis]) / (2 * spots[0].widths()[axis] * thinning.stride);
+        };
+        report.maps = strainMaps(analysis.planes(bench, spots, mapShape, thinning.first, thinning.stride)
+                                     .converted(SampleType::Float32),
+                                 unstrained.mean, thinning, {margin(0), margin(1)});
+      }
+      if (!inputs.wantsImage) return report;
+      report.image = analysis.planes(bench, spots, shape, 0, 1);
+      placeOnRegion(report.image, job, 2);
+      return report;
+    });
+    for (const SideBand& spot : spots) {
+      if (const auto doubt = at.empty() ? std::nullopt : spot.doubt(lab, job))
+        result.notices.push_back(*doubt);
+    }
+    return result;
+  }
+};
+
+}  // namespace
+
+Method strainMethod() { return methodOf<Strain>(); }
+
+}  // namespace fscope

@@ -1,0 +1,33 @@
+#include "ui/model/overlay.h"
+
+#include "ui/model/wording.h"
+
+namespace fscope::ui {
+
+Overlay::Overlay(Report::Map map, const std::optional<Interval>& range)
+    : map(std::move(map)),
+      shading(shadingOf(this->map)),
+      image(static_cast<int>(this->map.values.shape()[1]), static_cast<int>(this->map.values.shape()[0]),
+            QImage::Format_ARGB32) {
+  if (image.isNull()) throw std::bad_alloc();
+  shading.range = range.value_or(shading.range);
+  shadeMap(this->map, shading, reinterpret_cast<std::uint32_t*>(image.bits()));
+  image.convertTo(QImage::Format_ARGB32_Premultiplied);
+}
+
+QString Overlay::title() const {
+  return map.unit.empty() ? text(map.title) : say("{} ({})", map.title, unitName(map.unit));
+}
+
+QString Overlay::readoutAt(QPointF point) const {
+  const QPoint cell(
+      static_cast<int>(std::floor((point.x() - box().left()) / box().width() * image.width())),
+      static_cast<int>(std::floor((point.y() - box().top()) / box().height() * image.height())));
+  if (!image.rect().contains(cell)) return {};
+  const Index index = Index{cell.y()} * image.width() + cell.x();
+  const bool isUnsure = !map.trust.empty() && map.trust.at(index).real() < 0.5;
+  return say("{} {} {}{}", map.title, number(map.values.at(index).real()), unitName(map.unit),
+             isUnsure ? " (unsure)" : "");
+}
+
+}  // namespace fscope::ui
