@@ -25,7 +25,7 @@ std::array<double, 2> angstromsIn(const std::string& typed) {
 
 /// The zeros of the model over the upper half of the spectrum, in cycles per pixel.
 std::vector<Report::Outline> zerosOf(const CtfModel& model, double reach, const std::vector<double>& pixel) {
-  constexpr int sides = 48, mostZeros = 40;
+  constexpr int sides = 48, mostZeros = 20;
   std::vector<Report::Outline> outlines;
   for (int zero = 1; zero <= mostZeros && model.squareAt(zero * pi<double>, model.defocus) < reach * reach;
        ++zero) {

@@ -82,8 +82,8 @@ struct Demodulate {
                            [top = std::ranges::max(size.values<float>())](float value) {
                              return top > 0 ? std::min(1.0F, 2 * value / top) : 0;
                            });
-    report.maps.push_back({"Magnitude", "", Report::Map::Kind::Amount, size, share, thinning.box});
-    report.maps.push_back({"Phase", "rad", Report::Map::Kind::Cyclic,
+    report.maps.push_back({"Wave magnitude", "", Report::Map::Kind::FromZero, size, share, thinning.box});
+    report.maps.push_back({"Wave phase", "rad", Report::Map::Kind::Cyclic,
                            thinned(bench, exchange, wave, thinning, Part::Phase), share, thinning.box,
                            2 * pi<double>});
   }

@@ -53,7 +53,7 @@ struct LocalMap {
     report.maps = {{"Period", unit, Kind::Amount, plane(0), trust.reshaped(shape), box},
                    {isLine ? "Phase" : "Angle", "°", Kind::Cyclic, plane(1), trust.reshaped(shape), box,
                     isLine || !job.transform().real ? 360.0 : 180.0},
-                   {"Amplitude", "", Kind::Amount, plane(2), {}, box}};
+                   {"Amplitude", "", Kind::FromZero, plane(2), {}, box}};
     if (!isLine) return;
     Array frequency = plane(0).cropped({});
     for (float& value : frequency.values<float>()) value = value > 0 ? 1 / value : 0;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/data/units.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 #include "core/methods/base/spread_function.h"
@@ -103,6 +104,16 @@ struct Mtf {
     return mean;
   }
 
+  /// As cameras and lenses are specified.
+  static void addInOtherUnits(Report& report, double pixel, const std::string& unit) {
+    const auto* found = std::get_if<double>(&report.find("mtf50")->data);
+    if (found == nullptr || unit == "px") return;
+    const double half = *found;
+    report.values.push_back({"mtf50_per_pixel", "MTF50 by pixels", "cycles/px", half * pixel});
+    if (const auto factor = unitFactor(unit, "mm"); factor && pixel * *factor >= 1e-3)
+      report.values.push_back({"mtf50_per_mm", "MTF50 in line pairs", "lp/mm", half / *factor});
+  }
+
   /// The region must be several times as wide as the blur.
   static void judge(Report& report, const Transfer& transfer, const SpreadFunction& spread) {
     const auto half = transfer.at(0.5);
@@ -155,6 +166,9 @@ struct Mtf {
       report.values.insert(
           report.values.begin() + firstValue,
           {{"mtf50", "MTF50", perUnit, transfer.at(0.5)}, {"mtf10", "MTF10", perUnit, transfer.at(0.1)}});
+      addInOtherUnits(report,
+                      first.pixel * (found.edgeAngle ? 1 / std::cos(*found.edgeAngle * pi<double> / 180) : 1),
+                      unit);
       const double nyquist = 0.5 / std::ranges::max(image.metric().spacing);
       report.values.push_back({.key = "nyquist", .data = nyquist});
       report.values.push_back({"mtf_nyquist", "MTF at Nyquist", "",

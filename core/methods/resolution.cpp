@@ -87,8 +87,8 @@ struct Resolution {
     report.table = {
         .columns = {{"radius", "share of Nyquist", "", curves.front().r},
                     {"plain", "no high pass", "", curves.front().d},
-                    {"decorrelation", "best high pass", "", Decorrelation(rings, best.pass, 0, 1).d}}};
-    report.curve = {"radius", {"plain", "decorrelation"}};
+                    {"decorrelation", "decorrelation", "", Decorrelation(rings, best.pass, 0, 1).d}}};
+    report.curve = {"radius", {"decorrelation", "plain"}};
   }
 
   static Work plan(const MethodInputs& inputs, Demand& demand) {

@@ -203,7 +203,11 @@ struct Strain {
   Spots spotsOf(Lab& lab, const Job& job) const {
     std::vector<std::vector<double>> bins = at;
     if (bins.empty()) {
-      const std::vector<Peak> peaks = strongestSpots(lab, job, 12);
+      std::vector<Peak> peaks = strongestSpots(lab, job, 12);
+      // Of the strong ones the shortest, since the phase of a higher order wraps sooner.
+      const auto weak = std::ranges::find_if(
+          peaks, [&](const Peak& peak) { return peak.amplitude < peaks[0].amplitude / 2; });
+      std::ranges::stable_sort(peaks.begin(), weak, std::greater<>(), &Peak::period);
       const auto second = std::ranges::find_if(peaks, [&](const Peak& peak) {
         return sineBetween(peak.frequency.cycles, peaks[0].frequency.cycles) > 0.4;
       });

@@ -12,7 +12,7 @@ WorkGrid::WorkGrid(Demand& demand, const Shape& shape, const std::vector<int>& a
       geometry_({.axes = axes, .precision = precision, .real = real}, shape),
       forward_(demand.fft(geometry_.fft(Direction::Forward), Direction::Forward)),
       inverse_(demand.fft(geometry_.fft(Direction::Inverse), Direction::Inverse)),
-      exchange_(demand.exchange<std::byte>(Index{64} << 10)) {
+      exchange_(demand.exchange<std::byte>()) {
   checkShape(shape);
 }
 

@@ -36,7 +36,7 @@ struct Report {
 
   /// Values across the image, to be shown in colour on top of it.
   struct Map {
-    enum class Kind { Amount, Signed, Cyclic };
+    enum class Kind { Amount, FromZero, Signed, Cyclic };
     std::string title;
     std::string unit;
     Kind kind = Kind::Amount;

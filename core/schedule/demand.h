@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "core/backend/fft_layout.h"
@@ -90,7 +91,7 @@ class Demand {
   /// overlap.
   template <class T>
   Piece<T> exchange(Index count = 0) {
-    atLeast(Exchange, count * Index{sizeof(T)});
+    atLeast(Exchange, std::max(Index{64} << 10, count * Index{sizeof(T)}));
     return {Exchange, 0, claims_[Exchange].bytes / Index{sizeof(T)}};
   }
 

@@ -21,6 +21,7 @@ Shading shadingOf(const Report::Map& map) {
   Interval range{0, 0};
   if (!trusted.empty())
     range = {trusted[trusted.size() / 200], trusted[trusted.size() - 1 - trusted.size() / 200]};
+  if (map.kind == Report::Map::Kind::FromZero) range.low = 0;
   if (isSigned) range.low = -range.high;
   const double least = range.high == 0 ? 1 : 1e-4 * std::abs(range.high);
   if (range.high - range.low < least) range = {range.low - least, range.high + least};

@@ -235,7 +235,12 @@ Json timeOperations(const std::string& device, const Shape& shape) {
     std::ranges::fill(made.calibration, makeScale(1, "A"));
     return made;
   };
-  const Array data = counts(shape), other = counts(shape), spread = counts(Shape(shape.size(), 9));
+  const Array data = counts(shape), spread = counts(Shape(shape.size(), 9));
+  // The same scene, moved and in noise.
+  Array other = counts(shape);
+  for (Index at = 0; at < other.size(); ++at)
+    other.values<float>()[at] =
+        other.values<float>()[at] / 4 + data.values<float>()[(at + 5 * shape.back() + 3) % data.size()];
   Engine engine({.device = device});
   Json rows = Json::array();
   const auto time = [&](std::string_view name, const std::function<void()>& work) {
@@ -258,6 +263,7 @@ Json timeOperations(const std::string& device, const Shape& shape) {
     // A method that would refuse noise gets frames of its example.
     const std::string_view sample = method.info().sample;
     MethodInputs inputs{Job(sample.empty() ? data : repeated(findExample(sample).make(), data.size()), {})};
+    inputs.wantsImage = method.info().outputsImage();
     for (const Parameter& input : method.otherInputs())
       inputs.others.push_back(input.spec.needsFlag ? Array() : input.key == "with" ? other : spread);
     time(method.name(), [&] { engine.measure(method, inputs); });

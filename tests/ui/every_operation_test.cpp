@@ -83,8 +83,9 @@ TEST_F(EveryOperation, EachMethodShowsWhatTheEngineFinds) {
         EXPECT_TRUE(enter(control, declaredFields({{parameter}}).front().value)) << parameter.key;
     }
     EXPECT_EQ(user->notices(), "");
-    const Report report = engine.measure(method, {data.job(), testing::exampleOthers(method, other)});
-    for (const Report::Value& value : report.values)
+    const std::vector<Array> others = testing::exampleOthers(method, other);
+    const Report report = engine.measure(method, {data.job(), others});
+    for (const Report::Value& value : engine.measure(method, {data.job(), others, !info.measures}).values)
       EXPECT_THAT(user->textOf("methodNote"), Says(capitalised(info.measures ? value.title : "")));
     if (report.curve) {
       const double wanted = chartOf(report).curves.at(0).y.at(2);

@@ -262,8 +262,7 @@ TEST_F(Pictures, EveryExampleOpensAndNoControlIsClipped) {
     }
   }
   EXPECT_TRUE(user->find<QComboBox>("toolKeeps").isVisible());
-  EXPECT_EQ(user->notices().trimmed().count('\n'), 0);
-  EXPECT_THAT(user->notices(), Says("taken for 4 coils"));
+  EXPECT_EQ(user->notices(), "");
 }
 
 }  // namespace

@@ -243,6 +243,20 @@ TEST_F(Tools, CosineCompressionReportsEnergyAndPsnrLive) {
   EXPECT_EQ(step<KeepLargestStep>().share, 0.1);
 }
 
+TEST_F(Tools, TheBrushRemovesWhatItPassesOver) {
+  user->keys("K");
+  dragBins({8, 12}, {16, 28});
+  EXPECT_LT(errorFrom(0, 1, 1), 1e-4);
+  expectUndoToLeaveNoMask(1);
+}
+
+TEST_F(Tools, ARectangleRemovesWhatItHoldsAndItsMirrorImage) {
+  user->keys("E");
+  dragBins({22, -16}, {38, -3});
+  EXPECT_LT(errorFrom(1, 0, 1), 1e-4);
+  expectUndoToLeaveNoMask(1);
+}
+
 TEST_F(Tools, ASpotInAVolumeIsABallAtTheShownSlice) {
   openPeriodic(wavesOf({20, 30, 36}, {{{5, 6, 9}}, {{-4, 6, 9}}}), "volume.npy");
   user->find<QSlider>("bin0").setValue(5);

@@ -1,7 +1,9 @@
 #include <QDeadlineTimer>
+#include <QFile>
 #include <set>
 
 #include "tests/ui/window_test.h"
+#include "ui/model/workspace.h"
 #include "ui/plots/curve_plot.h"
 
 namespace fscope::ui {
@@ -70,6 +72,30 @@ TEST_F(TwoArrays, WienersBalanceIsLive) {
   auto& slider = user->find<QSlider>("made-slider");
   user->click(slider, QPointF(slider.width() - 3, slider.height() / 2.0));
   EXPECT_LT(brightest(), 0.95 * sharp);
+}
+
+TEST_F(TwoArrays, KSpaceBecomesAnImageThatFollowsItsZeroFilling) {
+  user->trigger("example-kspace");
+  EXPECT_EQ(user->document().job().data().shape(), (Shape{128, 112}));
+  user->type("made-zero-fill", "256x224");
+  EXPECT_EQ(user->document().job().data().shape(), (Shape{256, 224}));
+}
+
+TEST_F(TwoArrays, AKernelFromAFileIsAStepThatOutlastsItsFileMoving) {
+  open(twoWaves());
+  const QString kernel = write("kernel.npy", wavesOf({1, 1}, {}, 2));
+  user->trigger("add-kernel-file");
+  user->answerFileDialog(kernel);
+  const Array doubled = wavesOf({96, 125}, {{{12, 20}, 6, 0.5}, {{-30, 9}, 4}}, 20);
+  EXPECT_LT(largestDifference(shown(Role::Result), doubled), 1e-3);
+  saveWorkspace(toPath(path("work.fsw")), user->session);
+
+  ASSERT_TRUE(QFile::rename(kernel, path("moved.npy")));
+  restart();
+  user->drop({path("work.fsw")});
+  EXPECT_THAT(user->notices(), Says("kernel.npy"));
+  saveWorkspace(toPath(path("again.fsw")), user->session);
+  EXPECT_THAT(contentOfFile(path("again.fsw")), Says("kernel.npy"));
 }
 
 TEST_F(TwoArrays, AMoviesDriftIsPlotted) {

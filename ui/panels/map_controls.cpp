@@ -57,9 +57,11 @@ void MapControls::makeRoom(bool forMap) {
   if (forMap && !before_) {
     before_ = arrangement;
     arrangement.wants(Role::Image) = true;
+    arrangement.wants(Role::Phase) = false;
     arrangement.large = Role::Image;
   } else if (!forMap && before_) {
     if (arrangement.large == Role::Image) arrangement.large = before_->large;
+    arrangement.wants(Role::Phase) = arrangement.wants(Role::Phase) || before_->wants(Role::Phase);
     before_.reset();
   }
   if (arrangement != session_.arrangement()) session_.setArrangement(arrangement);

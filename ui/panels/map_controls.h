@@ -13,7 +13,7 @@ class MapControls : public QWidget {
  public:
   explicit MapControls(Session& session);
 
-  /// Null takes it away. The first makes the image the large picture.
+  /// Null takes it away. The first makes the image the large picture, and hides the phase.
   void showMap(const Report::Map* map);
 
   /// Undoes that. A map that is missing for a moment does not, or the pictures would move under the hand.

@@ -47,10 +47,11 @@ MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
   row->setStretch(2, 2);
   results->setLayout(row);
   auto* controls = new QVBoxLayout;
-  controls->addLayout(rowOf({methods_, views_, spots_, box_}));
+  controls->addLayout(rowOf({methods_, spots_, box_}));
   controls->addWidget(form_);
   controls->addStretch();
-  controls->addLayout(rowOf({nullptr, open_, command_, csv_, figure_}));
+  views_->setMinimumContentsLength(14);
+  controls->addLayout(rowOf({views_, nullptr, open_, command_, csv_, figure_}));
   arrange(results, controls);
   connect(methods_, &QComboBox::activated, this, &MethodPanel::refresh);
   connect(views_, &QComboBox::activated, this, &MethodPanel::showChosenView);
@@ -104,8 +105,11 @@ void MethodPanel::measure() {
   box_->setText(points(Spec::Pointed::Box) ? "Draw reference" : "Draw region");
   box_->setVisible(work().method.info().aim == MethodInfo::Aim::Measure);
   form_->showFields(fieldsOf(work(), session_));
-  form_->parentWidget()->setFixedWidth(controlsWidth() *
-                                       std::max(2 * form_->columns() + 1, spots_->isHidden() ? 3 : 4) / 3);
+  form_->parentWidget()->setFixedWidth(
+      controlsWidth() *
+      std::max(2 * form_->columns() + 1,
+               work().method.info().measures && !work().method.info().image.empty() ? 4 : 3) /
+      3);
   const Derivation asked = work();
   const MethodInfo& info = asked.method.info();
   const bool hasFile = asked.parents.front() != 0;

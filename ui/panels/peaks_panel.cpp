@@ -38,7 +38,7 @@ PeaksPanel::PeaksPanel(Session& session)
   controls->addLayout(
       rowOf({plainLabel("Strongest"), count_, nullptr, plainLabel("Sensitivity"), sensitivity_}));
   controls->addLayout(rowOf({remove_, keep_, lattice_}));
-  controls->addLayout(rowOf({plainLabel("Known spacing"), known_, command_, csv_}));
+  controls->addLayout(rowOf({plainLabel("Known"), known_, command_, csv_}));
   controls->addWidget(scrolling(note_), 1);
   arrange(table_, controls);
   connect(count_, &QSpinBox::valueChanged, this, &PeaksPanel::refresh);

@@ -35,6 +35,7 @@ void adaptToQuantity(FormField& field, Quantity& value) {
 FormField declaredField(const Parameter& parameter) {
   FormField field{std::string(parameter.key), text(parameter.label()), text(parameter.spec.help),
                   text(parameter.text()), [parameter](const std::string& typed) { parameter.read(typed); }};
+  field.placeholder = text(parameter.spec.unit);
   if (parameter.holds<bool>()) field.choices = {{"yes", "yes"}, {"no", "no"}};
   if (parameter.holds<double>()) adaptToNumber(field, *std::get<double*>(parameter.slot), parameter.spec);
   if (parameter.holds<Quantity>()) adaptToQuantity(field, *std::get<Quantity*>(parameter.slot));
@@ -93,6 +94,7 @@ void Form::rebuild() {
     if (field.choices.empty()) {
       auto* line =
           new ValueField(name, field.tip, [this, at](const std::string& typed) { enter(at, typed); });
+      line->setPlaceholderText(field.placeholder);
       refreshers_.emplace_back([this, at, line] { line->showValue(fields_[at].value); });
       rows->addRow(field.label, line);
     } else {

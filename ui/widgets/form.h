@@ -27,6 +27,7 @@ struct FormField {
   Choices choices;
   /// Where a slider for the value starts and ends, logarithmically.
   std::optional<std::pair<double, double>> slider;
+  QString placeholder;  ///< Shown while nothing is typed.
 };
 
 using FormFields = std::vector<FormField>;
