@@ -108,8 +108,8 @@ struct StrongestComponent {
     const Position best = strongestOf(tile, total);
     const Complex<double> value = bins.at(best);
     const double height = std::sqrt(power(value));
-    double amplitude = height * (isReal && grid.mirror(best) != best ? 2 : 1), square = 0, offset = 0,
-           size = 1;
+        double amplitude = height, square = 0, offset = 0, size = 1;
+    bool hasMirror = false;
     double lobe = power(value) * (isReal ? 2 : 1);
     Complex<double> direction{0, 0};
     int farthest = 0;
@@ -123,6 +123,7 @@ struct StrongestComponent {
       square += cycles * cycles;
       direction = {cycles, -direction.re};
       size *= length;
+      hasMirror = hasMirror || (isReal && hermitianWeight(whole, length) == 2);
       farthest = greater(farthest, std::abs(bin));
     }
     const double radians = grid.firstAxis == lastAxis ? std::atan2(value.im, value.re) - pi<double> * offset
@@ -130,7 +131,7 @@ struct StrongestComponent {
     const double turn = isReal && grid.firstAxis < lastAxis ? 180 : 360, degrees = radians * 180 / pi<double>;
     planes[tile] = static_cast<Real>(square > 0 ? 1 / std::sqrt(square) : 0);
     planes[tiles() + tile] = static_cast<Real>(degrees - turn * std::floor(degrees / turn + 1e-7));
-    planes[2 * tiles() + tile] = static_cast<Real>(amplitude);
+    planes[2 * tiles() + tile] = static_cast<Real>(hasMirror ? 2 * amplitude : amplitude);
     // Any slope peaks beside zero frequency.
     planes[3 * tiles() + tile] =
         static_cast<Real>(farthest < 2 ? 0 : power(value) * size / greater(total - lobe, 1e-6 * total));

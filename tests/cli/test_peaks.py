@@ -61,6 +61,12 @@ def test_noise_grain_and_rings_have_no_peaks(cli, seed):
     assert cli.json("peaks", rng.normal(size=(500, 6, 7)), "--axes", "z")["peaks"] == []
 
 
+@pytest.mark.parametrize("seed", seeds(8))
+def test_the_many_bins_of_a_large_image_give_no_peak_by_chance(cli, seed):
+    noise = np.random.default_rng(seed).standard_normal((2048, 2048), dtype="f4")
+    assert cli.json("peaks", noise)["peaks"] == []
+
+
 def test_a_line_in_time_twelve_times_a_flat_floor_is_a_peak(cli, normal):
     time = np.arange(400)[:, None, None]
     # Under Hann a line on a bin has N A² / 6 times the power of unit noise.
