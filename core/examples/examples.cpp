@@ -197,7 +197,7 @@ constexpr Example allExamples[] = {
     {"kspace", "MRI k-space", "Four coils: apodise, zero fill, undersample", coilKSpace, true},
     {"particle", "Gold particle", "Its broad spots give 0.2355 nm and 0.204 nm", goldParticle},
     {"edge", "Slanted edge", "Take its MTF: a half at 31.2 cycles/mm", slantedEdge},
-    {"strained", "Strained layer", "Map the strain: 3% along y in the layer", strainedLayer},
+    {"strained", "Strained layer", "Map the strain: 3% along x in the layer", strainedLayer},
     {"hologram", "Hologram", "Demodulate it, and unwrap the phase of a cell", hologram},
     {"grains", "Grains", "Map the period and direction of their stripes", stripedGrains},
     {"chirp", "Rising tone", "Follow its frequency in a spectrogram", risingTone},

@@ -29,10 +29,10 @@ Array slantedEdge() {
 }
 
 Array strainedLayer() {
-  return generate({384, 384}, "0.04nm,0.04nm", 5, 22, [](int, int y, int x) {
-    const double unstrained = y - 0.03 * std::clamp(y - 160, 0, 100);
+  return generate({384, 512}, "0.04nm,0.04nm", 5, 22, [](int, int y, int x) {
+    const double unstrained = x - 0.03 * std::clamp(x - 390, 0, 70);
     return 20 + 25 * std::exp(0.9 *
-                              (std::cos(turn * x * 0.04 / 0.39) + std::cos(turn * unstrained * 0.04 / 0.39)));
+                              (std::cos(turn * y * 0.04 / 0.39) + std::cos(turn * unstrained * 0.04 / 0.39)));
   });
 }
 

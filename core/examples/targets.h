@@ -12,7 +12,7 @@ Array goldParticle();
 /// At 5 degrees, under a Gaussian blur with σ = 6 µm.
 Array slantedEdge();
 
-/// A square lattice of 0.39 nm, stretched by 3% along y between rows 160 and 260.
+/// A square lattice of 0.39 nm, stretched by 3% along x between columns 390 and 460.
 Array strainedLayer();
 
 /// Off axis, of a cell that delays the wave by up to 9 rad.

@@ -44,25 +44,24 @@ class Measuring : public WindowTest {
 
 TEST_F(Measuring, StrainFollowsItsReferenceWhileThatIsDragged) {
   start("strained", "strain");
-  user->choose("methodView", "Strain yy");
   user->click("methodBox");
-  dragOnImage({40, 100}, {100, 280});
-  EXPECT_NEAR(mapAt(210, 200), 3, 0.5);
-  EXPECT_NEAR(mapAt(320, 200), 0, 0.5);
-  EXPECT_THAT(readoutAt(Role::Image, user->pixelOf(Role::Image, 210, 200)), Says("Strain yy"));
+  dragOnImage({60, 80}, {320, 120});
+  EXPECT_NEAR(mapAt(200, 425), 3, 0.5);
+  EXPECT_NEAR(mapAt(200, 250), 0, 0.5);
+  EXPECT_THAT(readoutAt(Role::Image, user->pixelOf(Role::Image, 200, 425)), Says("Strain xx"));
   EXPECT_THAT(overlay().readoutAt({1, 1}), Says("unsure"));
 
   Pane& image = user->pane(Role::Image);
-  user->press(image, user->pixelOf(Role::Image, 70, 200));
-  user->move(image, user->pixelOf(Role::Image, 210, 200));
+  user->press(image, user->pixelOf(Role::Image, 200, 100));
+  user->move(image, user->pixelOf(Role::Image, 200, 425));
   user->settle();
-  EXPECT_NEAR(mapAt(320, 200), -3, 0.5);
-  user->release(image, user->pixelOf(Role::Image, 210, 200));
+  EXPECT_NEAR(mapAt(200, 250), -3, 0.5);
+  user->release(image, user->pixelOf(Role::Image, 200, 425));
 
   user->type("mapHigh", "5");
   EXPECT_EQ(overlay().shading.range, (Interval{-5, 5}));
   user->click("methodOpen");
-  EXPECT_EQ(user->document().job().data().shape(), (Shape{4, 384, 384}));
+  EXPECT_EQ(user->document().job().data().shape(), (Shape{4, 384, 512}));
 }
 
 TEST_F(Measuring, AMapGivesItsRoomBackWhenItsPanelCloses) {
