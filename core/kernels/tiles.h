@@ -108,7 +108,7 @@ struct StrongestComponent {
     const Position best = strongestOf(tile, total);
     const Complex<double> value = bins.at(best);
     const double height = std::sqrt(power(value));
-        double amplitude = height, square = 0, offset = 0, size = 1;
+    double amplitude = height, square = 0, offset = 0, size = 1;
     bool hasMirror = false;
     double lobe = power(value) * (isReal ? 2 : 1);
     Complex<double> direction{0, 0};

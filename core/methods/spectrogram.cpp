@@ -60,6 +60,7 @@ struct Spectrogram {
     return [=](Workbench& bench) {
       Report report = reportOn(job, metric.unit);
       report.image = Array(shape, type);
+      report.isImageDensity = true;
       visitPrecision(job.transform().precision, [&]<class Real>(Real) {
         auto* out = reinterpret_cast<Real*>(bench[densities]);
         tiles.forEachBatch<Real>(bench, [&](const TileBins<Real>& spectra, Index first, Index count) {

@@ -73,6 +73,7 @@ struct Report {
   /// Empty unless MethodInfo::image names it and it was wanted.
   Array image;
   bool isImageCentred = false;  ///< Its coordinates count from the middle, as a correlation's lags do.
+  bool isImageDensity = false;  ///< It spans many decades, and is itself a picture of spectra.
   std::vector<std::string> notices;
   std::optional<Rounds> rounds;  ///< Set where the method has paused.
   bool holds = true;  ///< False where a check has found a difference, which a script should hear of.

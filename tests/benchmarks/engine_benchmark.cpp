@@ -249,7 +249,9 @@ Json timeOperations(const std::string& device, const Shape& shape) {
   for (Operation step : allSteps()) {
     if (stageOf(step) == Stage::Area) testing::takeExamples(parametersOf(step));
     if (OtherInput* file = fileOf(step))
-      *file = {"file", std::holds_alternative<MaskFileStep>(step) ? other.cropped({{0, 1}, {0, shape[1]}, {0, shape[2]}}).squeezed() : counts({9, 9})};
+      *file = {"file", std::holds_alternative<MaskFileStep>(step)
+                           ? other.cropped({{0, 1}, {0, shape[1]}, {0, shape[2]}}).squeezed()
+                           : counts({9, 9})};
     time(aboutOf(step).name, [&] { engine.output(Job(data, Recipe().add(step))); });
   }
   const auto timeFilter = [&](std::string_view name, const TransformStep& transform, const Operation& mask) {

@@ -44,8 +44,10 @@ def test_a_point_with_another_width_each_way(cli, seed):
     y, x, spacing = camera(rng, 50, 90)
     tall, wide = rng.uniform(1.3, 2.5, 2)
     point = np.exp(-((y - rng.uniform(-4, 4)) / tall)**2 / 2 - ((x - rng.uniform(-4, 4)) / wide)**2 / 2)
-    found = cli.json("mtf", 40 + (-1)**seed * 3000 * point + rng.normal(0, 2, y.shape), *spacing, "--target", "point")
-    assert [found["mtf50_y"], found["mtf50_x"]] == pytest.approx([half_point(tall), half_point(wide)], rel=0.02)
+    found = cli.json("mtf", 40 + (-1)**seed * 3000 * point + rng.normal(0, 2, y.shape), *spacing, "--target",
+                     "point")
+    assert [found["mtf50_y"], found["mtf50_x"]] == pytest.approx([half_point(tall), half_point(wide)],
+                                                                 rel=0.02)
 
 
 @pytest.mark.parametrize("seed", seeds(8))
@@ -84,7 +86,8 @@ def test_an_edge_that_cannot_be_trusted_says_why(cli):
 def test_noise_power_is_summed_up(cli, normal):
     fy, fx = np.meshgrid(np.fft.fftfreq(128, 0.5), np.fft.fftfreq(128, 0.5), indexing="ij")
     # The density is f² exp(-f² / 0.08), which peaks at the root of 0.08.
-    noise = np.fft.ifft2(np.fft.fft2(normal((60, 128, 128))) * np.hypot(fy, fx) * np.exp(-(fy**2 + fx**2) / 0.16))
+    noise = np.fft.ifft2(np.fft.fft2(normal((60, 128, 128))) * np.hypot(fy, fx)
+                         * np.exp(-(fy**2 + fx**2) / 0.16))
     found = cli.json("profile", noise.real, "--axes", "y,x", "--spacing", "0.5mm", "--window", "none")
     assert found["std"] == pytest.approx(noise.real.std(), rel=1e-6)
     assert found["peak_frequency"] == pytest.approx(0.08**0.5, abs=0.03)
@@ -110,9 +113,11 @@ def test_the_resolution_is_where_the_signal_ends(cli, seed):
     rng = np.random.default_rng(seed)
     y, x, spacing = camera(rng, 200, 400)
     period = rng.uniform(4, 10)
-    radius = np.hypot(*np.meshgrid(np.fft.fftfreq(len(y)), np.fft.fftfreq(y.shape[1], x[0, 1] - x[0, 0]), indexing="ij"))
+    radius = np.hypot(*np.meshgrid(np.fft.fftfreq(len(y)), np.fft.fftfreq(y.shape[1], x[0, 1] - x[0, 0]),
+                                   indexing="ij"))
     detail = np.fft.ifft2(np.fft.fft2(rng.normal(size=y.shape)) * (radius < 1 / period)).real
-    found = cli.json("resolution", 3 + detail / detail.std() + rng.normal(0, rng.uniform(0.2, 0.8), y.shape), *spacing)
+    found = cli.json("resolution", 3 + detail / detail.std() + rng.normal(0, rng.uniform(0.2, 0.8), y.shape),
+                     *spacing)
     # The coarse curves have 50 radii up to Nyquist.
     assert 1 / found["resolution"] == pytest.approx(1 / period, abs=0.013)
     assert "no detail" in cli.error(1, "resolution", rng.poisson(20, y.shape))

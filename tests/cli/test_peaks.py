@@ -54,7 +54,8 @@ def test_noise_grain_and_rings_have_no_peaks(cli, seed):
     rng = np.random.default_rng(seed)
     shape = tuple(rng.integers(100, 600, 2))
     halo = texture(rng, shape, 1.5) - 0.6 * texture(np.random.default_rng(seed), shape, 3)
-    for data in (rng.poisson(2, shape), halo + 0.1 * rng.normal(size=shape), texture(rng, shape, 4).astype("f4"),
+    for data in (rng.poisson(2, shape), halo + 0.1 * rng.normal(size=shape),
+                 texture(rng, shape, 4).astype("f4"),
                  rng.normal(size=shape).cumsum(0).cumsum(1), rng.normal(size=5000)):
         assert cli.json("peaks", data)["peaks"] == []
     assert cli.json("peaks", rng.normal(size=(12, 90, 120)), "--axes", "y,x")["peaks"] == []

@@ -10,7 +10,8 @@ def test_crops_that_overlap_by_a_fifth(cli, seed):
     rows, columns = rng.integers(150, 300, 2)
     wide = texture(rng, (900, 900), rng.uniform(0.7, 2.5)) + rng.uniform(0, 2) * texture(rng, (900, 900), 12)
     share = rng.uniform(0.2, 1)
-    down, right = np.trunc(rng.choice([-1, 1], 2) * [rows * (1 - share), columns * (1 - 0.2 / share)]).astype(int)
+    down, right = np.trunc(rng.choice([-1, 1], 2)
+                           * [rows * (1 - share), columns * (1 - 0.2 / share)]).astype(int)
     crop = [wide[300 - dy:, 300 - dx:][:rows, :columns] + rng.normal(0, 0.1, (rows, columns))
             for dy, dx in ((0, 0), (down, right))]
     found = cli.json("correlate", crop[0], 3 * crop[1] + 50)

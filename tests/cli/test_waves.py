@@ -15,7 +15,8 @@ def side_band(data, bins, spacing, radius=None):
     return (1 if np.iscomplexobj(data) else 2) * np.fft.ifftn(np.fft.fftn(data) * mask) / carrier
 
 
-@pytest.mark.parametrize("shape, bins", [((97,), [20.5]), ((41, 60), [-9.25, 14]), ((20, 23, 30), [4, -5, 7.5])])
+@pytest.mark.parametrize("shape, bins",
+                         [((97,), [20.5]), ((41, 60), [-9.25, 14]), ((20, 23, 30), [4, -5, 7.5])])
 def test_demodulation_equals_its_definition(cli, normal, close, shape, bins):
     spacing = [1.5, 0.7, 1][-len(shape):]
     flags = ["--at=" + ",".join(map(str, bins)), "--spacing", ",".join(map(str, spacing)) + "um",
@@ -36,7 +37,8 @@ def test_holograms_give_their_phase_without_wraps(cli, seed):
     y, x, _ = camera(rng, 180, 260)
     phases = np.array([height * np.exp(-(y**2 + x**2) / 2500) for height in (11, -7)])
     rows, columns = np.indices(y.shape)
-    carrier = 2 * np.pi * (50 * rows / y.shape[0] + 45 * columns / y.shape[1]) + 2 * np.cos(2 * np.pi * rows / y.shape[0])
+    carrier = 2 * np.pi * (50 * rows / y.shape[0] + 45 * columns / y.shape[1]) + 2 * np.cos(2 * np.pi * rows
+                                                                                            / y.shape[0])
     frames = (100 + 50 * np.cos(carrier + phases) + rng.normal(0, 2, phases.shape)).astype("f4")
     found = cli.array("demodulate", frames, "--axes", "y,x", "--at", "50,45", "--radius", 25, "--unwrap",
                       "--background", 100 + 50 * np.cos(carrier))
@@ -62,7 +64,8 @@ def strained(seed):
     inside = 1 / (1 + np.exp(-x / 4))
     moved = np.array([x, y]) - inside * np.tensordot(strain, [x, y], 1)
     first = rng.uniform(0, np.pi)
-    vectors = [np.array([np.cos(a), np.sin(a)]) / rng.uniform(5, 8) for a in (first, first + rng.uniform(1, 2))]
+    vectors = [np.array([np.cos(a), np.sin(a)]) / rng.uniform(5, 8)
+               for a in (first, first + rng.uniform(1, 2))]
     image = sum(np.cos(2 * np.pi * np.tensordot(g, moved, 1)) for g in vectors) + rng.normal(0, 0.3, y.shape)
     bins = [g[::-1] * [y[1, 0] - y[0, 0], x[0, 1] - x[0, 0]] * y.shape for g in vectors]
     return image.astype("f4"), spacing, strain, bins
@@ -121,7 +124,8 @@ def test_a_spectrogram_equals_scipy(cli, normal, close, tile):
     data = 5 + normal((700, 3))
     options = dict(fs=50, window="hann", nperseg=tile, noverlap=tile - tile // 2, axis=0)
     flags = ("--tile", tile, "--spacing", "0.02s,1px")
-    close(cli.array("spectrogram", data, *flags), signal.spectrogram(data, **options)[2].transpose(1, 2, 0), 1e-12)
+    close(cli.array("spectrogram", data, *flags), signal.spectrogram(data, **options)[2].transpose(1, 2, 0),
+          1e-12)
     data = data + 1j * normal(data.shape)
     both = signal.spectrogram(data, return_onesided=False, **options)[2]
     close(cli.array("spectrogram", data, *flags), np.fft.fftshift(both, 0).transpose(1, 2, 0), 1e-12)

@@ -99,14 +99,16 @@ def test_painted_masks(cli, normal, close, factor, keep):
         inside = np.maximum(share(bins), share(-bins)) if factor == 1 else share(bins)
         gain = inside if keep else 1 - inside
         gain[0, 0] = 1 if keep else gain[0, 0]
-        close(cli.array("filter", data, "--step", json.dumps({**keys, "keep": keep})), filtered(data, gain), 1e-6)
+        close(cli.array("filter", data, "--step", json.dumps({**keys, "keep": keep})), filtered(data, gain),
+              1e-6)
 
 
 @pytest.mark.parametrize("shape,side", [((21, 30), 4), ((7, 8, 9), 3), ((50,), 8)])
 def test_overlapping_blocks_are_the_mean_over_offsets(cli, normal, close, shape, side):
     data, total = normal(shape), np.zeros(shape)
     for offsets in itertools.product(range(side), repeat=len(shape)):
-        wide = np.pad(data, [(offset, -(offset + n) % side) for offset, n in zip(offsets, shape)], "symmetric")
+        wide = np.pad(data, [(offset, -(offset + n) % side) for offset, n in zip(offsets, shape)],
+                      "symmetric")
         for corner in itertools.product(*[range(0, n, side) for n in wide.shape]):
             block = tuple(slice(start, start + side) for start in corner)
             coefficients = scipy.fft.dctn(wide[block], norm="ortho")
@@ -115,7 +117,8 @@ def test_overlapping_blocks_are_the_mean_over_offsets(cli, normal, close, shape,
     expected = total / side ** len(shape)
     options = ["--basis", "dct", "--block", side, "--threshold", 0.8, "--overlap"]
     close(cli.array("filter", data, *options), expected)
-    assert cli.report["psnr"] == pytest.approx(10 * np.log10(np.ptp(data) ** 2 / np.mean((data - expected) ** 2)))
+    assert cli.report["psnr"] == pytest.approx(10 * np.log10(np.ptp(data) ** 2
+                                                             / np.mean((data - expected) ** 2)))
     close(cli.array("filter", data, *options, "--removed"), data - expected)
     assert "--block" in cli.error(2, "filter", data, "--threshold", 1, "--overlap")
 
@@ -124,14 +127,17 @@ def reconstructed(k, axes):
     return np.fft.fftshift(np.fft.ifftn(np.fft.ifftshift(k, axes), axes=axes), axes)
 
 
-@pytest.mark.parametrize("shape,axes,names", [((3, 20, 31), (1, 2), "y,x"), ((2, 9, 12, 7), (1, 2, 3), "z,y,x")])
+@pytest.mark.parametrize("shape,axes,names",
+                         [((3, 20, 31), (1, 2), "y,x"), ((2, 9, 12, 7), (1, 2, 3), "z,y,x")])
 def test_k_space_is_apodised_zero_filled_and_undersampled(cli, normal, close, shape, axes, names):
     k = normal(shape) + 1j * normal(shape)
     lines = [np.arange(n) - n // 2 for n in shape]
-    taper = np.prod(np.meshgrid(*[0.54 + 0.46 * np.cos(2 * np.pi * lines[a] / shape[a]) for a in axes], indexing="ij"), 0)
+    taper = np.prod(np.meshgrid(*[0.54 + 0.46 * np.cos(2 * np.pi * lines[a] / shape[a]) for a in axes],
+                                indexing="ij"), 0)
 
     def filled(values, length):
-        return np.pad(values, [(0, 0)] + [(length // 2 - n // 2, length - n - length // 2 + n // 2) for n in shape[1:]])
+        return np.pad(values, [(0, 0)]
+                      + [(length // 2 - n // 2, length - n - length // 2 + n // 2) for n in shape[1:]])
 
     for length in 40, 33:
         options = ["--axes", names, "--window", "hamming", "--pad", length]

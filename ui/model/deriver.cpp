@@ -225,8 +225,16 @@ void Deriver::receive(const Due& work, const Report& report, const std::optional
       pathBeside(session_.find(work.derivation.parents.front())->origin(), ".tif").parent_path();
   Document& added = session_.opener().add(opening, file);
   std::erase_if(waiting_, isIt);
-  if (!opening.entry.view)
-    added.changeView([&](ViewState& view) { view.centredImage = report.isImageCentred; });
+  if (opening.entry.view) return;
+  added.changeView([&](ViewState& view) {
+    view.centredImage = report.isImageCentred;
+    if (report.isImageDensity) view.look(Role::Image) = view.look(Role::Spectrum);
+  });
+  if (!report.isImageDensity) return;
+  Arrangement arrangement = session_.arrangement();
+  arrangement.wants(Role::Image) = true;
+  arrangement.large = Role::Image;
+  session_.setArrangement(arrangement);
 }
 
 void Deriver::giveUp(const Due& work, const QString& reason) {

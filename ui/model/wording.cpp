@@ -51,6 +51,7 @@ QString superscript(int exponent) {
 }
 
 std::string unitName(std::string_view unit) {
+  if (unit.ends_with("^2")) return unitName(unit.substr(0, unit.size() - 2)) + "²";
   if (unit.starts_with("cycles/")) return unitName(reciprocalUnit(unit.substr(7)));
   if (unit == "1/s") return "Hz";
   if (unit.starts_with("1/"))

@@ -39,6 +39,7 @@ ComparePanel::ComparePanel(Session& session)
       csv_(csvButton("fsc", [this] { return curve_->table.value(); })),
       figure_(figureButton("fsc", plot_)) {
   note_->setAlignment(Qt::AlignTop);
+  connect(others_, &QComboBox::activated, this, [this] { chosenId_ = others_->currentData().toInt(); });
   for (QComboBox* box : {others_, masks_}) {
     box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(box, &QComboBox::activated, this, &ComparePanel::refresh);
@@ -73,12 +74,13 @@ ComparePanel::ComparePanel(Session& session)
 void ComparePanel::measure() {
   const Document* document = session_.current();
   Choices choices;
-  QVariant chosen = other() != document && other() != nullptr ? others_->currentData() : QVariant();
+  QVariant chosen =
+      session_.find(chosenId_) != document && session_.find(chosenId_) != nullptr ? chosenId_ : QVariant();
+  const bool wasChosen = !chosen.isNull();
   for (const auto& each : session_.documents()) {
     if (each.get() == document) continue;
     choices.emplace_back(each->origin().name, each->id());
-    if (chosen.isNull() && document != nullptr &&
-        each->job().data().shape() == document->job().data().shape())
+    if (!wasChosen && document != nullptr && each->job().data().shape() == document->job().data().shape())
       chosen = each->id();
   }
   showChoices(*others_, choices, chosen);

@@ -24,6 +24,7 @@ class ComparePanel : public AnalysisPanel {
 
   const Document* mask() const { return session_.find(masks_->currentData().toInt()); }
 
+  int chosenId_ = 0;  ///< The second file, once the user has chosen one.
   std::optional<Report> curve_;
   std::string unit_;  ///< Of the plot.
   CurvePlot* plot_ = named(new CurvePlot, "comparePlot");

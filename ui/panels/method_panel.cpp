@@ -138,9 +138,10 @@ void MethodPanel::showReport(const Report& report, const std::optional<Job>& job
   if (shown_.curve) offer(shown_.curve->title);
   for (const Report::Curve& curve : shown_.otherCurves) offer(curve.title);
   for (const Report::Map& map : shown_.maps) offer(map.title);
-  // The choice outlasts a moment without results.
+  // The choice outlasts a moment without results, but not a new first view.
   if (!views.empty()) {
     const bool keepsChoice =
+        views_->itemData(0) == views.front().second &&
         std::ranges::count(views, views_->currentData(), &Choices::value_type::second) > 0;
     showChoices(*views_, views, keepsChoice ? views_->currentData() : views.front().second);
   }

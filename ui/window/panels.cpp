@@ -108,7 +108,7 @@ void Panels::raise(const QString& name) {
   }
   QDockWidget* wanted = analyses_[analysisNames().indexOf(name)];
   if (!wanted->isHidden()) return wanted->raise();
-  int height = std::clamp(window_.fontMetrics().height() * 13, window_.height() / 4, window_.height() / 3);
+  int height = std::clamp(window_.fontMetrics().height() * 14, window_.height() / 4, window_.height() / 3);
   // One that the user has docked elsewhere stays.
   for (QDockWidget* other : analyses_) {
     if (other->isHidden() || window_.dockWidgetArea(other) != window_.dockWidgetArea(wanted)) continue;

@@ -26,6 +26,10 @@ MaskedHalves::MaskedHalves(Demand& demand, const SpectrumPair& pair, const Array
   const Region box(pair.job.transform().region.end() - mask.rank(), pair.job.transform().region.end());
   if ((box == resolveRanges({}, mask.shape()) ? mask : mask.cropped(box)).bounds().magnitude() == 0)
     fail("the mask is 0 throughout, so it keeps nothing");
+  for (Index at = 0; at < mask.size(); at += (mask.size() / 1000) | 1) {
+    if (mask.at(at).real() < -0.05 * mask.bounds().magnitude())
+      fail("the mask has negative values; is it one of the maps?");
+  }
   expectTransforms(demand, pair.job.transform().signalShape, 12);
 }
 

@@ -10,11 +10,11 @@ namespace {
 /// The arithmetic over the geometric mean of powers that are each the mean of so many independent ones.
 double meanOverGeometric(double terms) { return std::exp(1 / (2 * terms) + 0.0772 / (terms * terms)); }
 
-/// The magnitude, over the geometric mean, that such noise passes in about 2 bins of 100 million, and in a large
-/// spectrum in fewer. This is Wilson and Hilferty's form of the tail of the gamma distribution.
+/// The magnitude, over the geometric mean, that such noise passes in about 2 bins of 100 million, and in a
+/// large spectrum in fewer. This is Wilson and Hilferty's form of the tail of the gamma distribution.
 double noiseRatio(double terms, double bins) {
   const double spread = 1 / (9 * terms), sigmas = std::max(5.15, std::sqrt(2 * std::log(4 * bins)));
-return std::max(2.0,
+  return std::max(2.0,
                   std::sqrt(std::pow(1 - spread + sigmas * std::sqrt(spread), 3) * meanOverGeometric(terms)));
 }
 
@@ -166,7 +166,8 @@ std::vector<SpotSearch::Finding> SpotSearch::search(Workbench& bench, double sen
       const double bins = levels_[level].geometry.transformSize();
       // The far tail of a mean with unequal weights is that of fewer terms than its scatter says.
       double inTail = background.terms;
-      for (const int factor : levels_[level].factor) inTail = std::max(1.0, factor > 1 ? 0.75 * inTail : inTail);
+      for (const int factor : levels_[level].factor)
+        inTail = std::max(1.0, factor > 1 ? 0.75 * inTail : inTail);
       // A background of a few dozen bins is itself uncertain.
       constexpr double ofFewBins = 1.13;
       const double ratio = std::pow(noiseRatio(inTail, bins), (isLine() ? ofFewBins : 1) / sensitivity);
