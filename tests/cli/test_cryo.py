@@ -113,7 +113,7 @@ def test_a_tight_mask_does_not_make_resolution_and_a_bad_one_is_refused(cli):
     body = 0.15 * np.exp(-radius**2 / 300)
     found = cli.json("fsc", a + body, b + body, "--mask", 1.0 * (radius < 12), "--axes", "z,y,x")
     assert np.mean(found["masked"][14:]) > 0.143 > abs(np.mean(found["correlation"][14:]))
-    assert "keeps nothing" in cli.error(1, "fsc", a, b, "--mask", 0 * a)
+    assert "keeps nothing" in cli.error(1, "fsc", a, b, "--mask", np.zeros(a.shape, np.uint8))
     assert "negative" in cli.error(1, "fsc", a, b, "--mask", a)
     assert "last axes" in cli.error(1, "fsc", a, b, "--mask", a[1:])
 

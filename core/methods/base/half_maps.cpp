@@ -1,5 +1,6 @@
 #include "core/methods/base/half_maps.h"
 
+#include "core/data/statistics.h"
 #include "core/kernels/half_maps.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/fields.h"
@@ -24,12 +25,9 @@ MaskedHalves::MaskedHalves(Demand& demand, const SpectrumPair& pair, const Array
   requireLastAxesOf(pair.job.data(), mask, "mask");
   if (isComplex(mask.type())) fail("the mask is complex");
   const Region box(pair.job.transform().region.end() - mask.rank(), pair.job.transform().region.end());
-  if ((box == resolveRanges({}, mask.shape()) ? mask : mask.cropped(box)).bounds().magnitude() == 0)
-    fail("the mask is 0 throughout, so it keeps nothing");
-  for (Index at = 0; at < mask.size(); at += (mask.size() / 1000) | 1) {
-    if (mask.at(at).real() < -0.05 * mask.bounds().magnitude())
-      fail("the mask has negative values; is it one of the maps?");
-  }
+  const Statistics values = statistics(mask.cropped(box));
+  if (values.min < -0.05 * values.max) fail("the mask has negative values; is it one of the maps?");
+  if (values.max == 0) fail("the mask is 0 throughout, so it keeps nothing");
   expectTransforms(demand, pair.job.transform().signalShape, 12);
 }
 
