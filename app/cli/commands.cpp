@@ -35,10 +35,12 @@ std::vector<FlagGroup> groupsOf(const Flags& own, bool reads = true, bool comput
     groups.push_back(
         {"Computing",
          stepFlags("--precision") +
-             Flags{{"--device", "auto|cpu|cuda|cuda:N",
-                    "auto takes the faster for the job. A named device never falls back"},
-                   {"--memory-limit", "4GB", "Most memory to use on the chosen device: MB, GB, MiB or GiB"},
-                   {"--threads", "N", "CPU threads. Default: all that the process may use"}}});
+             Flags{
+                 {"--device", "auto|cpu|cuda|cuda:N",
+                  "auto takes the faster for the job. A named device never falls back"},
+                 {"--memory-limit", "4GB", "Most memory to use on the chosen device: MB, GB, MiB or GiB"},
+                 {"--scratch", "DIR", "For arrays that do not fit in memory. Default: $TMPDIR, or /var/tmp"},
+                 {"--threads", "N", "CPU threads. Default: all that the process may use"}}});
   }
   std::vector<std::string> taken;
   for (FlagGroup& group : groups) {

@@ -8,8 +8,8 @@ namespace fscope::cli {
 namespace {
 
 /// The region of a file, whose non-finite values stay unless --nan is given.
-LoadedFile readAsItIs(const Arguments& arguments, Console& console) {
-  const Recipe recipe = withOptions({}, arguments);
+LoadedFile readAsItIs(const Recipe& start, const Arguments& arguments, Console& console) {
+  const Recipe recipe = withOptions(start, arguments);
   const std::string& path = console.subject = arguments.operands.front();
   LoadedFile file = arguments.has("--nan") ? openInput(path, recipe.input, console.progress())
                                            : readFile(path, recipe.input.read, console.progress());
@@ -32,7 +32,7 @@ Json describeArray(const Array& array) {
 }  // namespace
 
 void showInfo(const Arguments& arguments, Console& console) {
-  const LoadedFile file = readAsItIs(arguments, console);
+  const LoadedFile file = readAsItIs(findingSignals(), arguments, console);
   const Statistics found = statistics(file.array, console.progress());
   Json result = describeArray(file.array);
   result["format"] = file.format;
@@ -59,10 +59,11 @@ void showInfo(const Arguments& arguments, Console& console) {
 void convertFile(const Arguments& arguments, Console& console) {
   const auto output = arguments.text("--output");
   if (!output) fail<UsageError>("name an output (-o OUT)");
-  LoadedFile file = readAsItIs(arguments, console);
+  LoadedFile file = readAsItIs({}, arguments, console);
   if (const auto precision = arguments.choice<Precision>("--precision"))
     file.array = inPrecision(file.array, *precision);
-  if (const Index count = file.array.bounds().nonFinite; count > 0)
+  if (const Index count = isInteger(file.array.type()) ? 0 : file.array.bounds(console.progress()).nonFinite;
+      count > 0)
     console.notice(
         fmt::format("{} non-finite values are kept as they are; --nan mean or --nan zero fills them", count));
   console.notices(saveArray(file.array, *output, file.pictureDepth, console.progress()));

@@ -2,8 +2,8 @@
 #include <thread>
 
 #include "app/cli/console.h"
+#include "app/cli/options.h"
 #include "app/cli/parser.h"
-#include "core/data/thread_limit.h"
 
 namespace {
 
@@ -38,7 +38,7 @@ int main(int count, char** words) {
     if (const auto invocation = cli::parseCommandLine(commands, {words, words + count})) {
       console.printsJson = invocation->arguments.has("--json");
       console.notices(invocation->notices);
-      limitThreads(static_cast<int>(invocation->arguments.integer("--threads", 1, 4096).value_or(0)));
+      cli::limitProcess(invocation->arguments);
       invocation->command->run(invocation->arguments, console);
     }
   } catch (const UsageError& error) {

@@ -145,7 +145,7 @@ void runMethod(Method method, Arguments arguments, Console& console) {
   }
   Paths files = filesOf(arguments);
   takeOtherInputs(method, files, given);
-  const Recipe recipe = withOptions({}, arguments);
+  const Recipe recipe = withOptions(findingSignals(), arguments);
   if (files.size() > 1 || arguments.has("--list") || arguments.has("--out-dir"))
     measureMany(method, recipe, files, arguments, console);
   else

@@ -1,9 +1,13 @@
 #include "app/cli/options.h"
 
+#include <pthread.h>
+
 #include <fstream>
 
 #include "core/batch/input.h"
+#include "core/data/host_room.h"
 #include "core/data/text.h"
+#include "core/data/thread_limit.h"
 #include "core/recipe/input_flags.h"
 #include "core/recipe/step_flags.h"
 
@@ -13,6 +17,21 @@ EngineOptions engineOptions(const Arguments& arguments, Index expectedJobs) {
   return {.device = arguments.text("--device").value_or("auto"),
           .memoryLimit = arguments.get("--memory-limit", parseBytes).value_or(0),
           .expectedJobs = expectedJobs};
+}
+
+void limitProcess(const Arguments& arguments) {
+  limitThreads(static_cast<int>(arguments.integer("--threads", 1, 4096).value_or(0)));
+  if (const auto folder = arguments.text("--scratch")) useScratchFolder(*folder);
+  const EngineOptions options = engineOptions(arguments);
+  if (options.memoryLimit == 0 || options.device.starts_with("cuda") || arguments.has("--gpu-memory")) return;
+  if (options.device != "cpu" && Engine(options).devices().devices.size() > 1) return;
+  boundHostMemory(options.memoryLimit);
+  // A cap on the process's memory counts each thread's whole stack.
+  pthread_attr_t threads;
+  pthread_attr_init(&threads);
+  pthread_attr_setstacksize(&threads, std::size_t{1} << 20);
+  pthread_setattr_default_np(&threads);
+  pthread_attr_destroy(&threads);
 }
 
 Recipe withOptions(Recipe recipe, const Arguments& arguments) {

@@ -25,4 +25,10 @@ LoadedFile openFile(Engine& engine, const std::string& path, const Input& input,
 /// Passes on the notices and the error of one file of a batch.
 void tellOf(const BatchResult& result, Console& console);
 
+/// Applies --threads and --scratch, and --memory-limit if the work will be the CPU's. Call it first.
+void limitProcess(const Arguments& arguments);
+
+/// What the commands start from that take a table of positions and values as a signal.
+inline Recipe findingSignals() { return {.input = {.read = {.columns = "auto"}}}; }
+
 }  // namespace fscope::cli

@@ -9,8 +9,8 @@ namespace fscope::cli {
 namespace {
 
 void save(Engine& engine, const Job& job, const std::string& path, int pictureDepth, Json& result,
-          Console& console) {
-  console.notices(saveOutput(engine, job, path, pictureDepth, console.progress()));
+          Console& console, FilterReport* report = nullptr) {
+  console.notices(saveOutput(engine, job, path, pictureDepth, console.progress(), report));
   result["output"] = path;
 }
 
@@ -26,6 +26,7 @@ void reportRun(Engine& engine, const Job& job, Json result, Console& console) {
   result["slabs"] = runs.slabs;
   result["predicted_peak_bytes"] = runs.predictedPeakBytes;
   result["peak_bytes"] = runs.recordedPeakBytes;
+  result["disk_bytes"] = runs.diskBytes;
   result["seconds"] = runs.seconds;
   console.report(std::move(result));
 }
@@ -104,7 +105,7 @@ void cosineTransform(const Arguments& arguments, Console& console) {
 }
 
 void filterFile(const Arguments& arguments, Console& console) {
-  Recipe recipe = withOptions({}, arguments);
+  Recipe recipe = withOptions(findingSignals(), arguments);
   recipe.output.layer = arguments.has("--removed") ? Layer::Removed : Layer::Result;
   require(recipe.hasMasks(),
           "name a mask, such as --low-pass, --notch or --remove-peaks; `fscope filter --help` lists all");
@@ -114,11 +115,12 @@ void filterFile(const Arguments& arguments, Console& console) {
   console.notices(axisNotices(job));
   console.notices(maskNotices(job));
   Json result = Json::object();
+  FilterReport report;
   if (const auto output = arguments.text("--output"))
-    save(engine, job, *output, file.pictureDepth, result, console);
-  const FilterReport report = engine.filterReport(job, console.progress());
-  result["energy_kept"] = report.energyKept;
-  result["psnr"] = report.psnr;
+    save(engine, job, *output, file.pictureDepth, result, console, &report);
+  report = engine.filterReport(job, console.progress(), report);
+  result["energy_kept"] = report.energyKept();
+  result["psnr"] = report.psnr();
   reportRun(engine, job, result, console);
 }
 

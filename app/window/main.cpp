@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "app/window/platform.h"
+#include "core/data/host_room.h"
 #include "core/data/text.h"
 #include "core/examples/examples.h"
 #include "core/recipe/recipe_json.h"
@@ -34,6 +35,7 @@ struct Flags {
   std::string recipe;
   std::string device = "auto";
   std::string memoryLimit;
+  std::string scratch;
   std::string size;
   std::string theme;
   std::string panel;
@@ -54,6 +56,7 @@ void declareFlags(CLI::App& app, Flags& flags) {
   app.add_option("--device", flags.device, "auto, cpu, cuda or cuda:N")->type_name("D");
   app.add_option("--memory-limit", flags.memoryLimit, "The most memory to use on the device")
       ->type_name("4GB");
+  app.add_option("--scratch", flags.scratch, "For arrays that do not fit in memory")->type_name("DIR");
   app.add_option("--size", flags.size, "The window's width and height")->type_name("WxH");
   app.add_option("--theme", flags.theme, "system, light or dark")->type_name("NAME");
   app.add_option("--panel", flags.panel, "Show this analysis")->check(CLI::IsMember(panelNames));
@@ -98,6 +101,7 @@ int takeScreenshot(MainWindow& window, const std::string& path, const bool& hasF
 }
 
 int run(const Flags& flags, char** arguments) {
+  if (!flags.scratch.empty()) useScratchFolder(flags.scratch);
   const std::optional<Recipe> recipe =
       flags.recipe.empty() ? std::nullopt : std::optional(loadRecipe(flags.recipe, allMethods()));
   const EngineOptions engine{.device = flags.device,

@@ -3,19 +3,28 @@
 #include <algorithm>
 
 #include "core/data/statistics.h"
+#include "core/io/base/named_errors.h"
 
 namespace fscope {
 
-LoadedFile openInput(const std::filesystem::path& path, const Input& input, const Progress& progress) {
+LoadedFile openInput(const std::filesystem::path& path, const Input& input, const Progress& progress,
+                     bool hurries) {
   LoadedFile file = readFile(path, input.read, progress);
-  try {
-    if (const Index count = fillNonFinite(file.array, input.nan); count > 0) {
-      file.notices.push_back(fmt::format("{} non-finite {} filled with {}", count,
-                                         count == 1 ? "value was" : "values were",
-                                         input.nan == NanPolicy::Mean ? "the mean" : "zero"));
-    }
-  } catch (const Error& error) {
-    fail("{}: {}", path.string(), error.what());
+  Array& array = file.array;
+  Index count = 0;
+  if (!array.isSupplied()) {
+    count = io::namingErrors(path, [&] { return fillNonFinite(array, input.nan); });
+  } else {
+    const bool mayHaveAny = !isInteger(array.type());
+    if (!hurries && (!mayHaveAny || input.nan != NanPolicy::Error)) count = array.bounds(progress).nonFinite;
+    file.hasFilled = std::make_shared<std::atomic<bool>>();
+    const auto tell = [flag = file.hasFilled] { *flag = true; };
+    if (mayHaveAny) array = io::withErrorsNamed(path, withNonFiniteFilled(array, input.nan, tell));
+  }
+  if (count > 0) {
+    file.notices.push_back(fmt::format("{} non-finite {} filled with {}", count,
+                                       count == 1 ? "value was" : "values were",
+                                       input.nan == NanPolicy::Mean ? "the mean" : "zero"));
   }
   return file;
 }

@@ -4,8 +4,11 @@
 
 namespace fscope {
 
-/// readFile, then fillNonFinite. A notice says how many values were filled, and with what.
-LoadedFile openInput(const std::filesystem::path& path, const Input& input, const Progress& progress = {});
+/// readFile, then fillNonFinite. A notice says how many values were filled, and with what. That takes a pass
+/// over a large file, and so does the choice of precision for its wide integers. With `hurries` neither is
+/// made, and LoadedFile::hasFilled stands for the notice.
+LoadedFile openInput(const std::filesystem::path& path, const Input& input, const Progress& progress = {},
+                     bool hurries = false);
 
 /// How each of several files is read under one set of options. A raw layout is for those without a header,
 /// unless all have one.

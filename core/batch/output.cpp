@@ -1,7 +1,6 @@
 #include "core/batch/output.h"
 
 #include "core/batch/grey_picture.h"
-#include "core/data/host_memory.h"
 #include "core/data/text.h"
 #include "core/io/atomic_file.h"
 
@@ -30,19 +29,16 @@ SampleType writableType(const Job& job, const std::filesystem::path& path) {
 void checkOutput(const Job& job, const std::filesystem::path& path) {
   if (isPng(path)) return checkWritable(path, {1, 1}, SampleType::UInt8);
   writableType(job, path);
-  const auto [shape, type] = outputLayout(job);
-  requireHostMemory(elementCount(shape) * sampleBytes(type),
-                    fmt::format("the {} output", formatShape(shape)));
 }
 
 std::vector<std::string> saveOutput(Engine& engine, const Job& job, const std::filesystem::path& path,
-                                    int pictureDepth, const Progress& progress) {
+                                    int pictureDepth, const Progress& progress, FilterReport* report) {
   checkOutput(job, path);
   if (isPng(path) && job.outputLayer() == Layer::Spectrum)
     return saveSpectrumPicture(engine, job, path, progress);
   // What was removed swings about zero, and a part has a scale of its own.
   const bool keepsScale = job.outputLayer() != Layer::Removed && job.recipe().output.part == Part::Complex;
-  const Array output = engine.output(job, progress);
+  const Array output = engine.outputInPieces(job, progress, report);
   const bool isRounded = !isPng(path) && writableType(job, path) != output.type();
   std::vector<std::string> notices = saveArray(isRounded ? inPrecision(output, Precision::Single) : output,
                                                path, keepsScale ? pictureDepth : 0, progress);
@@ -64,9 +60,14 @@ void saveTable(const Table& table, const std::filesystem::path& path, const Prog
 }
 
 Array inPrecision(const Array& array, Precision precision) {
-  if (precision == Precision::Single && array.bounds().magnitude() > std::numeric_limits<float>::max())
-    fail("the values reach {:.3g}, which overflows single precision", array.bounds().magnitude());
-  return array.converted(floatingType(precision, isComplex(array.type())));
+  const SampleType type = floatingType(precision, isComplex(array.type()));
+  Array result = array.transformed(array.shape(), type, 1, [=](const Array& part) {
+    if (precision == Precision::Single && part.bounds().magnitude() > std::numeric_limits<float>::max())
+      fail("the values reach {:.3g}, which overflows single precision", part.bounds().magnitude());
+    return part.converted(type);
+  });
+  result.describeLike(array);
+  return result;
 }
 
 }  // namespace fscope

@@ -8,13 +8,14 @@
 // all, and what is returned are notices for the user.
 namespace fscope {
 
-/// Throws, before any work is done, if the format, the folder or the host's memory cannot take the output.
+/// Throws, before any work is done, if the format or the folder cannot take the output.
 void checkOutput(const Job& job, const std::filesystem::path& path);
 
 /// Checks as above, and writes what Recipe::output describes. A .png of a result keeps the scale of an input
-/// whose LoadedFile::pictureDepth is 8 or 16.
+/// whose LoadedFile::pictureDepth is 8 or 16. `report` is that of Engine::outputInPieces.
 std::vector<std::string> saveOutput(Engine& engine, const Job& job, const std::filesystem::path& path,
-                                    int pictureDepth = 0, const Progress& progress = {});
+                                    int pictureDepth = 0, const Progress& progress = {},
+                                    FilterReport* report = nullptr);
 
 /// writeFile, but a .png takes any array; see grey_picture.h.
 std::vector<std::string> saveArray(const Array& array, const std::filesystem::path& path,

@@ -16,7 +16,9 @@ using std::filesystem::path;
 path outputPathOf(const Batch& batch, const path& input, const std::string& suffix) {
   path file = std::filesystem::absolute(input).lexically_normal();
   if (!file.has_filename()) file = file.parent_path();
-  const path stem = lowerCase(file.extension().string()) == ".gz" ? file.stem().stem() : file.stem();
+  const path stem = lowerCase(file.extension().string()) == ".gz" || file.native().ends_with(".ome.zarr")
+                        ? file.stem().stem()
+                        : file.stem();
   try {
     return batch.folder / (fmt::format(fmt::runtime(batch.pattern), fmt::arg("stem", stem.string()),
                                        fmt::arg("name", file.filename().string()),

@@ -1,15 +1,16 @@
 #include "core/data/array.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
 #include <limits>
 #include <mutex>
 
 #include "core/data/error.h"
 #include "core/data/gather.h"
-#include "core/data/host_memory.h"
+#include "core/data/host_room.h"
+#include "core/data/mapping.h"
 #include "core/data/statistics.h"
 
 namespace fscope {
@@ -38,8 +39,11 @@ To convertSample(From value) {
 }  // namespace
 
 struct Array::Facts {
-  std::once_flag scanned;
+  std::mutex scanning;
+  std::atomic<bool> isScanned = false;
   ValueBounds bounds;
+  std::mutex glimpsing;
+  std::optional<ValueBounds> ofFirstSamples;
 };
 
 Array::Array(Shape shape, SampleType type, std::shared_ptr<std::byte> samples)
@@ -49,20 +53,40 @@ Array::Array(Shape shape, SampleType type, std::shared_ptr<std::byte> samples)
 }
 
 Array::Array(Shape shape, SampleType type) : Array(std::move(shape), type, nullptr) {
-  requireHostMemory(bytes(), fmt::format("a {} array of {}", formatShape(shape_), nameOf(type_)));
-  samples_.reset(static_cast<std::byte*>(allocateHost(bytes())), std::free);
+  samples_ = allocateSamples(bytes(), fmt::format("a {} array of {}", formatShape(shape_), nameOf(type_)));
 }
 
 void Array::renew() { facts_ = std::make_shared<Facts>(); }
 
-const ValueBounds& Array::bounds() const {
-  std::call_once(facts_->scanned, [this] { facts_->bounds = scanBounds(*this); });
+const ValueBounds& Array::bounds(const Progress& progress) const {
+  if (facts_->isScanned) return facts_->bounds;
+  if (const Array* whole = fetched(); whole != nullptr && whole->facts_ != facts_)
+    return whole->bounds(progress);
+  const std::scoped_lock lock(facts_->scanning);
+  if (!facts_->isScanned) facts_->bounds = scanBounds(*this, progress);
+  facts_->isScanned = true;
   return facts_->bounds;
 }
 
+ValueBounds Array::boundsSoFar() const {
+  if (facts_->isScanned || !isSupplied() || fetched() != nullptr || sampleBytes(type_) <= 2) return bounds();
+  const std::scoped_lock lock(facts_->glimpsing);
+  if (!facts_->ofFirstSamples) {
+    Array first({std::min(size(), bytesAtOnce() / sampleBytes(type_))}, type_);
+    read({0, first.size()}, first.data());
+    facts_->ofFirstSamples = first.bounds();
+  }
+  return *facts_->ofFirstSamples;
+}
+
 std::complex<double> Array::at(Index flatIndex) const {
-  return visitSampleType(
-      type_, [&]<class T>(T) { return convertSample<std::complex<double>>(values<T>()[flatIndex]); });
+  return visitSampleType(type_, [&]<class T>(T value) {
+    if (isSupplied())
+      read({flatIndex, flatIndex + 1}, reinterpret_cast<std::byte*>(&value));
+    else
+      value = values<T>()[flatIndex];
+    return convertSample<std::complex<double>>(value);
+  });
 }
 
 Array Array::reshaped(Shape shape) const {
@@ -96,17 +120,24 @@ Array Array::squeezed() const {
 
 Array Array::converted(SampleType type) const {
   if (type == type_) return *this;
-  Array result(shape_, type);
-  result.calibration = calibration;
-  result.placement = placement;
-  result.spectrum = spectrum;
-  visitSampleType(type_, [&]<class From>(From) {
-    visitSampleType(type, [&]<class To>(To) {
-      std::ranges::transform(values<From>(), result.values<To>().begin(),
-                             [](From value) { return convertSample<To>(value); });
+  Array result = transformed(shape_, type, 1, [type](const Array& part) {
+    Array changed(part.shape(), type);
+    visitSampleType(part.type(), [&]<class From>(From) {
+      visitSampleType(type, [&]<class To>(To) {
+        std::ranges::transform(part.values<From>(), changed.values<To>().begin(),
+                               [](From value) { return convertSample<To>(value); });
+      });
     });
+    return changed;
   });
+  result.describeLike(*this);
   return result;
+}
+
+void Array::describeLike(const Array& other) {
+  calibration = other.calibration;
+  placement = other.placement;
+  spectrum = other.spectrum;
 }
 
 Array Array::cropped(const std::vector<Range>& ranges) const {
@@ -114,9 +145,19 @@ Array Array::cropped(const std::vector<Range>& ranges) const {
   Shape shape;
   for (const Range& range : box) shape.push_back(range.length());
   if (shape == shape_) return *this;
-  Array result(shape, type_);
+  Array result = samplesAtHand() ? copiedPart(shape, box) : suppliedPart(shape, box);
+  if (result.isSupplied() && result.bytes() <= bytesAtOnce()) {
+    result.fetch({});
+    result = Array(shape, type_, result.samplesAtHand());
+  }
   result.calibration = calibration;
   if (!spectrum) result.placement = placementOfRegion(*this, box);
+  return result;
+}
+
+Array Array::copiedPart(const Shape& shape, const std::vector<Range>& box) const {
+  Array result(shape, type_);
+  const std::byte* samples = data();
   const std::vector<Index> strides = denseStrides(shape_);
   const Index rowBytes = shape.back() * sampleBytes(type_);
   for (Index row = 0; row < result.size() / shape.back(); ++row) {
@@ -126,8 +167,9 @@ Array Array::cropped(const std::vector<Range>& ranges) const {
       offset += (box[axis].begin + rest % shape[axis]) * strides[axis];
       rest /= shape[axis];
     }
-    std::memcpy(result.data() + row * rowBytes, data() + offset * sampleBytes(type_), rowBytes);
+    std::memcpy(result.data() + row * rowBytes, samples + offset * sampleBytes(type_), rowBytes);
   }
+  requireSound(samples);
   return result;
 }
 
@@ -148,8 +190,9 @@ Array Array::permuted(const std::vector<int>& order, const std::vector<int>& rev
     first += (shape[axis] - 1) * steps[axis];
     steps[axis] = -steps[axis];
   }
-  gatherSamples(data() + first * sampleBytes(type_), result.data(), sampleBytes(type_), shape, steps,
+  gatherSamples(fetch(progress) + first * sampleBytes(type_), result.data(), sampleBytes(type_), shape, steps,
                 progress);
+  requireSound(data());
   if (!placement.fits(rank())) return result;
 
   result.placement = placement.withAxes(order);

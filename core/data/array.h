@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -61,18 +62,36 @@ struct ValueBounds {
   double magnitude() const { return high > -low ? high : -low; }
 };
 
-/// A dense C-order array in host memory, in its stored type. Copies share the samples, which must not change
+class Array;
+
+/// Samples that are had in pieces: from a file, or computed as they are asked for. Its functions may be
+/// called from several threads at once.
+struct Supply {
+  /// They come in whole runs of this many, such as a frame. Only the last may be shorter.
+  Index run = 1;
+  std::function<void(Range samples, std::byte* into, const Progress&)> read;
+  /// Optional: all of them with no further copy, or an empty array where that cannot be.
+  std::function<Array(const Progress&)> whole;
+};
+
+/// A dense C-order array on the host, in its stored type. Copies share the samples, which must not change
 /// once the array has been handed on: the engine recognises data by their token.
+///
+/// The samples of a supplied array are not there until they are asked for. All members work on one, but
+/// data() and what needs it fetch the whole, so code that may meet a large array prefers read(),
+/// forEachPiece() and cropped().
 class Array {
  public:
   Array() = default;
 
-  /// Uninitialised. Checks the shape and the host's free memory before it allocates.
+  /// Uninitialised: in memory, or in a scratch file where it does not fit. Checks the shape first.
   Array(Shape shape, SampleType type);
 
   /// Over memory that is borrowed or mapped: the pointer's deleter lets go of it. With null the array has a
   /// shape and a type but no samples, which is enough for a prediction.
   Array(Shape shape, SampleType type, std::shared_ptr<std::byte> samples);
+
+  Array(Shape shape, SampleType type, Supply supply);
 
   ArrayToken token() const { return ArrayToken(facts_); }
 
@@ -80,17 +99,46 @@ class Array {
   void renew();
 
   /// The first call for floats and wide integers reads all samples. Safe on any thread.
-  const ValueBounds& bounds() const;
+  const ValueBounds& bounds(const Progress& progress = {}) const;
+
+  /// Of a supplied array whose bounds() nobody has asked for yet, those of its first samples.
+  ValueBounds boundsSoFar() const;
 
   const Shape& shape() const { return shape_; }
   int rank() const { return static_cast<int>(shape_.size()); }
   SampleType type() const { return type_; }
-  bool empty() const { return samples_ == nullptr; }
+  bool empty() const { return samples_ == nullptr && !isSupplied(); }
   Index size() const { return shape_.empty() ? 0 : elementCount(shape_); }
   Index bytes() const { return size() * sampleBytes(type_); }
 
-  std::byte* data() { return samples_.get(); }
-  const std::byte* data() const { return samples_.get(); }
+  /// A supplied array's may only be read.
+  std::byte* data() { return isSupplied() ? fetch({}) : samples_.get(); }
+  const std::byte* data() const { return isSupplied() ? fetch({}) : samples_.get(); }
+
+  bool isSupplied() const { return supplied_ != nullptr; }
+
+  /// data(), with progress. The first call gets all supplied samples: into memory if they belong there, else
+  /// by mapping their file, else into a scratch file.
+  std::byte* fetch(const Progress& progress) const;
+
+  /// The samples are in a file and take no memory, or would be once they are fetched or exist.
+  bool isOnDisk() const;
+
+  /// Copies a range of the samples, counted flat.
+  void read(Range samples, std::byte* into, const Progress& progress = {}) const;
+
+  /// Hands over all samples in order, as flat arrays of about bytesAtOnce(), and reports that stage.
+  void forEachPiece(std::string_view stage, const Progress& progress,
+                    const std::function<void(const Array& piece)>& use) const;
+
+  /// The array whose samples `change` makes of these, without calibration. It is given any whole number of
+  /// `unit` samples at a time, in a shape that means nothing; of a supplied array, only when they are asked
+  /// for.
+  Array transformed(Shape shape, SampleType type, Index unit,
+                    const std::function<Array(const Array& part)>& change) const;
+
+  /// The same array, with every use of its supply made through `guard`, which may change what that throws.
+  Array guarded(const std::function<void(const std::function<void()>& use)>& guard) const;
 
   /// T must be the stored type.
   template <class T>
@@ -123,16 +171,27 @@ class Array {
   Array permuted(const std::vector<int>& order, const std::vector<int>& reversed = {},
                  const Progress& progress = {}) const;
 
+  /// Takes the calibration, placement and spectrum record of an array of the same rank.
+  void describeLike(const Array& other);
+
   Calibration calibration;
   Placement placement;
   std::optional<SpectrumRecord> spectrum;
 
  private:
   struct Facts;
+  class Supplied;
+
+  /// Null for a supplied array that has not been fetched.
+  std::shared_ptr<std::byte> samplesAtHand() const;
+  const Array* fetched() const;
+  Array suppliedPart(const Shape& shape, const std::vector<Range>& box) const;
+  Array copiedPart(const Shape& shape, const std::vector<Range>& box) const;
 
   Shape shape_;
   SampleType type_ = SampleType::Float32;
   std::shared_ptr<std::byte> samples_;
+  std::shared_ptr<Supplied> supplied_;
   std::shared_ptr<Facts> facts_;
 };
 

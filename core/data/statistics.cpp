@@ -5,8 +5,10 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <mutex>
 
 #include "core/data/error.h"
+#include "core/data/host_room.h"
 #include "core/data/thread_pool.h"
 
 namespace fscope {
@@ -56,9 +58,70 @@ void forEachChunk(const Array& array, const Visitor& visitor) {
   });
 }
 
+void refuseUnfillable(const Array& array, Index count, NanPolicy policy) {
+  if (policy == NanPolicy::Error) {
+    fail("{} of {} values {} not finite (NaN or infinity); fill them with --nan mean or --nan zero", count,
+         array.size(), count == 1 ? "is" : "are");
+  }
+  if (policy == NanPolicy::Mean && count == array.size()) {
+    fail("all {} values are NaN or infinity, so there is no mean to fill them with", count);
+  }
+}
+
+void fillWith(Array& array, std::complex<double> fill) {
+  visitSampleType(array.type(), [&]<class T>(T replacement) {
+    if constexpr (isComplexSample<T>)
+      replacement = T(fill);
+    else
+      replacement = static_cast<T>(fill.real());
+    std::ranges::replace_if(array.values<T>(), [](T value) { return !isFinite(value); }, replacement);
+  });
+  array.renew();
+}
+
+ValueBounds spanning(const std::vector<ValueBounds>& parts) {
+  ValueBounds all{parts[0].low, parts[0].high};
+  for (const ValueBounds& part : parts)
+    all = {std::min(all.low, part.low), std::max(all.high, part.high), all.nonFinite + part.nonFinite};
+  return all;
+}
+
+/// In halves of the box, so that data which vary are found out after little reading.
+bool isSuppliedConstant(const Array& array, std::vector<Range> box, std::complex<double> value) {
+  Index bytes = sampleBytes(array.type());
+  for (const Range& range : box) bytes *= range.length();
+  if (bytes <= std::min(bytesAtOnce(), Index{1} << 20) && bytes < array.bytes()) {
+    const Array part = array.cropped(box);
+    return part.at(0) == value && isConstant(part);
+  }
+  const auto longer = std::ranges::find_if(box, [](const Range& range) { return range.length() > 1; });
+  if (longer == box.end()) return true;
+  const Range all = *longer;
+  *longer = {all.begin, all.begin + all.length() / 2};
+  if (!isSuppliedConstant(array, box, value)) return false;
+  *longer = {longer->end, all.end};
+  return isSuppliedConstant(array, box, value);
+}
+
 }  // namespace
 
+void StatisticsTally::add(const Statistics& part, Index size) {
+  all_.nonFinite += part.nonFinite;
+  const Index count = size - part.nonFinite;
+  if (count == 0) return;
+  all_.min = finite_ == 0 ? part.min : std::min(all_.min, part.min);
+  all_.max = finite_ == 0 ? part.max : std::max(all_.max, part.max);
+  finite_ += count;
+  all_.mean += (part.mean - all_.mean) * (static_cast<double>(count) / static_cast<double>(finite_));
+}
+
 Statistics statistics(const Array& array, const Progress& progress) {
+  if (array.isSupplied()) {
+    StatisticsTally tally;
+    array.forEachPiece("Reading", progress,
+                       [&](const Array& piece) { tally.add(statistics(piece), piece.size()); });
+    return tally.result();
+  }
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const Statistics nothing{.min = infinity, .max = -infinity};
   std::vector<Statistics> chunks(ceilDiv(array.size(), chunkLength));
@@ -90,10 +153,16 @@ Statistics statistics(const Array& array, const Progress& progress) {
   return all;
 }
 
-ValueBounds scanBounds(const Array& array) {
+ValueBounds scanBounds(const Array& array, const Progress& progress) {
   if (array.empty() || sampleBytes(array.type()) <= 2) return {0, 65535};
-  std::vector<ValueBounds> chunks(ceilDiv(array.size(), chunkLength));
+  std::vector<ValueBounds> chunks;
+  if (array.isSupplied()) {
+    array.forEachPiece("Reading", progress, [&](const Array& piece) { chunks.push_back(piece.bounds()); });
+    return spanning(chunks);
+  }
+  chunks.resize(ceilDiv(array.size(), chunkLength));
   forEachChunk(array, [&]<class T>(Index chunk, std::span<const T> values) {
+    progress.check();
     if constexpr (std::is_integral_v<T>) {
       T low = values[0], high = values[0];
       for (const T value : values) {
@@ -105,37 +174,58 @@ ValueBounds scanBounds(const Array& array) {
       chunks[chunk] = floatBounds(values);
     }
   });
-  ValueBounds all{chunks[0].low, chunks[0].high};
-  for (const ValueBounds& part : chunks)
-    all = {std::min(all.low, part.low), std::max(all.high, part.high), all.nonFinite + part.nonFinite};
-  return all;
+  return spanning(chunks);
 }
 
 Index fillNonFinite(Array& array, NanPolicy policy) {
   const Index count = array.bounds().nonFinite;
   if (count == 0) return 0;
-  if (policy == NanPolicy::Error) {
-    fail("{} of {} values {} not finite (NaN or infinity); fill them with --nan mean or --nan zero", count,
-         array.size(), count == 1 ? "is" : "are");
-  }
-  if (policy == NanPolicy::Mean && count == array.size()) {
-    fail("all {} values are NaN or infinity, so there is no mean to fill them with", count);
-  }
-  const std::complex<double> fill = policy == NanPolicy::Mean ? statistics(array).mean : 0.0;
-  visitSampleType(array.type(), [&]<class T>(T replacement) {
-    if constexpr (isComplexSample<T>)
-      replacement = T(fill);
-    else
-      replacement = static_cast<T>(fill.real());
-    std::ranges::replace_if(array.values<T>(), [](T value) { return !isFinite(value); }, replacement);
-  });
-  array.renew();
+  refuseUnfillable(array, count, policy);
+  fillWith(array, policy == NanPolicy::Mean ? statistics(array).mean : 0.0);
   return count;
+}
+
+Array withNonFiniteFilled(const Array& array, NanPolicy policy, const std::function<void()>& tell) {
+  struct Fill {
+    std::mutex finding;
+    std::optional<std::complex<double>> value;
+  };
+  Supply supply;
+  supply.read = [=, fill = std::make_shared<Fill>()](Range samples, std::byte* into,
+                                                     const Progress& progress) {
+    array.read(samples, into, progress);
+    for (Index done = 0; done < samples.length(); done += maxAxisLength) {
+      Array part(
+          {std::min(maxAxisLength, samples.length() - done)}, array.type(),
+          std::shared_ptr<std::byte>(std::shared_ptr<void>(), into + done * sampleBytes(array.type())));
+      if (part.bounds().nonFinite == 0) continue;
+      const std::scoped_lock lock(fill->finding);
+      if (!fill->value && policy != NanPolicy::Zero) {
+        const Statistics all = statistics(array, progress);
+        refuseUnfillable(array, all.nonFinite, policy);
+        fill->value = all.mean;
+      }
+      fillWith(part, fill->value.value_or(0));
+      tell();
+    }
+  };
+  supply.whole = [array](const Progress& progress) {
+    array.fetch(progress);
+    return array.bounds(progress).nonFinite == 0 ? array : Array();
+  };
+  Array filled(array.shape(), array.type(), supply);
+  filled.describeLike(array);
+  return filled;
 }
 
 bool isConstant(const Array& array, const std::vector<Range>& ranges) {
   const std::vector<Range> box = resolveRanges(ranges, array.shape());
   const std::vector<Index> strides = denseStrides(array.shape());
+  if (array.isSupplied()) {
+    Index corner = 0;
+    for (std::size_t axis = 0; axis < box.size(); ++axis) corner += box[axis].begin * strides[axis];
+    return isSuppliedConstant(array, box, array.at(corner));
+  }
   const Index step = sampleBytes(array.type());
   const std::byte* first = nullptr;
   const auto isConstantFrom = [&](const auto& self, std::size_t axis, const std::byte* start) -> bool {

@@ -14,12 +14,27 @@ struct Statistics {
 
 Statistics statistics(const Array& array, const Progress& progress = {});
 
+/// The statistics of an array, from those of its parts.
+class StatisticsTally {
+ public:
+  void add(const Statistics& part, Index size);
+  const Statistics& result() const { return all_; }
+
+ private:
+  Statistics all_;
+  Index finite_ = 0;
+};
+
 /// What Array::bounds keeps. Far quicker than statistics(), and free for integers of up to 16 bits.
-ValueBounds scanBounds(const Array& array);
+ValueBounds scanBounds(const Array& array, const Progress& progress);
 
 /// Replaces NaN and infinity in place, so call it before the array is shared, and returns their count.
 /// NanPolicy::Error throws instead, with the count and the option to use.
 Index fillNonFinite(Array& array, NanPolicy policy);
+
+/// The same for a supplied array, as its samples are read: the error comes then, and `tell` hears of each
+/// fill.
+Array withNonFiniteFilled(const Array& array, NanPolicy policy, const std::function<void()>& tell);
 
 /// True if all elements are equal, in the box that ranges for the last axes give.
 bool isConstant(const Array& array, const std::vector<Range>& ranges = {});

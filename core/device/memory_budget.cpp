@@ -1,24 +1,41 @@
 #include "core/device/memory_budget.h"
 
+#include "core/data/host_room.h"
 #include "core/data/text.h"
 
 namespace fscope {
 
-void Buffer::Return::operator()(std::byte* memory) const noexcept {
-  if (owned) budget->backend_.release(memory);
+void Buffer::Return::operator()(std::byte* memory) noexcept {
+  if (owned && !isOnDisk) budget->backend_.release(memory);
+  scratch.reset();
   const std::scoped_lock lock(budget->mutex_);
+  if (isOnDisk) {
+    budget->use_.onDisk -= owned ? bytes : 0;
+    return;
+  }
   budget->use_.current -= bytes;
   budget->use_.byPurpose[static_cast<int>(purpose)] -= bytes;
 }
 
 Buffer MemoryBudget::allocate(Index bytes, Purpose purpose) {
   requireRoom(bytes);
-  return track(static_cast<std::byte*>(backend_.allocate(bytes)), {this, bytes, purpose, true});
+  return track(static_cast<std::byte*>(backend_.allocate(bytes)),
+               {this, bytes, purpose, true, false, nullptr});
 }
 
 Buffer MemoryBudget::borrow(const std::byte* memory, Index bytes) {
   requireRoom(bytes);
-  return track(const_cast<std::byte*>(memory), {this, bytes, Purpose::Data, false});
+  return track(const_cast<std::byte*>(memory), {this, bytes, Purpose::Data, false, false, nullptr});
+}
+
+Buffer MemoryBudget::onDisk(const std::byte* source, Index bytes, Purpose purpose) {
+  const auto scratch = source != nullptr ? nullptr : allocateScratch(bytes, "the next buffer");
+  Buffer buffer;
+  buffer.memory_ = {scratch ? scratch.get() : const_cast<std::byte*>(source),
+                    Buffer::Return{this, bytes, purpose, scratch != nullptr, true, scratch}};
+  const std::scoped_lock lock(mutex_);
+  use_.onDisk += scratch ? bytes : 0;
+  return buffer;
 }
 
 MemoryUse MemoryBudget::use() const {

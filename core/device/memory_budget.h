@@ -18,6 +18,7 @@ class Buffer {
   std::byte* data() const { return memory_.get(); }
   Index bytes() const { return memory_ ? memory_.get_deleter().bytes : 0; }
   bool isOwned() const { return memory_ && memory_.get_deleter().owned; }
+  bool isOnDisk() const { return memory_ && memory_.get_deleter().isOnDisk; }
   Purpose purpose() const { return memory_ ? memory_.get_deleter().purpose : Purpose::Tables; }
 
  private:
@@ -27,7 +28,9 @@ class Buffer {
     Index bytes;
     Purpose purpose;
     bool owned;
-    void operator()(std::byte* memory) const noexcept;
+    bool isOnDisk;
+    std::shared_ptr<std::byte> scratch;
+    void operator()(std::byte* memory) noexcept;
   };
 
   std::unique_ptr<std::byte, Return> memory_;
@@ -47,6 +50,9 @@ class MemoryBudget {
 
   /// Counts a source that kernels read where it is.
   Buffer borrow(const std::byte* memory, Index bytes);
+
+  /// For the host. It counts as no memory: a source that is given, or else a scratch file.
+  Buffer onDisk(const std::byte* source, Index bytes, Purpose purpose);
 
   /// Safe on any thread.
   MemoryUse use() const;

@@ -20,6 +20,7 @@ struct MemoryUse {
   std::array<Index, purposeCount> byPurpose{};
   Index current = 0;
   Index peak = 0;
+  Index onDisk = 0;       ///< In scratch files, and not among the rest.
   Index allocations = 0;  ///< How many were ever made.
 
   Index of(Purpose purpose) const { return byPurpose[static_cast<int>(purpose)]; }

@@ -36,6 +36,7 @@ std::vector<Resident*> Residents::claim(const std::vector<Claim>& claims) {
   entries_.remove_if([&](const Resident& entry) { return entry.lastRun != run_ && isOrphan(entry); });
 
   const auto fits = [](const Resident& resident, const Claim& claim) {
+    if (claim.bytes > 0 && resident.values.isOnDisk() != claim.isOnDisk) return false;
     return claim.owner ? resident.values.bytes() == claim.bytes : resident.values.bytes() >= claim.bytes;
   };
   for (std::size_t index = 0; index < claims.size(); ++index) {
@@ -58,8 +59,9 @@ std::vector<Resident*> Residents::claim(const std::vector<Claim>& claims) {
 void Residents::resize(Resident& resident, const Claim& claim) {
   while (true) {
     try {
-      resident.values = claim.borrowed != nullptr ? budget_.borrow(claim.borrowed, claim.bytes)
-                                                  : budget_.allocate(claim.bytes, claim.purpose);
+      resident.values = claim.isOnDisk ? budget_.onDisk(claim.borrowed, claim.bytes, claim.purpose)
+                        : claim.borrowed != nullptr ? budget_.borrow(claim.borrowed, claim.bytes)
+                                                    : budget_.allocate(claim.bytes, claim.purpose);
       return;
     } catch (const OutOfMemory&) {
       const auto oldest = std::ranges::min_element(entries_, {}, &Resident::lastRun);

@@ -20,6 +20,7 @@ struct Claim {
   Index bytes = 0;
   Purpose purpose = Purpose::Spectra;
   const std::byte* borrowed = nullptr;  ///< Memory to count instead of allocating any.
+  bool isOnDisk = false;                ///< See MemoryBudget::onDisk.
 };
 
 struct Resident {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/data/host_room.h"
 #include "core/data/text.h"
 #include "core/schedule/workbench.h"
 
@@ -32,6 +33,7 @@ Capacity Dispatcher::capacityOf(const DeviceChoice& choice, const Needs& needs, 
           .budgetBytes = isLimited ? limit : free,
           .isLimited = isLimited,
           .hostBytes = hostBytes,
+          .diskBytes = freeScratchBytes() + onHost.onDisk,
           .workBytes = [&device,
                         forRun](const FftLayout& layout) { return device.plans.workBytes(layout, forRun); },
           .isThorough = !forRun};
@@ -70,6 +72,7 @@ Schedule Dispatcher::predict(const Demand& demand, const RunPolicy& policy) {
                   .budgetBytes = std::min(policy.describedGpuBytes,
                                           options.memoryLimit > 0 ? options.memoryLimit : noCeiling),
                   .hostBytes = noCeiling,
+                  .diskBytes = noCeiling,
                   .workBytes = gpu ? capacity.workBytes : nullptr,
                   .isThorough = true};
     }
@@ -150,10 +153,15 @@ void Dispatcher::record(const DeviceChoice& choice, const Schedule& schedule, co
                         double seconds) {
   const Device& device = *choice.device;
   lastRun_ = {device.backend->info(),   schedule.slabs, schedule.peakBytes,
-              device.budget.use().peak, seconds,        choice.standsIn};
-  allRuns_ = {lastRun_.device, std::max(allRuns_.slabs, lastRun_.slabs),
+              device.budget.use().peak, seconds,        choice.standsIn,
+              schedule.diskBytes};
+  allRuns_ = {lastRun_.device,
+              std::max(allRuns_.slabs, lastRun_.slabs),
               std::max(allRuns_.predictedPeakBytes, lastRun_.predictedPeakBytes),
-              std::max(allRuns_.recordedPeakBytes, lastRun_.recordedPeakBytes), allRuns_.seconds + seconds};
+              std::max(allRuns_.recordedPeakBytes, lastRun_.recordedPeakBytes),
+              allRuns_.seconds + seconds,
+              false,
+              std::max(allRuns_.diskBytes, schedule.diskBytes)};
   standIns_ += choice.standsIn ? 1 : 0;
   const bool isCpu = choice.device == devices_.cpu();
   holdsStandIns_ = holdsStandIns_ || choice.standsIn || (isCpu && policy.provisional);

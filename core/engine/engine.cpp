@@ -3,10 +3,16 @@
 #include "core/engine/dispatcher.h"
 #include "core/pipeline/extraction.h"
 #include "core/pipeline/filter_report.h"
+#include "core/pipeline/frames.h"
 #include "core/pipeline/pooling.h"
 #include "core/pipeline/rendering.h"
 
 namespace fscope {
+
+void Engine::makeReady(const Array& data, const Progress& progress) {
+  data.fetch(progress);
+  if (!data.empty()) data.bounds(progress);
+}
 
 Engine::Engine(EngineOptions options) : dispatcher_(std::make_unique<Dispatcher>(std::move(options))) {}
 
@@ -29,12 +35,11 @@ void Engine::anticipate(Index fileBytes) {
 }
 
 template <class Work>
-auto Engine::runForLayer(const Job& original, Layer layer, Index outputBytes, const Progress& progress,
+auto Engine::runForLayer(const Job& job, Layer layer, Index outputBytes, const Progress& progress,
                          const Work& work) {
-  const bool readsSource = layer == Layer::Image && !original.transform().stored;
+  const bool readsSource = layer == Layer::Image && !job.transform().stored;
   const bool isInteractive = dispatcher_->devices().options().interactive;
-  const Job job =
-      layer == Layer::Image || layer == Layer::Spectrum ? original : withPeaksFound(original, progress);
+  makeReady(job.data(), progress);
   Demand demand;
   const LayerView view(demand, job, layer);
   if (isInteractive && !readsSource) reserveViews(demand, job, layer);
@@ -46,10 +51,8 @@ auto Engine::runForLayer(const Job& original, Layer layer, Index outputBytes, co
   return result;
 }
 
-Picture Engine::render(const Job& original, const PictureRequest& request, const Progress& progress) {
-  const Job job = request.layer == Layer::Image || request.layer == Layer::Spectrum
-                      ? original
-                      : withPeaksFound(original, progress);
+Picture Engine::render(const Job& job, const PictureRequest& request, const Progress& progress) {
+  makeReady(job.data(), progress);
   Demand demand;
   const LayerView view(demand, job, request.layer);
   const Rendering rendering(demand, job, request);
@@ -61,7 +64,7 @@ Picture Engine::render(const Job& original, const PictureRequest& request, const
   return picture;
 }
 
-Picture Engine::picture(const Job& job, const PictureRequest& request, const Progress& progress) {
+Picture Engine::wholePicture(const Job& job, const PictureRequest& request, const Progress& progress) {
   if (request.camera) return render(job, request, progress);
   return runForLayer(job, request.layer, 0, progress,
                      [&](Workbench& bench, const auto& exchange, const LayerView& view) {
@@ -69,29 +72,27 @@ Picture Engine::picture(const Job& job, const PictureRequest& request, const Pro
                      });
 }
 
-std::vector<std::complex<double>> Engine::valuesAt(const Job& job, Layer layer,
-                                                   const std::vector<std::vector<Index>>& positions,
-                                                   bool centredPhase, const Progress& progress) {
+std::vector<std::complex<double>> Engine::wholeValues(const Job& job, Layer layer,
+                                                      const std::vector<std::vector<Index>>& positions,
+                                                      bool centredPhase, const Progress& progress) {
   return runForLayer(job, layer, 0, progress,
                      [&](Workbench& bench, const auto& exchange, const LayerView& view) {
                        return gatherValues(bench, exchange, view, positions, centredPhase);
                      });
 }
 
-Array Engine::output(const Job& job, const Progress& progress, const std::vector<Range>& box) {
+Array Engine::wholeOutput(const Job& job, const Progress& progress, const std::vector<Range>& box) {
   const auto [shape, type] = outputLayout(job);
   Index bytes = sampleBytes(type);
   for (const Range& range : resolveRanges(box, shape)) bytes *= range.length();
-  if (job.outputLayer() == Layer::Spectrum && !job.canInvert()) return job.data().cropped(box);
   return runForLayer(job, job.outputLayer(), bytes, progress,
                      [&](Workbench& bench, const auto& exchange, const LayerView& view) {
                        return extractOutput(bench, exchange, view, box);
                      });
 }
 
-FilterReport Engine::filterReport(const Job& original, const Progress& progress) {
-  requireLayer(original, Layer::Result);
-  const Job job = withPeaksFound(original, progress);
+FilterReport Engine::wholeReport(const Job& job, const Progress& progress) {
+  makeReady(job.data(), progress);
   const Layer layer = job.outputLayer() == Layer::Removed ? Layer::Removed : Layer::Result;
   Demand demand;
   const FilterMeter meter(demand, job, layer);
@@ -102,15 +103,25 @@ FilterReport Engine::filterReport(const Job& original, const Progress& progress)
   return report;
 }
 
-Forecast Engine::forecast(const Job& job, const std::vector<PictureRequest>& pictures) {
+Forecast Engine::forecast(const Job& whole, const std::vector<PictureRequest>& pictures) {
+  Job job = whole;
+  if (const Array& data = whole.data();
+      comesApart(whole, Layer::Spectrum) && comesApart(whole, Layer::Result)) {
+    job = partFor(whole, Layer::Spectrum, {0, 1});
+  } else if (data.isSupplied()) {
+    Array unread(data.shape(), data.type(), nullptr);
+    unread.calibration = data.calibration;
+    unread.spectrum = data.spectrum;
+    job = Job(unread, whole.recipe());
+  }
   Demand demand;
   reserveViews(demand, job);
   for (const PictureRequest& request : pictures) {
     if (request.camera) const Rendering reserved(demand, job, request);
   }
   const Schedule schedule = dispatcher_->predict(demand, {.isForecast = true});
-  return {schedule.peakBytes, schedule.budgetBytes, schedule.fits,
-          schedule.slabs,     schedule.estimated,   schedule.whyNot};
+  return {schedule.peakBytes, schedule.budgetBytes, schedule.fits,  schedule.slabs,
+          schedule.diskBytes, schedule.estimated,   schedule.whyNot};
 }
 
 Schedule Engine::run(const Demand& demand, const RunPolicy& policy,
@@ -119,10 +130,18 @@ Schedule Engine::run(const Demand& demand, const RunPolicy& policy,
 }
 
 void Engine::forget(const Array& data) {
+  for (const KeptFrames& kept : keptFrames_) {
+    if (kept.stack == data.token())
+      dispatcher_->changeResidents([&](Residents& residents) { residents.forget(kept.samples.token()); });
+  }
+  std::erase_if(keptFrames_, [&](const KeptFrames& kept) { return kept.stack == data.token(); });
   dispatcher_->changeResidents([&](Residents& residents) { residents.forget(data.token()); });
 }
 
-void Engine::forgetAll() { dispatcher_->forgetAll(); }
+void Engine::forgetAll() {
+  keptFrames_.clear();
+  dispatcher_->forgetAll();
+}
 
 std::vector<std::string> Engine::takeNotices() { return dispatcher_->devices().takeNotices(); }
 

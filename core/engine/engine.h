@@ -26,6 +26,7 @@ struct Forecast {
   Index budgetBytes = 0;
   bool fits = false;  ///< In one piece.
   Index slabs = 1;
+  Index diskBytes = 0;
   bool estimated = false;  ///< cuFFT could not be asked for its work area.
   std::string whyNot;      ///< Empty if it can run.
 };
@@ -59,10 +60,18 @@ class Engine {
   /// spectrum, its record. `box` limits it to some ranges of the last axes.
   Array output(const Job& job, const Progress& progress = {}, const std::vector<Range>& box = {});
 
-  FilterReport filterReport(const Job& job, const Progress& progress = {});
+  /// As output(), but a large one is supplied: computed piece by piece as it is read. Until then the engine
+  /// must live, and serve nobody else. The frames that a filter finishes in order are added to `report`.
+  Array outputInPieces(const Job& job, const Progress& progress = {}, FilterReport* report = nullptr);
+
+  /// Goes on from the frames that `begun` has.
+  FilterReport filterReport(const Job& job, const Progress& progress = {}, FilterReport begun = {});
+
+  /// Of that frame of the result alone if the job is a long stack that comes apart, and else of all.
+  FilterReport filterReportAt(const Job& job, Index frame, const Progress& progress = {});
 
   /// Further inputs are first brought into the job's order of axes. The report gains the precision and the
-  /// device.
+  /// device. Outside a window, the image of a long stack may be supplied, as outputInPieces() is.
   Report measure(const Method& method, MethodInputs inputs, const Progress& progress = {});
 
   /// Does not wait for a GPU that the job itself would not wait for.
@@ -102,11 +111,38 @@ class Engine {
     std::vector<Peak> peaks;
   };
 
+  struct KeptFrames {
+    ArrayToken stack;
+    Range frames;
+    Array samples;
+  };
+
   const std::vector<Peak>& peaksOf(const Job& job, Index count, bool isAskedFor, const Progress& progress);
   /// The job with spots in place of its searches for peaks, and with its waves.
   Job withPeaksFound(const Job& job, const Progress& progress);
 
+  /// Does with progress what a demand would do without.
+  static void makeReady(const Array& data, const Progress& progress);
+
+  /// withPeaksFound, if the layer depends on the masks.
+  Job resolved(const Job& job, Layer layer, const Progress& progress);
+
+  /// Of a resolved job, the part that gives those frames of the layer. The last few are kept.
+  Job partFor(const Job& job, Layer layer, Range frames);
+
+  // These take a resolved job in one piece.
+  Picture wholePicture(const Job& job, const PictureRequest& request, const Progress& progress);
   Picture render(const Job& job, const PictureRequest& request, const Progress& progress);
+  std::vector<std::complex<double>> wholeValues(const Job& job, Layer layer,
+                                                const std::vector<std::vector<Index>>& positions,
+                                                bool centredPhase, const Progress& progress);
+  Array wholeOutput(const Job& job, const Progress& progress, const std::vector<Range>& box);
+  FilterReport wholeReport(const Job& job, const Progress& progress);
+  Report measureWhole(const Method& method, const MethodInputs& inputs, const Progress& progress);
+
+  Array outputByFrames(const Job& job, const Progress& progress, const std::vector<Range>& box,
+                       FilterReport* report);
+  Report measureByFrames(const Method& method, const MethodInputs& inputs, const Progress& progress);
 
   template <class Work>
   auto runForLayer(const Job& job, Layer layer, Index outputBytes, const Progress& progress,
@@ -114,6 +150,7 @@ class Engine {
 
   std::unique_ptr<Dispatcher> dispatcher_;
   std::vector<Search> searches_;  ///< The last few.
+  std::vector<KeptFrames> keptFrames_;
 };
 
 }  // namespace fscope

@@ -7,6 +7,7 @@
 #include "core/engine/dispatcher.h"
 #include "core/engine/engine.h"
 #include "core/methods/base/lab.h"
+#include "core/pipeline/frames.h"
 #include "core/pipeline/overflow.h"
 #include "core/recipe/edges.h"
 
@@ -115,11 +116,22 @@ Report Engine::measure(const Method& method, MethodInputs inputs, const Progress
     isReordered = isReordered || other.token() != given;
   }
 
-  DispatchingLab lab(*dispatcher_, progress);
-  Report report = method.body().run(lab, inputs);
+  const bool streams = inputs.job && isLongStack(*inputs.job) && !inputs.job->transform().stored &&
+                       !dispatcher_->devices().options().interactive &&
+                       method.body().keepsFramesApart(inputs);
+  Report report =
+      streams ? measureByFrames(method, inputs, progress) : measureWhole(method, inputs, progress);
   if (isReordered)
     report.notices.emplace_back(
         "the second file's axes were brought into the order and directions of the first's");
+  return report;
+}
+
+Report Engine::measureWhole(const Method& method, const MethodInputs& inputs, const Progress& progress) {
+  if (inputs.job) makeReady(inputs.job->data(), progress);
+  for (const Array& other : inputs.others) makeReady(other, progress);
+  DispatchingLab lab(*dispatcher_, progress);
+  Report report = method.body().run(lab, inputs);
   if (inputs.job) {
     const Precision precision = inputs.job->transform().precision;
     if (!isFinite(report)) refuseOverflow(inputs.job->data(), precision);

@@ -39,6 +39,7 @@ struct RunReport {
   double seconds = 0;
   /// The CPU stood in for a GPU that is getting ready. Ask again to move the job there.
   bool stoodIn = false;
+  Index diskBytes = 0;  ///< Of scratch files.
 };
 
 }  // namespace fscope

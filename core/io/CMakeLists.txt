@@ -15,6 +15,10 @@ endforeach()
 pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET cfitsio)
 pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
 pkg_check_modules(MATIO REQUIRED IMPORTED_TARGET matio)
+pkg_check_modules(BLOSC REQUIRED IMPORTED_TARGET blosc)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 
 # These files are small beside the headers that they share, so compiling several as one halves the time.
 set(CMAKE_UNITY_BUILD ON)
@@ -23,7 +27,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # What the built-in formats and the isolated ones share.
 add_library(fscope_io_base STATIC
   base/bytes.cpp base/channels.cpp base/codec.cpp base/foreign.cpp base/grid.cpp base/input_file.cpp
-  base/input_stream.cpp base/lzf.cpp base/metadata.cpp base/output_file.cpp base/packed_bmp.cpp base/record.cpp
+  base/input_stream.cpp base/lzf.cpp base/metadata.cpp base/numpy.cpp base/output_file.cpp base/packed_bmp.cpp base/record.cpp
   base/record_placement.cpp base/samples.cpp base/wire.cpp)
 target_compile_definitions(fscope_io_base PRIVATE ZLIB_CONST)
 target_link_libraries(fscope_io_base PUBLIC fscope_data PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
@@ -32,6 +36,8 @@ set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)
 add_library(fscope_io STATIC
   atomic_file.cpp codec_process.cpp format_table.cpp isolation.cpp read_file.cpp read_folder.cpp
   spacing.cpp write_file.cpp
+  formats/bart.cpp formats/data_layout.cpp formats/gwyddion.cpp formats/metaimage.cpp formats/text_scales.cpp formats/tia.cpp
+  zarr/zarr_array.cpp zarr/zarr_chunks.cpp zarr/zarr_reader.cpp zarr/zarr_writer.cpp
   formats/dm.cpp formats/dm_tags.cpp formats/mrc_header.cpp formats/mrc_reader.cpp formats/mrc_writer.cpp
   formats/netpbm.cpp formats/nifti_reader.cpp formats/nifti_writer.cpp formats/npy.cpp
   formats/nrrd.cpp formats/raw.cpp formats/text.cpp formats/text_cells.cpp formats/text_matrix.cpp
@@ -39,7 +45,8 @@ add_library(fscope_io STATIC
   tiff/tiff_microscopes.cpp tiff/tiff_pages.cpp tiff/tiff_reader.cpp tiff/tiff_writer.cpp)
 target_compile_definitions(fscope_io PRIVATE FSCOPE_MODULE_DIR="${FSCOPE_MODULE_DIR}")
 target_include_directories(fscope_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
-target_link_libraries(fscope_io PUBLIC fscope_io_base PRIVATE TIFF::TIFF EXPAT::EXPAT ${NIFTI_LIBRARY})
+target_link_libraries(fscope_io PUBLIC fscope_io_base PRIVATE TIFF::TIFF EXPAT::EXPAT ${NIFTI_LIBRARY}
+  PkgConfig::BLOSC PkgConfig::ZSTD ZLIB::ZLIB nlohmann_json::nlohmann_json)
 
 add_library(fscope_codec_program OBJECT isolated/program.cpp)
 target_link_libraries(fscope_codec_program PUBLIC fscope_io_base)
@@ -71,6 +78,8 @@ fscope_add_codec(fscope-dicom
 fscope_add_codec(fscope-fits
   SOURCES isolated/fits.cpp isolated/fits_cards.cpp isolated/fits_coordinates.cpp isolated/fits_header.cpp
   LIBRARIES PkgConfig::CFITSIO)
+fscope_add_codec(fscope-npz SOURCES isolated/npz.cpp LIBRARIES PkgConfig::LIBZIP)
+fscope_add_codec(fscope-sound SOURCES isolated/sound.cpp LIBRARIES PkgConfig::SNDFILE)
 fscope_add_codec(fscope-hdf5 SOURCES isolated/hdf5.cpp LIBRARIES fscope_hdf5_reader)
 fscope_add_codec(fscope-matlab SOURCES isolated/matlab.cpp LIBRARIES fscope_hdf5_reader PkgConfig::MATIO)
 target_compile_options(fscope_hdf5_reader PRIVATE -O1)

@@ -1,6 +1,7 @@
 #include "core/io/atomic_file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <random>
@@ -10,13 +11,29 @@
 
 namespace fscope {
 
-void checkDestination(const std::filesystem::path& path) {
+namespace {
+
+/// A rename would replace a link itself, and leave the file that it names out of date.
+std::filesystem::path behindLink(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return is_symlink(path, ignored) && exists(path, ignored) ? canonical(path) : path;
+}
+
+std::filesystem::path hiddenNameBeside(const std::filesystem::path& path) {
+  std::random_device random;
+  return path.parent_path() / fmt::format(".fscope-{:08x}{:08x}.part", random(), random());
+}
+
+}  // namespace
+
+void checkDestination(const std::filesystem::path& path, bool isFolder) {
   namespace fs = std::filesystem;
   std::error_code ignored;
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
   if (!fs::is_directory(folder, ignored)) fail("the folder {} does not exist", folder.string());
   if (fs::exists(path, ignored)) {
-    if (!fs::is_regular_file(path, ignored)) fail("cannot be written: it is not a regular file");
+    if (isFolder ? !fs::is_directory(path, ignored) : !fs::is_regular_file(path, ignored))
+      fail("cannot be written: it is not a {}", isFolder ? "folder" : "regular file");
     if (access(path.c_str(), W_OK) != 0) io::failWriting();
   }
   if (access(folder.c_str(), W_OK) != 0) io::failWriting();
@@ -25,12 +42,9 @@ void checkDestination(const std::filesystem::path& path) {
 AtomicFile::AtomicFile(std::filesystem::path finalPath) : finalPath_(std::move(finalPath)) {
   io::namingErrors(finalPath_, [&] {
     checkDestination(finalPath_);
-    // A rename would replace the link itself, and leave the file that it names out of date.
-    std::error_code ignored;
-    if (is_symlink(finalPath_, ignored) && exists(finalPath_, ignored)) finalPath_ = canonical(finalPath_);
-    std::random_device random;
-    temporaryPath_ = finalPath_.parent_path() / fmt::format(".fscope-{:08x}{:08x}.part", random(), random());
-    const io::Descriptor created(open(temporaryPath_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    finalPath_ = behindLink(finalPath_);
+    temporaryPath_ = hiddenNameBeside(finalPath_);
+    const Descriptor created(open(temporaryPath_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (created.number() < 0) io::failWriting();
   });
 }
@@ -46,6 +60,38 @@ void AtomicFile::commit() {
       permissions(temporaryPath_, earlier.permissions(), ignored);
     }
     if (std::rename(temporaryPath_.c_str(), finalPath_.c_str()) != 0) io::failWriting();
+  });
+}
+
+AtomicFolder::AtomicFolder(std::filesystem::path finalPath) : finalPath_(std::move(finalPath)) {
+  io::namingErrors(finalPath_, [&] {
+    checkDestination(finalPath_, true);
+    finalPath_ = behindLink(finalPath_);
+    temporaryPath_ = hiddenNameBeside(finalPath_);
+    if (mkdir(temporaryPath_.c_str(), 0777) != 0) io::failWriting();
+  });
+}
+
+AtomicFolder::~AtomicFolder() {
+  std::error_code ignored;
+  remove_all(temporaryPath_, ignored);
+}
+
+// An earlier folder ends up under the temporary name, and goes with it.
+void AtomicFolder::commit() {
+  io::namingErrors(finalPath_, [&] {
+    const char *fresh = temporaryPath_.c_str(), *name = finalPath_.c_str();
+    if (std::rename(fresh, name) == 0 || renameat2(AT_FDCWD, fresh, AT_FDCWD, name, RENAME_EXCHANGE) == 0)
+      return;
+    // Network file systems cannot exchange two names.
+    const std::filesystem::path aside = hiddenNameBeside(finalPath_);
+    if (std::rename(name, aside.c_str()) != 0) io::failWriting();
+    if (std::rename(fresh, name) != 0) {
+      const std::string reason = systemReason();
+      std::filesystem::rename(aside, finalPath_);
+      fail("cannot be written: {}", reason);
+    }
+    temporaryPath_ = aside;
   });
 }
 

@@ -25,8 +25,25 @@ class AtomicFile {
   std::filesystem::path temporaryPath_;
 };
 
+/// The same for a folder with all that it holds. The caller has made sure that an earlier one may go.
+class AtomicFolder {
+ public:
+  explicit AtomicFolder(std::filesystem::path finalPath);
+  AtomicFolder(const AtomicFolder&) = delete;
+  AtomicFolder& operator=(const AtomicFolder&) = delete;
+  ~AtomicFolder();
+
+  const std::filesystem::path& temporaryPath() const { return temporaryPath_; }
+
+  void commit();
+
+ private:
+  std::filesystem::path finalPath_;
+  std::filesystem::path temporaryPath_;
+};
+
 /// Throws, without the file's name, if the folder is missing or the file may not be written.
-void checkDestination(const std::filesystem::path& path);
+void checkDestination(const std::filesystem::path& path, bool isFolder = false);
 
 /// Writes a whole text file through an AtomicFile.
 void writeTextFile(const std::filesystem::path& path, std::string_view text);

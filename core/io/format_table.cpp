@@ -4,6 +4,7 @@
 #include "core/io/base/foreign.h"
 #include "core/io/base/input_stream.h"
 #include "core/io/formats/formats.h"
+#include "core/io/zarr/zarr.h"
 
 namespace fscope::io {
 namespace {
@@ -32,6 +33,18 @@ bool isDicom(std::string_view head) {
   const int group = numberAt<std::uint16_t>(head, 0, bigEndian);
   return (group == 2 || group == 8) && numberAt<std::uint16_t>(head, 2, bigEndian) <= 0x20 &&
          contains(head, "1.2.840.10008.");
+}
+
+/// A ZIP archive whose first member is an .npy file.
+bool isNpz(std::string_view head) {
+  constexpr std::size_t nameAt = 30;
+  return head.starts_with("PK\3\4") && head.size() > nameAt &&
+         head.substr(nameAt, numberAt<std::uint16_t>(head, 26)).ends_with(".npy");
+}
+
+bool isSound(std::string_view head) {
+  return head.starts_with("fLaC") ||
+         (hasAt(head, 8, "WAVE") && (head.starts_with("RIF") || head.starts_with("RF64")));
 }
 
 // DICOM comes first, since its preamble may hold a TIFF header. MATLAB 7.3 is also HDF5.
@@ -109,6 +122,28 @@ constexpr Format formatTable[] = {
      .codec = {readNifti, writeNifti}},
     {.name = "DigitalMicrograph", .extensions = ".dm3 .dm4", .recognises = isDm, .codec = {readDm}},
     {.name = "PGM", .extensions = ".pgm .ppm .pbm .pnm", .recognises = isNetpbm, .codec = {readNetpbm}},
+    {.name = "MetaImage",
+     .extensions = ".mha .mhd",
+     .writtenExtensions = ".mha .mhd",
+     .recognises = isMetaImage,
+     .codec = {readMetaImage, writeMetaImage},
+     .holds = [](SampleType type) { return !isComplex(type); }},
+    {.name = "TIA", .extensions = ".ser .emi", .recognises = isTia, .codec = {readTia}},
+    {.name = "Gwyddion", .extensions = ".gwy", .recognises = isGwyddion, .codec = {readGwyddion}},
+    {.name = "BART",
+     .extensions = ".cfl",
+     .writtenExtensions = ".cfl",
+     .recognises = isBartHeader,
+     .hasUnmarkedHeader = [](const std::filesystem::path&, std::string_view) { return true; },
+     .codec = {readBart, writeBart},
+     .valuesOnly = true},
+    {.name = "NumPy archive", .extensions = ".npz", .recognises = isNpz, .program = "fscope-npz"},
+    {.name = "Sound", .extensions = ".wav .flac", .recognises = isSound, .program = "fscope-sound"},
+    {.name = "Zarr",
+     .extensions = ".zarr .ome.zarr",
+     .writtenExtensions = ".zarr .ome.zarr",
+     .codec = {readZarr, writeZarr},
+     .isFolder = true},
     {.name = "Text",
      .extensions = ".txt .csv .tsv",
      .writtenExtensions = ".txt .csv .tsv",
@@ -150,7 +185,8 @@ const Format& formatNamed(std::string_view name) {
 
 std::string extensionOf(const std::filesystem::path& path) {
   const std::string last = lowerCase(path.extension().string());
-  return last == ".gz" ? lowerCase(path.stem().extension().string()) + last : last;
+  const std::string before = lowerCase(path.stem().extension().string());
+  return last == ".gz" || (last == ".zarr" && before == ".ome") ? before + last : last;
 }
 
 bool listsExtension(std::string_view extensions, std::string_view extension) {

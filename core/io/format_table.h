@@ -27,6 +27,7 @@ struct Format {
   bool (*holds)(SampleType) = [](SampleType) { return true; };
   /// It has no room for a placement, and its writer says nothing of that.
   bool valuesOnly = false;
+  bool isFolder = false;
 
   Decoded read(const Source& source) const {
     return program.empty() ? codec.read(source) : readIsolated(program, source);
@@ -41,7 +42,7 @@ std::span<const Format> allFormats();
 /// The format of that name, which must exist.
 const Format& formatNamed(std::string_view name);
 
-/// In lower case, with the one before ".gz": ".nii.gz".
+/// In lower case, with the one before ".gz": ".nii.gz". Likewise ".ome.zarr".
 std::string extensionOf(const std::filesystem::path& path);
 
 bool listsExtension(std::string_view extensions, std::string_view extension);

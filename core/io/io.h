@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -36,6 +37,9 @@ struct ReadOptions {
   /// An axis of either sign, as parseAxes gives it, that is moved first and marked as frames, unless it is
   /// time already. `spacing` applies after the move.
   std::optional<int> frames;
+  /// Of a text table: its columns of positions and of values, as "x,y", by name or by number from 0. "auto"
+  /// takes a table of just two such columns so, and "matrix" never does. Empty is "matrix" with a notice.
+  std::string columns;
 
   bool operator==(const ReadOptions&) const = default;
 };
@@ -60,7 +64,8 @@ class ChoiceNeeded : public Error {
 using Metadata = std::vector<std::pair<std::string, std::string>>;
 
 struct LoadedFile {
-  /// Non-finite values are left as they are; see fillNonFinite.
+  /// Non-finite values are left as they are; see fillNonFinite. A large one is supplied, where the format
+  /// allows.
   Array array;
   std::string format;
   /// The values that ReadOptions::channel can take. Empty for a file with one channel.
@@ -74,6 +79,10 @@ struct LoadedFile {
   Metadata metadata;
   /// Empty, or one range for every axis: the part that leaves out an SEM's data bar.
   std::vector<Range> dataRegion;
+  /// For a text table that can be read in two ways, the ReadOptions::columns that gives this reading again.
+  std::string columns;
+  /// Set by openInput for a supplied array that it has not scanned, and raised once values have been filled.
+  std::shared_ptr<std::atomic<bool>> hasFilled;
 };
 
 inline constexpr const char* voltageKey = "voltage (kV)";

@@ -4,7 +4,9 @@
 #include <mutex>
 #include <set>
 
+#include "core/data/host_room.h"
 #include "core/io/base/record.h"
+#include "core/io/base/samples.h"
 #include "core/io/base/tasks.h"
 #include "core/io/base/wire.h"
 #include "core/io/codec_process.h"
@@ -63,6 +65,7 @@ WaitingProcesses waitingProcesses;
 /// Answers the process until it has a result. `outgoing` is the array that it writes, or an empty one.
 Decoded awaitResult(Wire& wire, const Progress& progress, const Array& outgoing,
                     std::filesystem::path& member) {
+  std::vector<std::byte> piece;
   for (Index sent = 0;;) {
     Message message{};
     wire.receive(message);
@@ -77,7 +80,10 @@ Decoded awaitResult(Wire& wire, const Progress& progress, const Array& outgoing,
       wire.receive(bytes);
       if (bytes <= 0 || bytes > outgoing.bytes() - sent) throw WireBroken();
       progress.report(writingStage, static_cast<double>(sent) / static_cast<double>(outgoing.bytes()));
-      wire.sendBytes(outgoing.data() + sent, bytes);
+      const Index width = sampleBytes(outgoing.type());
+      piece.resize(bytes);
+      outgoing.read({sent / width, (sent + bytes) / width}, piece.data(), {progress.stop});
+      wire.sendBytes(piece.data(), bytes);
       sent += bytes;
     } else if (message == Message::Result) {
       Decoded decoded;
@@ -113,14 +119,31 @@ Decoded readIsolated(std::string_view program, const Source& source) {
   const std::filesystem::path path = canonical(source.path);
   std::vector<std::filesystem::path> members = source.members;
   for (auto& member : members) member = path / member.lexically_relative(source.path);
-  return ask(program, source.progress, {}, Message::Read, path, source.options.channel,
-             source.options.dataset, members);
+  const auto read = [=, options = source.options](std::optional<Range> part, const Progress& progress) {
+    return ask(program, progress, {}, Message::Read, path, options.channel, options.dataset, members, part,
+               hostMemoryBound());
+  };
+  Decoded decoded = read(std::nullopt, source.progress);
+  if (decoded.run == 0) return decoded;
+  const Index width = sampleBytes(decoded.type), step = roundUp(bytesAtOnce() / width / 2, decoded.run);
+  const auto readSome = [=, file = InputFile(path)](Range samples, std::byte* into,
+                                                    const Progress& progress) {
+    file.requireInPlace();
+    for (Index first = samples.begin; first < samples.end; first += step) {
+      const Range wanted{first, std::min(first + step, samples.end)};
+      const Array part = read(wanted, {progress.stop}).samples;
+      if (part.bytes() != wanted.length() * width) throw WireBroken();
+      part.read({0, part.size()}, into + (first - samples.begin) * width);
+    }
+  };
+  supplySamples(decoded, {decoded.run, readSome}, source.progress);
+  return decoded;
 }
 
 Notices writeIsolated(std::string_view program, const Target& target, const Array& array) {
   target.progress.report(writingStage, 0);
   return ask(program, target.progress, array, Message::Write, absolute(target.path), array.shape(),
-             array.type(), array.calibration, array.placement, recordOf(array))
+             array.type(), array.calibration, array.placement, recordOf(array), hostMemoryBound())
       .notices;
 }
 

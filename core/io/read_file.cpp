@@ -7,6 +7,7 @@
 #include "core/io/base/named_errors.h"
 #include "core/io/base/record.h"
 #include "core/io/base/samples.h"
+#include "core/io/zarr/zarr.h"
 
 namespace fscope {
 namespace io {
@@ -92,6 +93,7 @@ LoadedFile readAs(const Format& format, const Source& source) {
   loaded.array = shapedArray(decoded);
   loaded.channels = decoded.channelNames;
   loaded.notices = decoded.notices;
+  loaded.columns = decoded.columns;
   loaded.metadata = std::move(decoded.metadata);
   nameDataBar(loaded, decoded.dataBarRow);
   if (!decoded.record.empty() && !applyRecord(decoded.record, loaded.array)) {
@@ -108,7 +110,8 @@ LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& option
     progress.check();
     const io::Source source{path, options, progress};
     std::error_code ignored;
-    LoadedFile loaded = is_directory(path, ignored)
+    LoadedFile loaded = !options.raw && io::isZarr(path) ? io::readAs(io::formatNamed("Zarr"), source)
+                        : is_directory(path, ignored)
                             ? io::readFolder(source)
                             : io::readAs(options.raw ? io::formatNamed("Raw") : io::identify(path), source);
     progress.check();
@@ -121,12 +124,13 @@ LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& option
     if (!options.spacing.empty()) correctSpacing(loaded.array, options.spacing);
     // A length that is given for the frames does not make them a volume again.
     if (options.frames) io::markFrames(loaded.array.calibration[0]);
+    loaded.array = io::withErrorsNamed(path, loaded.array);
     return loaded;
   });
 }
 
 bool hasHeader(const std::filesystem::path& path) try {
-  return is_directory(path) ? io::folderHasHeaders(path) : io::fileHasHeader(path);
+  return io::isZarr(path) || (is_directory(path) ? io::folderHasHeaders(path) : io::fileHasHeader(path));
 } catch (const std::runtime_error&) {
   return false;
 }

@@ -2,6 +2,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/data/host_room.h"
 #include "core/io/base/bytes.h"
 #include "core/io/base/grid.h"
 #include "core/io/base/limits.h"
@@ -121,30 +122,46 @@ bool liesAlike(const Placement& one, const Placement& other) {
 }
 
 LoadedFile readStack(const Format& format, const std::vector<fs::path>& paths, const Source& source) {
-  const auto readFrame = [&](const fs::path& path) {
-    return namingErrors(path.filename(),
-                        [&] { return readAs(format, {path, source.options, {source.progress.stop}}); });
+  const auto readFrame = [&format, options = source.options](const fs::path& path, const Progress& progress) {
+    return namingErrors(path.filename(), [&] { return readAs(format, {path, options, {progress.stop}}); });
   };
-  LoadedFile loaded = readFrame(paths.front());
+  LoadedFile loaded = readFrame(paths.front(), source.progress);
   if (paths.size() == 1) return loaded;
   const Array first = loaded.array.squeezed();
-  Shape shape = first.shape();
-  shape.insert(shape.begin(), std::ssize(paths));
-  Array stack(shape, first.type());
-  std::ranges::copy(first.calibration, stack.calibration.begin() + 1);
-  std::atomic<bool> scalesDiffer = false;
-  std::atomic<bool> placesDiffer = false;
-  forTasks(std::ssize(paths), source.progress, [&](Index index, int) {
-    const Array frame = index == 0 ? first : readFrame(paths[index]).array.squeezed();
+  const auto frameAt = [=](Index index, const Progress& progress) {
+    Array frame = index == 0 ? first : readFrame(paths[index], progress).array.squeezed();
     if (frame.shape() != first.shape() || frame.type() != first.type()) {
       fail("its files do not form a stack: {} is {}, but {} is {}", paths.front().filename().string(),
            describeArray(first.shape(), first.type()), paths[index].filename().string(),
            describeArray(frame.shape(), frame.type()));
     }
+    return frame;
+  };
+  std::atomic<bool> scalesDiffer = false;
+  std::atomic<bool> placesDiffer = false;
+  const auto compare = [&](const Array& frame) {
     if (!std::ranges::equal(frame.calibration, first.calibration, hasSameSpacing)) scalesDiffer = true;
     if (!liesAlike(frame.placement, first.placement)) placesDiffer = true;
-    std::memcpy(stack.data() + index * first.bytes(), frame.data(), first.bytes());
-  });
+  };
+  const Index count = std::ssize(paths), run = first.size(), runBytes = first.bytes();
+  const auto read = [=](Range samples, std::byte* into, const Progress& progress,
+                        const std::function<void(const Array&)>& see = {}) {
+    forTasks(samples.length() / run, progress, [&](Index index, int) {
+      const Array frame = frameAt(samples.begin / run + index, progress);
+      if (see) see(frame);
+      frame.read({0, run}, into + index * runBytes, {progress.stop});
+    });
+  };
+  Shape shape = first.shape();
+  shape.insert(shape.begin(), count);
+  Array stack =
+      isLarge(count * runBytes) ? Array(shape, first.type(), Supply{run, read}) : Array(shape, first.type());
+  if (stack.isSupplied()) {
+    for (const Index index : {Index{1}, count / 2, count - 1}) compare(frameAt(index, source.progress));
+  } else {
+    read({0, stack.size()}, stack.data(), source.progress, compare);
+  }
+  std::ranges::copy(first.calibration, stack.calibration.begin() + 1);
   endSpareCodecProcesses();
   if (scalesDiffer) loaded.notices.emplace_back("The files differ in spacing; that of the first is used.");
   std::vector<int> axes(shape.size());

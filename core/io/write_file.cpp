@@ -1,8 +1,11 @@
+#include <deque>
+
 #include "core/io/atomic_file.h"
 #include "core/io/base/bytes.h"
 #include "core/io/base/grid.h"
 #include "core/io/base/named_errors.h"
 #include "core/io/format_table.h"
+#include "core/io/zarr/zarr.h"
 
 namespace fscope {
 namespace {
@@ -31,28 +34,66 @@ const io::Format& formatToHold(const std::filesystem::path& path, const Shape& s
     fail("{} cannot hold {} values; use .npy, .h5 or .tif{}", format.name, nameOf(type),
          holdsSingle ? ", or single precision" : "");
   }
-  checkDestination(path);
+  checkDestination(path, format.isFolder);
+  std::error_code ignored;
+  if (format.isFolder && exists(path, ignored) && !io::isZarr(path) && !is_empty(path, ignored))
+    fail("cannot be written: a folder of that name is there, and is no Zarr store");
   return format;
+}
+
+/// A shell adds one to the name of a folder that exists.
+std::filesystem::path withoutEndingSlash(const std::filesystem::path& path) {
+  return !path.has_filename() && path.parent_path().extension() == ".zarr" ? path.parent_path() : path;
+}
+
+template <class Atomic>
+io::Notices writeThrough(const io::Format& format, const std::filesystem::path& path, const Array& array,
+                         const Progress& progress) {
+  Atomic output(path);
+  std::deque<AtomicFile> companions;
+  const auto companion = [&](std::string_view extension) {
+    const auto name = std::filesystem::path(path).replace_extension(extension);
+    return std::pair(companions.emplace_back(name).temporaryPath(), name.filename().string());
+  };
+  // What goes wrong in making the samples is no fault of this file.
+  std::exception_ptr ofSamples;
+  const Array watched = array.guarded([&](const std::function<void()>& use) {
+    try {
+      use();
+    } catch (...) {
+      ofSamples = std::current_exception();
+      throw;
+    }
+  });
+  io::Notices notices;
+  try {
+    notices = io::namingErrors(path, [&] {
+      return format.write({output.temporaryPath(), io::extensionOf(path), progress, companion}, watched);
+    });
+  } catch (const Error&) {
+    std::rethrow_exception(ofSamples ? ofSamples : std::current_exception());
+  }
+  progress.check();
+  for (AtomicFile& each : companions) each.commit();
+  output.commit();
+  return notices;
 }
 
 io::Notices writeAtomically(const io::Format& format, const std::filesystem::path& path, const Array& array,
                             const Progress& progress) {
-  AtomicFile file(path);
-  io::Notices notices = io::namingErrors(
-      path, [&] { return format.write({file.temporaryPath(), io::extensionOf(path), progress}, array); });
-  progress.check();
-  file.commit();
-  return notices;
+  return (format.isFolder ? writeThrough<AtomicFolder> : writeThrough<AtomicFile>)(format, path, array,
+                                                                                   progress);
 }
 
 }  // namespace
 
 void checkWritable(const std::filesystem::path& path, const Shape& shape, SampleType type) {
-  io::namingErrors(path, [&] { formatToHold(path, shape, type); });
+  io::namingErrors(path, [&] { formatToHold(withoutEndingSlash(path), shape, type); });
 }
 
-std::vector<std::string> writeFile(const std::filesystem::path& path, const Array& array,
+std::vector<std::string> writeFile(const std::filesystem::path& name, const Array& array,
                                    const Progress& progress) {
+  const std::filesystem::path path = withoutEndingSlash(name);
   const io::Format& format = *io::namingErrors(path, [&] {
     checkShape(array.shape());
     return &formatToHold(path, array.shape(), array.type());

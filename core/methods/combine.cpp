@@ -65,6 +65,13 @@ struct Combine {
             {.range = {0}, .help = "Divide as A conj(B) / (|B|^2 + epsilon)", .example = "0.5"});
   }
 
+  bool keepsFramesApart(const MethodInputs& inputs) const {
+    const Job& job = *inputs.job;
+    broadcastStrides(job.data(), *inputs.other());
+    return combination != Combination::SwapPhase && inputs.other()->rank() < job.data().rank() &&
+           job.transform().region == resolveRanges({}, job.data().shape());
+  }
+
   Work plan(const MethodInputs& inputs, Demand& demand) const {
     const Job& job = *inputs.job;
     const Operands operands{{demand.source(job.data()), demand.source(*inputs.other())},

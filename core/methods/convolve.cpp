@@ -33,6 +33,10 @@ struct Convolve {
              .example = "extend"});
   }
 
+  static bool keepsFramesApart(const MethodInputs& inputs) {
+    return std::ranges::count(Spread::ofFile(*inputs.other(), *inputs.job, "kernel").axes, 0) == 0;
+  }
+
   Work plan(const MethodInputs& inputs, Demand& demand) const {
     const Job& job = *inputs.job;
     const Array data = regionOf(job);

@@ -4,6 +4,7 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/described_transform.h"
 #include "core/methods/base/round_trip.h"
+#include "core/pipeline/frames.h"
 
 namespace fscope {
 namespace {
@@ -53,8 +54,9 @@ struct SizePlan {
 
   Job jobFor(const Shape& lengths) const { return kind.jobOn(Array(lengths, kind.type(), nullptr)); }
 
-  Demand demandFor(const Shape& lengths) const {
-    const Job job = jobFor(lengths);
+  Demand demandFor(const Shape& lengths) const { return demandFor(jobFor(lengths)); }
+
+  Demand demandFor(const Job& job) const {
     Demand demand;
     if (verify)
       static_cast<void>(RoundTrip(demand, job));
@@ -122,19 +124,40 @@ struct SizePlan {
              {"peak_bytes", "peak", "B", peak}}};
   }
 
+  /// 0 for a job that takes all at once.
+  Index framesInPiece() const {
+    const Job job = jobFor(shape);
+    return !verify && comesApart(job, Layer::Spectrum) ? framesAtOnce(job) : 0;
+  }
+
+  static std::string verdictOn(const Schedule& whole, const Schedule& run, Index frames) {
+    if (!run.canRun()) return "cannot run: " + run.whyNot;
+    const std::string start = whole.fits ? "fits in one piece" : "does not fit in one piece";
+    const char* link = whole.fits ? "and" : "but";
+    if (frames > 0)
+      return fmt::format("{}, {} runs {} frame{} at a time", start, link, frames, frames == 1 ? "" : "s");
+    if (whole.fits) return start;
+    return fmt::format("{}, but runs in {} slabs{}", start, run.slabs,
+                       run.isOnDisk ? " through the disk" : "");
+  }
+
   Report run(Lab& lab) const {
     lab.progress().report("Planning", 0);
     const Schedule schedule = lab.predict(demandFor(shape), {.describedGpuBytes = gpuMemory.bytes});
-    const bool isInSlabs = !schedule.fits && schedule.canRun();
+    const Index frames = framesInPiece();
+    Shape piece = shape;
+    piece[0] = frames;
+    const Schedule used =
+        frames == 0 ? schedule
+                    : lab.predict(demandFor(onFrames(jobFor(shape), Array(piece, kind.type(), nullptr))),
+                                  {.describedGpuBytes = gpuMemory.bytes});
+    const bool isInSlabs = !used.fits && used.canRun();
     const std::string mark = schedule.estimated ? " (estimate)" : "";
     Report report{.table = fasterShapes(lab, schedule)};
     const Index cube = largestCube(lab, schedule.budgetBytes);
-    report.summary = fmt::format(
-        "{} {} {} on {}: {}", isComplex(kind.type()) ? "Complex" : "Real",
-        nameOf(jobFor(shape).transform().precision), formatShape(shape), schedule.deviceName,
-        schedule.fits ? "fits in one piece"
-        : isInSlabs   ? fmt::format("does not fit in one piece, but runs in {} slabs", schedule.slabs)
-                      : "cannot run: " + schedule.whyNot);
+    report.summary = fmt::format("{} {} {} on {}: {}", isComplex(kind.type()) ? "Complex" : "Real",
+                                 nameOf(jobFor(shape).transform().precision), formatShape(shape),
+                                 schedule.deviceName, verdictOn(schedule, used, frames));
     report.values = {
         {.key = "shape", .data = shape},
         {.key = "device", .data = schedule.device},
@@ -143,17 +166,23 @@ struct SizePlan {
         {"spectrum_bytes", "spectrum", "B", schedule.needs.spectrumBytes},
         {"work_bytes", "work area" + mark, "B", schedule.wholeWorkBytes},
         {"whole_bytes", "peak in one piece" + mark, "B", schedule.wholeBytes()},
-        {"peak_bytes", isInSlabs ? "peak in slabs" + mark : "", "B", schedule.peakBytes},
-        {"host_bytes", isInSlabs ? "host memory" : "", "B",
-         schedule.device == "cpu" ? 0 : schedule.hostBytes()},
+        {"peak_bytes",
+         isInSlabs    ? "peak in slabs" + mark
+         : frames > 0 ? "peak by frames" + mark
+                      : "",
+         "B", used.peakBytes},
+        {"host_bytes", isInSlabs && used.device != "cpu" ? "host memory" : "", "B",
+         used.device == "cpu" ? 0 : used.hostBytes()},
+        {"disk_bytes", used.diskBytes > 0 ? "scratch disk" : "", "B", used.diskBytes},
+        {.key = "frames_at_once", .data = frames},
         {"budget_bytes", "budget", "B", schedule.budgetBytes},
         {"largest_cube", "side of largest cube" + mark, "", cube},
         {.key = "fits", .data = schedule.fits},
-        {.key = "can_run", .data = schedule.canRun()},
-        {.key = "slabs", .data = schedule.slabs},
+        {.key = "can_run", .data = used.canRun()},
+        {.key = "slabs", .data = used.slabs},
         {.key = "faster_shapes", .data = std::get<std::vector<Shape>>(report.table->column("shape").cells)},
         {.key = "estimated", .data = schedule.estimated}};
-    if (!schedule.canRun()) report.values.push_back({.key = "reason", .data = schedule.whyNot});
+    if (!used.canRun()) report.values.push_back({.key = "reason", .data = used.whyNot});
     return report;
   }
 };

@@ -1,6 +1,7 @@
 #include <numeric>
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
+#include "core/pipeline/frames.h"
 #include "core/pipeline/rings.h"
 
 namespace fscope {
@@ -46,7 +47,10 @@ struct Profile {
     for (const Region& region : regions)
       jobs.push_back(forMeasuring(whole.with(Recipe(whole.recipe()).add(RegionStep{region}))));
     if (jobs.empty()) jobs.push_back(forMeasuring(whole));
-    for (const Job& job : jobs) {
+    for (Job& job : jobs) {
+      // Their mean is found a few frames at a time.
+      if (comesApart(job, Layer::Spectrum) && !job.transform().stored)
+        job = job.with(Recipe(job.recipe()).add(AverageStep{job.transform().tile, true}));
       requireVariation(job);
       for (const int axis : job.transform().axes) {
         if (job.transform().signalShape[axis] != jobs.front().transform().signalShape[axis])

@@ -89,12 +89,7 @@ Array extractOutput(Workbench& bench, const Demand::Piece<std::byte>& exchange, 
   return array;
 }
 
-std::vector<std::complex<double>> gatherValues(Workbench& bench, const Demand::Piece<std::byte>& exchange,
-                                               const LayerView& view,
-                                               const std::vector<std::vector<Index>>& positions,
-                                               bool centredPhase) {
-  const Job& job = view.job();
-  const Layer layer = view.layer();
+void requireWithin(const Job& job, Layer layer, const std::vector<std::vector<Index>>& positions) {
   if (layer == Layer::Mask) fail("the mask has pictures only");
   const Shape shape = job.shapeOf(layer);
   for (const auto& position : positions) {
@@ -102,6 +97,15 @@ std::vector<std::complex<double>> gatherValues(Workbench& bench, const Demand::P
                             [](Index index, Index length) { return index >= 0 && index < length; }))
       fail("a position lies outside the {}, which is {}", nameOf(layer), formatShape(shape));
   }
+}
+
+std::vector<std::complex<double>> gatherValues(Workbench& bench, const Demand::Piece<std::byte>& exchange,
+                                               const LayerView& view,
+                                               const std::vector<std::vector<Index>>& positions,
+                                               bool centredPhase) {
+  const Job& job = view.job();
+  const Layer layer = view.layer();
+  requireWithin(job, layer, positions);
   std::vector<std::complex<double>> values(positions.size());
   const Index atOnce = exchange.count() / Index{sizeof(Position) + sizeof(Complex<double>)};
   auto* out = reinterpret_cast<Complex<double>*>(bench[exchange]);

@@ -20,4 +20,7 @@ std::vector<std::complex<double>> gatherValues(Workbench& bench, const Demand::P
                                                const std::vector<std::vector<Index>>& positions,
                                                bool centredPhase);
 
+/// Throws unless the layer has values at all the positions.
+void requireWithin(const Job& job, Layer layer, const std::vector<std::vector<Index>>& positions);
+
 }  // namespace fscope

@@ -1,6 +1,5 @@
 #include "core/pipeline/filter_report.h"
 
-#include "core/data/statistics.h"
 #include "core/kernels/extract.h"
 #include "core/pipeline/extraction.h"
 
@@ -18,7 +17,7 @@ FilterMeter::FilterMeter(Demand& demand, const Job& job, Layer layer)
   if (job.transform().stored) inverse_.emplace(demand, job, Layer::Image);
 }
 
-double FilterMeter::range(Workbench& bench) const {
+Statistics FilterMeter::range(Workbench& bench) const {
   const Transform& transform = job_.transform();
   const auto find = [&](Resident& resident) {
     Array signal = inverse_ ? Array(transform.signalShape, floatingType(transform.precision, !transform.real))
@@ -29,10 +28,9 @@ double FilterMeter::range(Workbench& bench) const {
       extract(bench, exchange_, signalField<Real>(geometry, inverse_->on(bench), geometry.inverseScale()),
               transform.region, Part::Complex, signal);
     });
-    const Statistics found = statistics(signal, bench.progress());
-    resident.notes = found.max - found.min;
+    resident.notes = statistics(signal, bench.progress());
   };
-  return std::any_cast<double>(bench.provide(range_, find).notes);
+  return std::any_cast<Statistics>(bench.provide(range_, find).notes);
 }
 
 FilterReport FilterMeter::on(Workbench& bench) const {
@@ -52,11 +50,35 @@ FilterReport FilterMeter::on(Workbench& bench) const {
           static_cast<double>(elementCount(transform.signalShape));
     });
   }
-  const double span = range(bench);
-  const double most = job_.recipe().hasMaskThat(&MaskTraits::amplifies) ? HUGE_VAL : 1;
-  return {
-      energies.varying > 0 ? std::min(most, energies.kept / energies.varying) : 1,
-      meanSquare > 0 ? 10 * std::log10(span * span / meanSquare) : std::numeric_limits<double>::infinity()};
+  const Statistics span = range(bench);
+  return {energies.varying,
+          energies.kept,
+          meanSquare,
+          span.min,
+          span.max,
+          job_.recipe().hasMaskThat(&MaskTraits::amplifies),
+          {0, transform.signalShape[0]}};
+}
+
+double FilterReport::energyKept() const {
+  return varyingEnergy > 0 ? std::min(mayAmplify ? HUGE_VAL : 1, keptEnergy / varyingEnergy) : 1;
+}
+
+double FilterReport::psnr() const {
+  return meanSquareError > 0 ? 10 * std::log10((high - low) * (high - low) / meanSquareError) : HUGE_VAL;
+}
+
+void FilterReport::add(const FilterReport& next) {
+  const bool isFirst = frames.length() == 0;
+  frames.end += next.frames.length();
+  varyingEnergy += next.varyingEnergy;
+  keptEnergy += next.keptEnergy;
+  meanSquareError =
+      std::lerp(meanSquareError, next.meanSquareError,
+                static_cast<double>(next.frames.length()) / static_cast<double>(frames.length()));
+  low = isFirst ? next.low : std::min(low, next.low);
+  high = isFirst ? next.high : std::max(high, next.high);
+  mayAmplify = next.mayAmplify;
 }
 
 }  // namespace fscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/statistics.h"
 #include "core/pipeline/layers.h"
 #include "core/pipeline/picture.h"
 
@@ -14,7 +15,7 @@ class FilterMeter {
   FilterReport on(Workbench& bench) const;
 
  private:
-  double range(Workbench& bench) const;
+  Statistics range(Workbench& bench) const;
 
   const Job& job_;
   Layer layer_;

@@ -60,9 +60,22 @@ struct Picture {
   std::vector<PictureCell> cells;  ///< Row by row.
 };
 
+/// How near a filter's result comes to the data. Those of some frames add up to that of all.
 struct FilterReport {
-  double energyKept = 1;  ///< Zero frequency left out.
-  double psnr = 0;        ///< In dB, against the region's max - min. Infinite if nothing changed.
+  double varyingEnergy = 0;  ///< Zero frequency left out.
+  double keptEnergy = 0;
+  double meanSquareError = 0;
+  double low = 0, high = 0;  ///< Of the region.
+  bool mayAmplify = false;
+  /// Along the first axis of the region.
+  Range frames;
+
+  double energyKept() const;
+  /// In dB, against the region's max - min. Infinite if nothing changed.
+  double psnr() const;
+
+  /// Of the frames that follow.
+  void add(const FilterReport& next);
 };
 
 }  // namespace fscope

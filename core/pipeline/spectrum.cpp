@@ -1,5 +1,6 @@
 #include "core/pipeline/spectrum.h"
 
+#include "core/data/host_room.h"
 #include "core/kernels/average.h"
 #include "core/kernels/load_spectrum.h"
 #include "core/kernels/prepare.h"
@@ -36,11 +37,24 @@ std::string_view tablesName(SpectrumUse use) {
   return names[static_cast<int>(use)];
 }
 
-/// Over tiles that overlap by half, and over frames. `Value` is that of the spectrum.
+/// What is transformed in one go: of a mean over a long stack, a group of frames that divides their number.
+Transform groupOf(Transform transform) {
+  const Index frames = transform.signalShape[0], bytes = Geometry::ofWork(transform).bytes();
+  if (!transform.averagesFrames || transform.transforms(0) || !isLarge(bytes)) return transform;
+  Index count = std::max<Index>(1, bytesAtOnce() / (bytes / frames));
+  while (frames % count != 0) --count;
+  transform.signalShape[0] = transform.paddedShape[0] = count;
+  transform.region[0].end = transform.region[0].begin + count;
+  return transform;
+}
+
+/// Over tiles that overlap by half, and over frames. `Value` is that of the spectrum. The tiles of a group
+/// are asked for one after the other.
 template <class Value>
 void average(Workbench& bench, const Transform& transform, void* work, void* running, void* target,
-             const std::function<void(const Position& corner)>& transformTile) {
-  const Geometry each = Geometry::ofWork(transform);
+             const std::function<void(const Transform& group, const Position& corner)>& transformTile) {
+  Transform group = groupOf(transform);
+  const Geometry each = Geometry::ofWork(group);
   const Geometry mean = Geometry::ofSpectrum(transform);
   const Block<Value> spectrum = mean.spectrum<Value>(target);
   const Block<double> totals{static_cast<double*>(running), spectrum.grid, spectrum.pitch};
@@ -49,7 +63,8 @@ void average(Workbench& bench, const Transform& transform, void* work, void* run
   Position tiles{1, 1, 1, 1};
   for (int axis = each.grid.firstAxis; axis < maxAxes && tile > 0; ++axis)
     tiles[axis] = (region[axis] - tile) / (tile / 2) + 1;
-  const Index count = Domain{tiles}.rows() * tiles[lastAxis];
+  const Index inGroup = Domain{tiles}.rows() * tiles[lastAxis], step = group.signalShape[0];
+  const Index count = inGroup * (transform.signalShape[0] / step);
   const Index frames = each.grid.frames() / mean.grid.frames();
   const double scale = normScale(transform);
   const bool isCosineLogarithm =
@@ -57,10 +72,12 @@ void average(Workbench& bench, const Transform& transform, void* work, void* run
   const CosineNorm cosine{isCosineLogarithm ? transform.norm : Norm::Ortho, each.block};
   for (Index index = 0; index < count; ++index) {
     bench.progress().report("Averaging", static_cast<double>(index) / static_cast<double>(count));
-    Position corner =
-        movedTo(rowAt(index / tiles[lastAxis], tiles), lastAxis, static_cast<int>(index % tiles[lastAxis]));
+    Position corner = movedTo(rowAt(index % inGroup / tiles[lastAxis], tiles), lastAxis,
+                              static_cast<int>(index % tiles[lastAxis]));
     for (int& start : corner) start *= tile / 2;
-    transformTile(corner);
+    if (index > 0 && index % inGroup == 0)
+      group.region[0] = {group.region[0].end, group.region[0].end + step};
+    transformTile(group, corner);
     bench.run(AccumulatePart<Value>{each.spectrum<Value>(work), totals, frames,
                                     mean.bytes() / Index{sizeof(Value)}, transform.averagedPart,
                                     static_cast<RealOf<Value>>(scale), cosine, index == 0});
@@ -77,9 +94,9 @@ class Spectrum::Forward {
  public:
   using Real = RealOf<Value>;
 
-  Forward(Workbench& bench, const Spectrum& spectrum, void* target)
+  Forward(Workbench& bench, const Spectrum& spectrum, const Transform& transform, void* target)
       : bench_(bench),
-        transform_(spectrum.transform_),
+        transform_(transform),
         space_(*spectrum.workspace_),
         aside_(spectrum.aside_),
         geometry_(space_.change.geometry()),
@@ -190,7 +207,7 @@ Spectrum::Spectrum(Demand& demand, const Array& data, const Transform& transform
       tables_(demand.kept(data, tablesName(use), tablesIdentity(data, transform), Tables(transform).bytes(),
                           Purpose::Tables)),
       guard_(demand, data, transform.precision, static_cast<double>(transform.transformSize())) {
-  if (!transform.stored) workspace_.emplace(demand, transform);
+  if (!transform.stored) workspace_.emplace(demand, groupOf(transform));
   if (SetAside::isNeededBy(transform)) aside_.emplace(demand, data, transform);
   demand.takesAbout(cpuSecondsFor(transform));
 }
@@ -216,13 +233,16 @@ void Spectrum::compute(Workbench& bench, void* target) const {
   std::byte* scratch = bench[*workspace_->scratch];
   void* work = transform_.isAveraged() ? scratch + workspace_->work : target;
   visitValue(transform_.precision, geometry.realSignal, [&]<class Signal>(Signal) {
-    Forward<Signal> forward(bench, *this, work);
     bench.progress().report("Transforming", 0);
-    if (!transform_.isAveraged()) return forward.run({});
+    if (!transform_.isAveraged()) return Forward<Signal>(bench, *this, transform_, work).run({});
+    std::optional<Forward<Signal>> forward;
     const auto averageAs =
         geometry.realSpectrum() ? average<RealOf<Signal>> : average<Complex<RealOf<Signal>>>;
     averageAs(bench, transform_, work, scratch + workspace_->totals, target,
-              [&](const Position& corner) { forward.run(corner); });
+              [&](const Transform& group, const Position& corner) {
+                if (corner == Position{}) forward.emplace(bench, *this, group, work);
+                forward->run(corner);
+              });
   });
 }
 

@@ -30,7 +30,9 @@ bool endsDiffer(const Array& data, const Region& region, int axis) {
   const Index length = region[axis].length(), step = strides[axis];
   Index lines = 1;
   for (int other = 0; other < data.rank(); ++other) lines *= other == axis ? 1 : region[other].length();
-  double across = 0, beside = 0;
+  std::vector<Index> starts;
+  // Of a supplied stack the first frame stands for all.
+  if (data.isSupplied() && axis > 0) lines /= region[0].length();
   for (Index line = 0; line < lines && length > 3; line += lines / mostLines + 1) {
     Index first = 0, rest = line;
     for (int other = data.rank() - 1; other >= 0; --other) {
@@ -38,11 +40,19 @@ bool endsDiffer(const Array& data, const Region& region, int axis) {
       first += (region[other].begin + rest % count) * strides[other];
       rest /= count;
     }
-    const Index last = first + (length - 1) * step;
-    across += std::norm(data.at(first) - data.at(last));
-    beside +=
-        std::norm(data.at(first) - data.at(first + step)) + std::norm(data.at(last) - data.at(last - step));
+    starts.push_back(first);
   }
+  // In this order, a supplied array reads each frame once.
+  const auto squaresBetween = [&](Index one, Index other) {
+    std::vector<std::complex<double>> values(starts.size());
+    std::ranges::transform(starts, values.begin(), [&](Index start) { return data.at(start + one * step); });
+    double sum = 0;
+    for (std::size_t line = 0; line < starts.size(); ++line)
+      sum += std::norm(values[line] - data.at(starts[line] + other * step));
+    return sum;
+  };
+  const double across = squaresBetween(0, length - 1);
+  const double beside = squaresBetween(0, 1) + squaresBetween(length - 1, length - 2);
   // The jump is more than four steps between neighbours.
   return across > 16 * beside / 2;
 }

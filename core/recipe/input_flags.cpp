@@ -22,6 +22,7 @@ std::vector<Flag> inputFlags() {
           {"--channel", "CHANNEL", "luma (default), red, green, blue or a number from 0"},
           {"--dataset", "NAME", "Which array of a container, or which series of a DICOM folder"},
           {"--frames", "AXIS", "Move this axis first and treat it as frames, such as -1 for MATLAB's stacks"},
+          {"--columns", "x,y", "Of a text table: its positions and values, by heading or number; or matrix"},
           {"--nan", "error|mean|zero", "What becomes of values that are not finite"},
           {"--shape", "64x512x512", "Read the file as raw samples of this shape"},
           {"--dtype", "TYPE", "Of raw samples, such as uint16, float32 or complex64"},
@@ -34,6 +35,7 @@ void readInputFlags(const Arguments& arguments, Input& input) {
   ReadOptions& read = input.read;
   read.channel = arguments.text("--channel").value_or(read.channel);
   read.dataset = arguments.text("--dataset").value_or(read.dataset);
+  read.columns = arguments.text("--columns").value_or(read.columns);
   read.spacing = arguments.get("--spacing", parseSpacing).value_or(read.spacing);
   if (const auto axes = arguments.get("--frames", parseAxes)) {
     require(axes->size() == 1, "--frames takes one axis");
@@ -48,6 +50,7 @@ void writeInputFlags(const Input& input, Arguments& arguments) {
   const ReadOptions& read = input.read;
   if (read.channel != ReadOptions{}.channel) add("--channel", read.channel);
   if (!read.dataset.empty()) add("--dataset", read.dataset);
+  if (!read.columns.empty()) add("--columns", read.columns);
   if (!read.spacing.empty()) add("--spacing", formatSpacing(read.spacing));
   if (read.frames) add("--frames", std::to_string(*read.frames));
   if (input.nan != NanPolicy::Error) add("--nan", nameOf(input.nan));

@@ -89,7 +89,7 @@ std::optional<std::string> precisionNotice(const Job& job) {
   if (losesLevel || !outgrows(job.data(), transform.precision)) return std::nullopt;
   return fmt::format(
       "the integers reach {:.3g}, so {} precision rounds away small differences between them{}",
-      job.data().bounds().magnitude(), nameOf(transform.precision),
+      job.data().boundsSoFar().magnitude(), nameOf(transform.precision),
       transform.precision == Precision::Single ? "; --precision double keeps them" : "");
 }
 

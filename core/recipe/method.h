@@ -53,6 +53,7 @@ class Method {
     virtual const MethodInfo& info() const = 0;
     virtual Parameters parameters() = 0;
     virtual void check() const = 0;
+    virtual bool keepsFramesApart(const MethodInputs& inputs) const = 0;
     virtual Report run(Lab& lab, const MethodInputs& inputs) const = 0;
   };
 

@@ -33,6 +33,7 @@ Parameters keysOf(Input& input) {
   Parameters declare;
   declare("channel", input.read.channel);
   declare("dataset", input.read.dataset);
+  declare("columns", input.read.columns);
   declare("nan", input.nan);
   return declare;
 }
@@ -63,6 +64,7 @@ Json stepToJson(const Step& step) { return recordOf(step, {{"type", aboutOf(step
 
 Json inputToJson(const Input& input) {
   Json object = recordOf(input);
+  if (input.read.columns.empty()) object.erase("columns");
   object["spacing"] = Json::array();
   for (const AxisScale& scale : input.read.spacing) object["spacing"].push_back(recordOf(scale));
   object["raw"] = input.read.raw ? recordOf(*input.read.raw) : Json();

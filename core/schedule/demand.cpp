@@ -14,7 +14,11 @@ Demand::Source Demand::source(const Array& data) {
   if (claims_.size() > before) {
     claims_.back().borrowed = data.data();
     needs_.inputBytes += data.bytes();
-    needs_.loadedBytes += data.empty() ? 0 : data.bytes();
+    claims_.back().isOnDisk = data.isOnDisk();
+    if (claims_.back().isOnDisk)
+      needs_.filedBytes += data.bytes();
+    else
+      needs_.loadedBytes += data.empty() ? 0 : data.bytes();
     // At most what a large picture takes. It follows the source, so that resizing a region leaves it alone.
     atLeast(Exchange, std::clamp(data.size() * 4, Index{128} << 10, Index{16} << 20));
   }

@@ -15,6 +15,7 @@ inline constexpr Index bufferAlignment = 256;
 struct Needs {
   Index inputBytes = 0;
   Index loadedBytes = 0;    ///< Of those, what is in host memory already.
+  Index filedBytes = 0;     ///< Of those, what lies in files.
   Index spectrumBytes = 0;  ///< The largest spectrum.
   Index totalBytes = 0;     ///< All but the plans' work area.
   Index outputBytes = 0;    ///< Host memory for what is brought back.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/data/host_room.h"
 #include "core/data/text.h"
 #include "core/schedule/passes.h"
 
@@ -53,6 +54,21 @@ std::string shortage(const char* subject, Index bytes, const Capacity& capacity)
                                         : "only " + formatBytes(capacity.budgetBytes) + " is free");
 }
 
+/// For the CPU. The pages of files that are in use take memory too, so the rest gets only a share.
+void stepDownToDisk(Schedule& schedule, Capacity capacity, bool hasWorkArea) {
+  const Needs& needs = schedule.needs;
+  const Index whole = schedule.peakBytes;
+  schedule.leavesInputs = true;
+  schedule.peakBytes -= needs.filedBytes;
+  schedule.fits = hasWorkArea && schedule.peakBytes <= capacity.budgetBytes / 4 * 3;
+  if (schedule.fits) return;
+  schedule.isOnDisk = true;
+  const std::string reason = shortage("the job", whole, capacity);
+  capacity.budgetBytes = std::min(capacity.budgetBytes, capacity.hostBytes - needs.loadedBytes) / 2;
+  if (!chooseSlabs(schedule, capacity))
+    schedule.whyNot = reason + ", which is too little even to take it through the disk, one line at a time";
+}
+
 }  // namespace
 
 std::vector<FftLayout> wholeLayouts(const Needs& needs) {
@@ -84,28 +100,35 @@ Schedule makeSchedule(const Needs& needs, const Capacity& capacity) {
                     .device = capacity.device,
                     .deviceName = capacity.name,
                     .budgetBytes = capacity.budgetBytes};
-  const std::vector<FftLayout> layouts = wholeLayouts(needs);
-  const bool dataFit = needs.totalBytes <= capacity.budgetBytes;
-  const auto work = dataFit || capacity.isThorough ? largestWorkArea(layouts, capacity) : std::nullopt;
   const bool isCpu = capacity.device == "cpu";
+  const std::vector<FftLayout> layouts = wholeLayouts(needs);
+  const bool dataFit = needs.totalBytes - (isCpu ? needs.filedBytes : 0) <= capacity.budgetBytes;
+  const auto work = dataFit || capacity.isThorough ? largestWorkArea(layouts, capacity) : std::nullopt;
   schedule.estimated = !isCpu && (!work || !capacity.workBytes);
   schedule.wholeWorkBytes = work ? *work : isCpu ? 0 : *largestWorkArea(layouts, {});
   schedule.workBytes = schedule.wholeWorkBytes;
   schedule.peakBytes = needs.totalBytes + schedule.workBytes;
   schedule.fits = work && schedule.peakBytes <= capacity.budgetBytes;
 
-  if (!schedule.fits && (isCpu || !capacity.allowsSlabs)) {
-    schedule.whyNot = shortage("the job", schedule.peakBytes, capacity) +
-                      "; try a region (--roi), single precision, or a GPU, which can work in slabs";
+  if (!schedule.fits && !capacity.allowsSlabs) {
+    schedule.whyNot =
+        shortage("the job", schedule.peakBytes, capacity) + "; try a region (--roi) or single precision";
+  } else if (!schedule.fits && isCpu) {
+    stepDownToDisk(schedule, capacity, work.has_value());
   } else if (!schedule.fits && !chooseSlabs(schedule, capacity)) {
     schedule.whyNot = shortage("even one line at a time, the job", schedule.peakBytes, capacity) +
                       "; try the CPU (--device cpu)";
-  } else if (const Index onHost = (isCpu ? schedule.peakBytes : schedule.hostBytes()) + needs.outputBytes;
-             onHost > capacity.hostBytes) {
-    schedule.whyNot = shortage(needs.outputBytes > 0 ? "the job with its output" : "the job", onHost,
-                               {.device = "cpu", .budgetBytes = capacity.hostBytes}) +
-                      "; try a region (--roi) or single precision";
+  } else if (!isCpu && schedule.hostBytes() > capacity.hostBytes) {
+    schedule.leavesInputs = true;
+    schedule.isOnDisk = !schedule.fits && schedule.hostBytes() > capacity.hostBytes / 4 * 3;
   }
+
+  if (schedule.isOnDisk) schedule.diskBytes = needs.totalBytes - needs.inputBytes;
+  const Index onHost = isCpu ? schedule.peakBytes : schedule.hostBytes();
+  if (!belongsInMemory(needs.outputBytes, capacity.hostBytes - onHost))
+    schedule.diskBytes += needs.outputBytes;
+  if (schedule.canRun() && schedule.diskBytes > capacity.diskBytes)
+    schedule.whyNot = "the job " + scratchShortage(schedule.diskBytes, capacity.diskBytes);
   return schedule;
 }
 

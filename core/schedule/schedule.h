@@ -14,6 +14,7 @@ struct Capacity {
   Index budgetBytes = 0;
   bool isLimited = false;  ///< The budget is the user's limit, not what is free.
   Index hostBytes = 0;     ///< For the arrays of a job that runs in slabs.
+  Index diskBytes = 0;     ///< For those that the host's memory cannot hold.
   /// Nothing where the device does not support the size. Null stands for estimateWorkBytes.
   std::function<std::optional<Index>(const FftLayout&)> workBytes;
   /// Ask for the whole transform's work area even where the data alone are too large.
@@ -40,11 +41,18 @@ struct Schedule {
   Index slabs = 1;  ///< In the pass that has most.
   Index workBytes = 0;
   Index peakBytes = 0;
-  std::string whyNot;  ///< Empty if it can run.
+  /// The inputs that lie in files are read there, and count as no memory.
+  bool leavesInputs = false;
+  /// The arrays of a job in slabs are in scratch files. The CPU then takes its FFT in slabs too.
+  bool isOnDisk = false;
+  Index diskBytes = 0;  ///< Of scratch files, with the output's.
+  std::string whyNot;   ///< Empty if it can run.
 
   bool canRun() const { return whyNot.empty(); }
   Index wholeBytes() const { return needs.totalBytes + wholeWorkBytes; }
-  Index hostBytes() const { return fits ? needs.inputBytes : needs.totalBytes; }
+  Index hostBytes() const {
+    return (fits || isOnDisk ? needs.inputBytes : needs.totalBytes) - (leavesInputs ? needs.filedBytes : 0);
+  }
 };
 
 /// A pure function of its arguments.

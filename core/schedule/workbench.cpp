@@ -1,5 +1,6 @@
 #include "core/schedule/workbench.h"
 
+#include "core/data/mapping.h"
 #include "core/schedule/slab_stream.h"
 
 namespace fscope {
@@ -11,18 +12,25 @@ Workbench::Workbench(Device& host, Device& device, const Demand& demand, const S
       schedule_(schedule),
       progress_(progress),
       claims_(demand.claims_) {
-  for (Claim& claim : claims_) claim.borrowed = isOnHost() ? claim.borrowed : nullptr;
-  const Claim work{.name = "work area", .bytes = schedule.workBytes, .purpose = Purpose::Work};
-  if (schedule.fits) claims_.push_back(work);
-  residents_ = home_.residents.claim(claims_);
-  if (schedule.fits) {
-    workArea_ = residents_.back()->values.data();
-    return;
+  for (Claim& claim : claims_) {
+    claim.borrowed = isOnHost() ? claim.borrowed : nullptr;
+    claim.isOnDisk = isOnHost() && (schedule.isOnDisk || (schedule.leavesInputs && claim.isOnDisk));
   }
-  const auto onDevice =
-      device.residents.claim({work, {.name = "slabs", .bytes = Schedule::slabBuffers * schedule.slabBytes}});
-  workArea_ = onDevice[0]->values.data();
-  slabs_ = onDevice[1]->values.data();
+  std::vector<Claim> forFft{{.name = "work area", .bytes = schedule.workBytes, .purpose = Purpose::Work}};
+  if (!schedule.fits)
+    forFft.push_back({.name = "slabs", .bytes = Schedule::slabBuffers * schedule.slabBytes});
+  if (&home_ == &device) claims_.insert(claims_.end(), forFft.begin(), forFft.end());
+  residents_ = home_.residents.claim(claims_);
+  const std::vector<Resident*> onDevice =
+      &home_ == &device ? std::vector(residents_.end() - std::ssize(forFft), residents_.end())
+                        : device.residents.claim(forFft);
+  workArea_ = onDevice.front()->values.data();
+  if (!schedule.fits) slabs_ = onDevice.back()->values.data();
+}
+
+void Workbench::finish() {
+  device_.backend->finish();
+  for (const Resident* resident : residents_) requireSound(resident->values.data());
 }
 
 const std::byte* Workbench::operator[](const Demand::Source& source) {
@@ -34,6 +42,7 @@ const std::byte* Workbench::operator[](const Demand::Source& source) {
       home_.backend->upload(resident.values.data() + done, data.data() + done,
                             {std::min(step, data.bytes() - done)});
     }
+    requireSound(data.data());
   };
   return provide(source.kept, copy).values.data();
 }

@@ -78,7 +78,8 @@ class Workbench {
     return values;
   }
 
-  void finish() { device_.backend->finish(); }
+  /// Waits for the device, and throws if a file that the work used as memory has failed.
+  void finish();
 
  private:
   Device& device_;

@@ -12,6 +12,7 @@ struct DenoiseStep {
   static constexpr About about{"denoise", "Denoise",
                                "Keep what stands above the mean power of its ring, as a crystal's spots do"};
   static constexpr Stage stage = Stage::Select;
+  static constexpr MaskTraits traits{.weighsAllFrames = true};
 
   double strength = 1;
   bool operator==(const DenoiseStep&) const = default;

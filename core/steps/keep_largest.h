@@ -10,7 +10,7 @@ struct KeepLargestStep {
   static constexpr About about{"keep-largest", "Keep largest",
                                "Keep this share of the coefficients: the largest"};
   static constexpr Stage stage = Stage::Select;
-  static constexpr MaskTraits traits{.needsWholeSignal = true};
+  static constexpr MaskTraits traits{.needsWholeSignal = true, .weighsAllFrames = true};
 
   double share = 0.1;
   bool operator==(const KeepLargestStep&) const = default;

@@ -42,6 +42,7 @@ struct MaskTraits {
   bool needsWholeSignal = false;  ///< A plane does not simply pass as zero frequency does.
   bool needsWrap = false;         ///< It is about the bins of the plain transform.
   bool amplifies = false;         ///< Its gain may exceed 1.
+  bool weighsAllFrames = false;   ///< Its gain in one frame depends on the others.
 };
 
 /// Which coefficients are strong enough to stay.

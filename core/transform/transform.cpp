@@ -142,7 +142,7 @@ std::vector<int> axesFrom(int first, int end) {
 
 bool outgrows(const Array& data, Precision precision) {
   if (!isInteger(data.type())) return false;
-  const ValueBounds& bounds = data.bounds();
+  const ValueBounds bounds = data.boundsSoFar();
   if (precision == Precision::Double) return bounds.magnitude() > 0x1p53;
   // Below 2^24 the values are exact, but a transform's rounding goes with their size, not with their spread.
   return bounds.magnitude() > 0x1p24 ||

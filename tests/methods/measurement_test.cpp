@@ -177,7 +177,7 @@ TEST_P(Measurements, TwoPeaksGiveTheLatticeAndTheirSpotsRemoveThem) {
   EXPECT_THAT([&] { latticeOf(peaks[0], peaks[0]); }, failsWith("one line"));
   EXPECT_LT(engine()
                 .filterReport(Job(data, Recipe().add(spotAt(peaks[0], job)).add(spotAt(peaks[1], job))))
-                .energyKept,
+                .energyKept(),
             0.02);
 }
 

@@ -152,7 +152,7 @@ TEST_P(Filters, ResultAndRemovedAddUpAndNeitherCarriesTheWindow) {
     double squares = 0;
     for (const double value : removed.values<double>()) squares += value * value;
     const auto [low, high] = std::ranges::minmax(region.values<double>());
-    EXPECT_NEAR(engine().filterReport(Job(data, recipe)).psnr,
+    EXPECT_NEAR(engine().filterReport(Job(data, recipe)).psnr(),
                 10 * std::log10((high - low) * (high - low) * region.size() / squares), 1e-9);
   }
 }
@@ -164,7 +164,7 @@ TEST_P(Filters, EnergyKeptLeavesOutZeroFrequency) {
   });
   for (const double factor : {1.0, 1e19, 1e-25}) {
     const Job job(scaled(data, factor).converted(SampleType::Float32), Recipe().add(RingStep{5}));
-    EXPECT_NEAR(engine().filterReport(job).energyKept, 9.0 / 25, 1e-5) << factor;
+    EXPECT_NEAR(engine().filterReport(job).energyKept(), 9.0 / 25, 1e-5) << factor;
   }
 }
 

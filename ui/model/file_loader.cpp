@@ -24,7 +24,7 @@ void FileLoader::read(const Origin& origin, Input input, Receiver receiver) {
       progress.check();
       try {
         if (example.empty())
-          reading.file = openInput(path, input, progress);
+          reading.file = openInput(path, input, progress, true);
         else
           reading.file = {findExample(example).make(), "example"};
       } catch (const ChoiceNeeded& choice) {

@@ -13,7 +13,7 @@ namespace fscope::ui {
 
 void Opener::open(const Origin& origin, const std::optional<Recipe>& recipe) {
   const std::optional<Recipe>& chosen = recipe ? recipe : standingRecipe_;
-  read({.entry = {origin, chosen.value_or(Recipe{})}, .hasSteps = chosen.has_value()});
+  read({.entry = {origin, chosen.value_or(Recipe{{{.columns = "auto"}}})}, .hasSteps = chosen.has_value()});
 }
 
 void Opener::openFile(const Path& path, const std::optional<Recipe>& recipe) { open(originAt(path), recipe); }
@@ -98,6 +98,7 @@ Document& Opener::add(const Opening& opening, const LoadedFile& file) {
   const Entry& entry = opening.entry;
   Input input{entry.recipe.input.read, NanPolicy::Mean};
   input.read.spacing.clear();
+  input.read.columns = file.columns;
   auto document =
       std::make_unique<Document>(entry.origin, file, input, entry.id != 0 ? entry.id : session_.newId());
   Document& added = *document;

@@ -108,7 +108,8 @@ Operation firstAverage(const Job& job) {
 Operation firstThreshold(const Job& job) {
   const Array& data = job.data();
   Interval span{HUGE_VAL, -HUGE_VAL};
-  for (Index at = 0; at < data.size(); at += data.size() / 4001 + 1)
+  const Index count = data.isSupplied() ? data.size() / data.shape()[0] : data.size();
+  for (Index at = 0; at < count; at += count / 4001 + 1)
     span = {std::min(span.low, data.at(at).real()), std::max(span.high, data.at(at).real())};
   return ThresholdStep{(span.high - span.low) / 50};
 }

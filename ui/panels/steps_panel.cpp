@@ -100,9 +100,10 @@ void StepsPanel::editStep(const std::function<void()>& change, const QString& me
 void StepsPanel::showReport() {
   removed_->setChecked(session_.current() != nullptr && session_.current()->view().showRemoved);
   const auto& report = feed_.filterReport();
-  report_->setText(
-      report ? say("Energy kept {:.2f} %, PSNR {} dB", 100 * report->energyKept, number(report->psnr, 3))
-             : QString());
+  if (!report || session_.current() == nullptr) return report_->setText({});
+  const bool isOfAll = report->frames.length() == session_.current()->job().shapeOf(Layer::Result)[0];
+  report_->setText(say("{} {:.2f} %, PSNR {} dB", isOfAll ? "Energy kept" : "This frame keeps",
+                       100 * report->energyKept(), number(report->psnr(), 3)));
 }
 
 void fillStepMenu(QMenu& menu, Session& session) {

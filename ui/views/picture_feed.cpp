@@ -1,6 +1,7 @@
 #include "ui/views/picture_feed.h"
 
 #include "core/data/text.h"
+#include "core/pipeline/frames.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {
@@ -10,9 +11,18 @@ constexpr Index largeJobSamples = Index{1} << 24;
 
 std::string forecastOf(const Forecast& size) {
   if (!size.whyNot.empty()) return size.whyNot;
-  return fmt::format("Needs {}{} of {} available{}", size.estimated ? "about " : "",
-                     formatBytes(size.peakBytes), formatBytes(size.budgetBytes),
-                     size.fits ? "" : fmt::format(", in {} slabs", size.slabs));
+  return fmt::format(
+      "Needs {}{} of {} available{}{}", size.estimated ? "about " : "", formatBytes(size.peakBytes),
+      formatBytes(size.budgetBytes), size.fits ? "" : fmt::format(", in {} slabs", size.slabs),
+      size.diskBytes > 0 ? fmt::format(", and {} of scratch disk", formatBytes(size.diskBytes)) : "");
+}
+
+/// Of a long stack, the frame of the result that is in view; else 0.
+Index reportedFrame(const Document& document) {
+  const Job& job = document.job();
+  if (!comesApart(job, Layer::Result)) return 0;
+  const Range frames = job.transform().region[0];
+  return std::clamp<Index>(document.view().slice[0] - frames.begin, 0, frames.length() - 1);
 }
 
 }  // namespace
@@ -55,7 +65,9 @@ void PictureFeed::fetch(const std::vector<Pane*>& panes) {
       requests.push_back({pane, std::move(key), pane->document()->job()});
   }
   renewing_ = false;
-  const Identity result = filters ? identityOf(document->job(), Layer::Result) : Identity();
+  const Identity result =
+      filters ? Identity::of(identityOf(document->job(), Layer::Result), reportedFrame(*document))
+              : Identity();
   const bool reports = filters && result != reported_;
   if (requests.empty() && !reports) return;
   if (reports) reported_ = result;
@@ -76,12 +88,12 @@ void PictureFeed::fetch(const std::vector<Pane*>& panes) {
 
 Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Request>& requests, bool report,
                                    bool predict) {
-  return [this, &tasks = session_.tasks(), job, requests, report, predict](Engine& engine,
-                                                                           const Progress& progress) {
+  return [this, &tasks = session_.tasks(), job, requests, report, predict,
+          frame = reportedFrame(*session_.current())](Engine& engine, const Progress& progress) {
     if (predict) {
       std::vector<PictureRequest> turned;
       for (const Request& request : requests) {
-        if (request.key.request.camera && request.job.data().data() == job.data().data())
+        if (request.key.request.camera && request.job.data().token() == job.data().token())
           turned.push_back(request.key.request);
       }
       tasks.post([this, needs = forecastOf(engine.forecast(job, turned))] { emit forecast(text(needs)); });
@@ -104,7 +116,7 @@ Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Request>& r
       });
     }
     if (report) {
-      tasks.post([this, found = engine.filterReport(job, progress)] {
+      tasks.post([this, found = engine.filterReportAt(job, frame, progress)] {
         report_ = found;
         emit filterReported();
       });
@@ -117,6 +129,12 @@ Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Request>& r
 }
 
 void PictureFeed::settle(const std::vector<Request>& requests, const Outcome& outcome, bool isLatest) {
+  const Document* document = session_.find(documentId_);
+  if (document != nullptr && document->file().hasFilled && *document->file().hasFilled &&
+      toldOfFill_.insert(documentId_).second)
+    emit session_.noticed(
+        {.text = say("{}: its non-finite values are filled with the mean", document->origin().name),
+         .documentId = documentId_});
   if (!isLatest) {
     reported_ = {};
   } else if (!session_.check(outcome)) {

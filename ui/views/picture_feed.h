@@ -4,6 +4,7 @@
 #include <QString>
 #include <functional>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "ui/views/pane.h"
@@ -54,6 +55,7 @@ class PictureFeed : public QObject {
   bool onGpu_ = false;
   Identity predicted_;
   Identity reported_;
+  std::set<int> toldOfFill_;  ///< Documents.
   std::optional<FilterReport> report_;
 };
 

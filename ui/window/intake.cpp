@@ -48,7 +48,7 @@ void openPaths(Session& session, const std::vector<Path>& paths) {
     if (extension == workspaceExtension) {
       if (session.attempt([&] { restoreWorkspace(loadWorkspace(path), session); }))
         emit session.opener().opened(absolutePath(path));
-    } else if (extension == ".json") {
+    } else if (extension == ".json" && path.filename() != "zarr.json") {
       session.attempt([&] { recipe = loadRecipe(path, allMethods()); });
     } else {
       data.push_back(path);

@@ -72,22 +72,32 @@ void reduceChannels(Decoded& decoded, const std::string& wanted, const Progress&
 
   const Index inner = denseStrides(decoded.shape)[axis];
   const Index red = kind == ChannelKind::Bgr ? 2 * inner : 0;
-  const Array stored = decoded.samples;
   if (!chosen) decoded.type = floatTypeFor(decoded.type);
+  const auto combine = [=](const Array& stored, Array& target, const Progress& own) {
+    visitSampleType(stored.type(), [&]<class T>(T) {
+      if (chosen) {
+        combineChannels(stored.values<T>(), target.values<T>(), inner, own,
+                        [offset = *chosen * inner](const T* pixel) { return pixel[offset]; });
+      } else if constexpr (!isComplexSample<T>) {
+        using Real = std::conditional_t<sizeof(T) <= 2 || std::is_same_v<T, float>, float, double>;
+        combineChannels(stored.values<T>(), target.values<Real>(), inner, own, [=](const T* pixel) {
+          return static_cast<Real>(0.299 * pixel[red] + 0.587 * pixel[inner] +
+                                   0.114 * pixel[2 * inner - red]);
+        });
+      }
+    });
+  };
+  const Array stored = decoded.samples;
+  if (stored.isSupplied() && inner * count <= maxAxisLength) {
+    return changeSamples(decoded, inner * count, [=, type = decoded.type](const Array& part) {
+      Array target({part.size() / count}, type);
+      combine(part, target, {});
+      return target;
+    });
+  }
   allocate(decoded);
-  visitSampleType(stored.type(), [&]<class T>(T) {
-    if (chosen) {
-      combineChannels(stored.values<T>(), decoded.samples.values<T>(), inner, progress,
-                      [offset = *chosen * inner](const T* pixel) { return pixel[offset]; });
-    } else if constexpr (!isComplexSample<T>) {
-      using Real = std::conditional_t<sizeof(T) <= 2 || std::is_same_v<T, float>, float, double>;
-      combineChannels(stored.values<T>(), decoded.samples.values<Real>(), inner, progress,
-                      [=](const T* pixel) {
-                        return static_cast<Real>(0.299 * pixel[red] + 0.587 * pixel[inner] +
-                                                 0.114 * pixel[2 * inner - red]);
-                      });
-    }
-  });
+  stored.fetch(progress);
+  combine(stored, decoded.samples, progress);
 }
 
 }  // namespace fscope::io

@@ -15,12 +15,18 @@ struct Source {
   Progress progress;
   /// The files of a folder that is read as one DICOM series.
   std::vector<std::filesystem::path> members;
+  /// For an isolated codec that has answered with Decoded::run: the samples that are wanted now. It returns
+  /// only them, as a flat array.
+  std::optional<Range> part;
 };
 
 struct Target {
-  std::filesystem::path path;  ///< An empty temporary file.
+  std::filesystem::path path;  ///< An empty temporary file, or folder.
   std::string extension;       ///< Of the final name, in lower case, such as ".nii.gz".
   Progress progress;
+  /// Begins a second file, of the same name with another extension, which appears when the first does.
+  /// Returns its empty temporary file and its final name.
+  std::function<std::pair<std::filesystem::path, std::string>(std::string_view extension)> companion;
 };
 
 using Notices = std::vector<std::string>;
@@ -46,6 +52,8 @@ struct Decoded {
     bool topBitInverted = false;
   };
   std::optional<Location> location;
+  /// From an isolated codec, in place of `samples`: they can be asked for in runs of so many.
+  Index run = 0;
 
   /// The stored axes in the order that the user gets. Empty keeps the order.
   std::vector<int> axisOrder;
@@ -63,6 +71,7 @@ struct Decoded {
   Metadata metadata;
   /// If not 0, the rows from this one on are an SEM's data bar.
   Index dataBarRow = 0;
+  std::string columns;  ///< As LoadedFile::columns.
 };
 
 struct Codec {

@@ -87,7 +87,7 @@ constexpr ForeignFormat foreignFormats[] = {
      }},
     {"packed with Zstandard", "unpack it with unzstd",
      [](std::string_view head) { return head.starts_with("\x28\xb5\x2f\xfd"); }},
-    {"a ZIP archive, as .npz and .xlsx are", "unpack it, or export CSV",
+    {"a ZIP archive, as .xlsx is", "unpack it, or export CSV",
      [](std::string_view head) { return head.starts_with("PK\3\4"); }},
 };
 

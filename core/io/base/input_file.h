@@ -1,37 +1,18 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 
+#include "core/data/descriptor.h"
 #include "core/data/index.h"
 #include "core/data/progress.h"
 
 namespace fscope::io {
 
-/// Owns a file descriptor. A negative number stands for none.
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { close(); }
-
-  int number() const { return number_; }
-
-  /// False, with errno set, if the system reports a failure such as a delayed write.
-  bool close();
-
- private:
-  int number_;
-};
-
-/// The text for the current errno.
-std::string systemReason();
-
 [[noreturn]] void failCutShort(Index needed, Index size);
 
-/// A regular file, read by position. Nothing is mapped, so a file that shrinks gives an error and no crash.
-/// Several threads may read at once.
+/// A regular file, read by position. Several threads may read at once, and copies share the open file.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
@@ -51,9 +32,20 @@ class InputFile {
 
   std::string readAll(const Progress& progress) const;
 
+  /// For samples that are read long after their header. Throws if the file has been cut or written to.
+  void requireUnchanged() const;
+
+  /// The same, and its name still leads to it.
+  void requireInPlace() const;
+
+  /// See mapFile. The errors of its check name the file.
+  std::shared_ptr<std::byte> map(Index offset, Index bytes) const;
+
  private:
-  Descriptor descriptor_;
+  std::filesystem::path path_;
+  std::shared_ptr<const Descriptor> descriptor_;
   Index size_ = 0;
+  std::pair<Index, Index> written_;  ///< When, in seconds and nanoseconds.
 };
 
 }  // namespace fscope::io

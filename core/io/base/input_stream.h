@@ -26,6 +26,8 @@ class InputStream {
   void inflateIfGzip();
   bool inflating() const { return inflater_ != nullptr; }
 
+  const InputFile& file() const { return file_; }
+
   /// In the file, while nothing is inflated.
   Index position() const { return filled_ - std::ssize(buffer_) + used_; }
 

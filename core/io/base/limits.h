@@ -16,6 +16,9 @@ inline constexpr int maxNesting = 64;
 /// Of TIFF pages, DigitalMicrograph tags and files in a folder.
 inline constexpr Index maxEntries = Index{1} << 22;
 
+/// Of one chunk of a Zarr array, unpacked.
+inline constexpr Index maxChunkBytes = Index{1} << 30;
+
 /// Of LoadedFile::metadata: its entries, and the bytes of a key or a value. What is beyond is left out.
 inline constexpr Index maxMetadataEntries = 5000;
 inline constexpr Index maxMetadataBytes = 1000;

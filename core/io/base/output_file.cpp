@@ -69,13 +69,17 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
-void OutputFile::write(const Array& array, const Progress& progress) {
-  const std::string_view bytes(reinterpret_cast<const char*>(array.data()), array.bytes());
+void OutputFile::write(const Array& array, const Progress& progress,
+                       const std::function<void(const Array&)>& see) {
   reserve(array.bytes());
-  for (std::size_t begin = 0; begin < bytes.size(); begin += pieceBytes) {
-    progress.report(writingStage, static_cast<double>(begin) / static_cast<double>(bytes.size()));
-    write(bytes.substr(begin, pieceBytes));
-  }
+  array.forEachPiece(writingStage, progress, [&](const Array& piece) {
+    const std::string_view bytes(reinterpret_cast<const char*>(piece.data()), piece.bytes());
+    if (see) see(piece);
+    for (std::size_t begin = 0; begin < bytes.size(); begin += pieceBytes) {
+      progress.check();
+      write(bytes.substr(begin, pieceBytes));
+    }
+  });
 }
 
 void OutputFile::close() {

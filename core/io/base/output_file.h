@@ -32,8 +32,8 @@ class OutputFile {
 
   void write(std::string_view bytes);
 
-  /// The samples as they lie in memory.
-  void write(const Array& array, const Progress& progress);
+  /// The samples as they lie in memory. `see` is shown each piece.
+  void write(const Array& array, const Progress& progress, const std::function<void(const Array&)>& see = {});
 
   void close();
 

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "core/data/gather.h"
+#include "core/data/host_room.h"
+#include "core/data/mapping.h"
 #include "core/data/text.h"
 #include "core/io/base/tasks.h"
 
@@ -16,6 +18,43 @@ template <class Word>
 void swapWords(std::byte* bytes, Index count, Word (*swap)(Word)) {
   auto* words = reinterpret_cast<Word*>(bytes);
   std::transform(words, words + count, words, swap);
+}
+
+void swapMany(std::byte* samples, Index count, SampleType type) {
+  forPieces(count, pieceSamples, {}, [&](Index begin, Index end) {
+    swapBytes(samples + begin * sampleBytes(type), end - begin, type);
+  });
+}
+
+Shape storageShape(const Decoded& decoded) {
+  checkedCount(decoded);
+  Shape storage = decoded.shape;
+  std::erase(storage, 1);
+  if (storage.empty()) storage = {1};
+  if (storage.size() > maxAxes) {
+    std::ranges::sort(storage, std::greater());
+    storage[maxAxes - 1] *= storage[maxAxes];
+    storage.pop_back();
+  }
+  return storage;
+}
+
+Supply supplyFrom(const InputFile& file, Index offset, const Decoded& decoded, bool bigEndian) {
+  const SampleType type = decoded.type;
+  const Index width = sampleBytes(type);
+  Supply supply;
+  supply.read = [=](Range samples, std::byte* into, const Progress& progress) {
+    file.requireUnchanged();
+    file.readLarge(offset + samples.begin * width, into, samples.length() * width, progress);
+    if (bigEndian) swapMany(into, samples.length(), type);
+  };
+  if (bigEndian || offset % width != 0) return supply;
+  supply.whole = [=, shape = storageShape(decoded)](const Progress&) {
+    const Index bytes = elementCount(shape) * width;
+    file.requireUnchanged();
+    return belongsInMemory(bytes) ? Array() : Array(shape, type, file.map(offset, bytes));
+  };
+  return supply;
 }
 
 }  // namespace
@@ -31,30 +70,34 @@ Index checkedCount(const Decoded& decoded) {
   return elementCount(axes) * channels;
 }
 
-void allocate(Decoded& decoded) {
-  checkedCount(decoded);
-  Shape storage = decoded.shape;
-  std::erase(storage, 1);
-  if (storage.empty()) storage = {1};
-  if (storage.size() > maxAxes) {
-    std::ranges::sort(storage, std::greater());
-    storage[maxAxes - 1] *= storage[maxAxes];
-    storage.pop_back();
+void allocate(Decoded& decoded) { decoded.samples = Array(storageShape(decoded), decoded.type); }
+
+bool staysInFile(const Decoded& decoded) {
+  return isLarge(checkedCount(decoded) * sampleBytes(decoded.type));
+}
+
+void supplySamples(Decoded& decoded, const Supply& supply, const Progress& progress) {
+  if (staysInFile(decoded)) {
+    decoded.samples = Array(storageShape(decoded), decoded.type, supply);
+    return;
   }
-  decoded.samples = Array(storage, decoded.type);
+  allocate(decoded);
+  supply.read({0, decoded.samples.size()}, decoded.samples.data(), progress);
+}
+
+void changeSamples(Decoded& decoded, Index unit, const std::function<Array(const Array&)>& change) {
+  decoded.samples = decoded.samples.transformed(storageShape(decoded), decoded.type, unit, change);
 }
 
 void readSamples(InputStream& stream, Decoded& decoded, bool bigEndian) {
   const Index count = checkedCount(decoded);
-  const Index width = sampleBytes(decoded.type);
-  stream.require(count * width);
+  stream.require(count * sampleBytes(decoded.type));
+  if (!stream.inflating() && staysInFile(decoded))
+    return supplySamples(decoded, supplyFrom(stream.file(), stream.position(), decoded, bigEndian), {});
   allocate(decoded);
-  stream.read(decoded.samples.data(), count * width);
+  stream.read(decoded.samples.data(), decoded.samples.bytes());
   stream.finish();
-  if (!bigEndian) return;
-  forPieces(count, pieceSamples, {}, [&](Index begin, Index end) {
-    swapBytes(decoded.samples.data() + begin * width, end - begin, decoded.type);
-  });
+  if (bigEndian) swapMany(decoded.samples.data(), count, decoded.type);
 }
 
 void readLocatedSamples(const Source& source, Decoded& decoded) {
@@ -62,27 +105,37 @@ void readLocatedSamples(const Source& source, Decoded& decoded) {
   InputStream stream(file, source.progress, decoded.location->offset);
   readSamples(stream, decoded, decoded.location->bigEndian);
   if (!decoded.location->topBitInverted) return;
-  visitSampleType(decoded.type, [&]<class T>(T) {
-    if constexpr (std::is_integral_v<T>) {
-      T* values = decoded.samples.values<T>().data();
-      forPieces(decoded.samples.size(), pieceSamples, {}, [&](Index begin, Index end) {
-        constexpr auto topBit = static_cast<T>(std::uint64_t{1} << (8 * sizeof(T) - 1));
-        std::transform(values + begin, values + end, values + begin, [](T value) { return value ^ topBit; });
-      });
-    }
+  changeSamples(decoded, 1, [](Array part) {
+    visitSampleType(part.type(), [&]<class T>(T) {
+      if constexpr (std::is_integral_v<T>) {
+        T* values = part.values<T>().data();
+        forPieces(part.size(), pieceSamples, {}, [&](Index begin, Index end) {
+          constexpr auto topBit = static_cast<T>(std::uint64_t{1} << (8 * sizeof(T) - 1));
+          std::transform(values + begin, values + end, values + begin,
+                         [](T value) { return value ^ topBit; });
+        });
+      }
+    });
+    return part;
   });
 }
 
 void readHalfSamples(InputStream& stream, Decoded& decoded, bool bigEndian) {
   decoded.type = SampleType::UInt16;
   readSamples(stream, decoded, bigEndian);
-  const Array halves = decoded.samples;
+  widenHalves(decoded);
+}
+
+void widenHalves(Decoded& decoded) {
   decoded.type = SampleType::Float32;
-  allocate(decoded);
-  const std::uint16_t* from = halves.values<std::uint16_t>().data();
-  float* to = decoded.samples.values<float>().data();
-  forPieces(halves.size(), pieceSamples, {}, [&](Index begin, Index end) {
-    std::transform(from + begin, from + end, to + begin, halfToFloat);
+  changeSamples(decoded, 1, [](const Array& halves) {
+    Array floats(halves.shape(), SampleType::Float32);
+    const std::uint16_t* from = halves.values<std::uint16_t>().data();
+    float* to = floats.values<float>().data();
+    forPieces(halves.size(), pieceSamples, {}, [&](Index begin, Index end) {
+      std::transform(from + begin, from + end, to + begin, halfToFloat);
+    });
+    return floats;
   });
 }
 
@@ -122,27 +175,29 @@ SampleType floatTypeFor(SampleType type) {
 void rescale(Decoded& decoded, double slope, double intercept) {
   if (slope == 1 && intercept == 0) return;
   decoded.type = floatTypeFor(decoded.type);
-  decoded.samples = decoded.samples.converted(decoded.type);
-  const auto apply = [&]<class Real>(Real* values) {
-    const Index count = decoded.samples.bytes() / Index{sizeof(Real)};
-    std::transform(values, values + count, values,
-                   [=](Real value) { return static_cast<Real>(value * slope + intercept); });
-  };
-  if (isDouble(decoded.type)) {
-    apply(reinterpret_cast<double*>(decoded.samples.data()));
-  } else {
-    apply(reinterpret_cast<float*>(decoded.samples.data()));
-  }
+  changeSamples(decoded, 1, [=, type = decoded.type](const Array& part) {
+    Array scaled = part.converted(type);
+    const auto apply = [&]<class Real>(Real* values) {
+      std::transform(values, values + scaled.bytes() / Index{sizeof(Real)}, values,
+                     [=](Real value) { return static_cast<Real>(value * slope + intercept); });
+    };
+    isDouble(type) ? apply(reinterpret_cast<double*>(scaled.data()))
+                   : apply(reinterpret_cast<float*>(scaled.data()));
+    return scaled;
+  });
 }
 
 void pairIntoComplex(Decoded& decoded) {
-  const Array pairs = decoded.samples.converted(floatTypeFor(decoded.type));
-  decoded.type = isDouble(pairs.type()) ? SampleType::Complex128 : SampleType::Complex64;
+  const SampleType real = floatTypeFor(decoded.type);
+  decoded.type = isDouble(real) ? SampleType::Complex128 : SampleType::Complex64;
   decoded.shape.pop_back();
   decoded.calibration.resize(decoded.shape.size());
   decoded.channelAxis = -1;
-  allocate(decoded);
-  std::memcpy(decoded.samples.data(), pairs.data(), decoded.samples.bytes());
+  changeSamples(decoded, 2, [real, type = decoded.type, all = storageShape(decoded)](const Array& pairs) {
+    Array numbers(pairs.size() / 2 == elementCount(all) ? all : Shape{pairs.size() / 2}, type);
+    pairs.converted(real).read({0, pairs.size()}, numbers.data());
+    return numbers;
+  });
 }
 
 std::vector<int> reversedAxes(std::size_t rank) {
@@ -178,14 +233,24 @@ void reorderAxes(Decoded& decoded, const Progress& progress) {
   decoded.axisOrder.clear();
   if (std::ranges::is_sorted(steps, std::greater())) return;
   allocate(decoded);
-  gatherSamples(stored.samples.data(), decoded.samples.data(), sampleBytes(stored.type), lengths, steps,
-                progress);
+  gatherSamples(stored.samples.fetch(progress), decoded.samples.data(), sampleBytes(stored.type), lengths,
+                steps, progress);
+  requireSound(stored.samples.data());
 }
 
 std::optional<double> spacingIn(const AxisScale& scale, std::string_view unit) {
   const auto factor = unitFactor(scale.unit, unit);
   if (!scale.spacing || !factor) return std::nullopt;
   return *scale.spacing * *factor;
+}
+
+AxisScale inHandyUnit(const AxisScale& scale) {
+  if (!scale.spacing || (scale.unit != "m" && scale.unit != "1/m")) return scale;
+  const char* unit = scale.unit == "1/m"     ? "1/nm"
+                     : *scale.spacing < 1e-6 ? "nm"
+                     : *scale.spacing < 1e-3 ? "um"
+                                             : "mm";
+  return {spacingIn(scale, unit), unit, scale.kind};
 }
 
 double widenDecimal(float value) { return parseNumber(fmt::format("{}", value)).value_or(value); }

@@ -12,7 +12,16 @@ Index checkedCount(const Decoded& decoded);
 /// Gives `decoded.samples` room for its shape and type.
 void allocate(Decoded& decoded);
 
-/// Checks that the stream can hold the samples, allocates and reads them.
+/// Whether its samples are so many that they should stay in the file.
+bool staysInFile(const Decoded& decoded);
+
+/// Gives `decoded.samples` a supply. Unless they stay in the file, all are read from it now.
+void supplySamples(Decoded& decoded, const Supply& supply, const Progress& progress);
+
+/// Array::transformed, into the shape and type that `decoded` has been given.
+void changeSamples(Decoded& decoded, Index unit, const std::function<Array(const Array& part)>& change);
+
+/// Checks that the stream can hold the samples, and reads them. Those of a large, plain file stay in it.
 void readSamples(InputStream& stream, Decoded& decoded, bool bigEndian);
 
 /// Reads the samples from `decoded.location`.
@@ -20,6 +29,9 @@ void readLocatedSamples(const Source& source, Decoded& decoded);
 
 /// As readSamples, for float16, which becomes Float32.
 void readHalfSamples(InputStream& stream, Decoded& decoded, bool bigEndian);
+
+/// Takes UInt16 samples as float16.
+void widenHalves(Decoded& decoded);
 
 /// Reverses the bytes of each number; a complex sample is two numbers.
 void swapBytes(std::byte* samples, Index count, SampleType type);
@@ -49,6 +61,9 @@ void reorderAxes(Decoded& decoded, const Progress& progress);
 
 /// A scale in another unit, or nothing where the two do not convert.
 std::optional<double> spacingIn(const AxisScale& scale, std::string_view unit);
+
+/// A spacing in m or 1/m, in the unit that a microscopist would choose for it. Any other stays as it is.
+AxisScale inHandyUnit(const AxisScale& scale);
 
 /// The double with the same shortest decimal form, so that a stored 0.1f is shown as 0.1.
 double widenDecimal(float value);

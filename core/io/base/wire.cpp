@@ -68,7 +68,7 @@ void Wire::carry(Placement& placement) {
 
 void Wire::carry(Decoded& decoded) {
   bool hasSamples = !decoded.samples.empty();
-  carryAll(decoded.shape, decoded.type, decoded.calibration, decoded.location, decoded.axisOrder,
+  carryAll(decoded.shape, decoded.type, decoded.calibration, decoded.location, decoded.run, decoded.axisOrder,
            decoded.channelAxis, decoded.channelKind, decoded.channelNames, decoded.keepUnitAxes,
            decoded.record, decoded.notices, decoded.placement, decoded.metadata, decoded.dataBarRow,
            hasSamples);

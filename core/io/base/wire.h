@@ -6,8 +6,8 @@
 namespace fscope::io {
 
 enum class Message {
-  Read,          ///< Path, channel, dataset and members follow.
-  Write,         ///< Path, shape, type, calibration, placement and record follow.
+  Read,          ///< Path, channel, dataset, members, part and the bound on memory follow.
+  Write,         ///< Path, shape, type, calibration, placement, record and that bound follow.
   Progress,      ///< A fraction follows.
   Member,        ///< The name follows of the folder's file that is read next.
   FetchSamples,  ///< A count follows, and is answered with the next so many bytes of the array.

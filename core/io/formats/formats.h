@@ -35,6 +35,20 @@ Decoded readNrrd(const Source& source);
 bool isNetpbm(std::string_view head);
 Decoded readNetpbm(const Source& source);
 
+bool isMetaImage(std::string_view head);
+Decoded readMetaImage(const Source& source);
+Notices writeMetaImage(const Target& target, const Array& array);
+
+bool isTia(std::string_view head);
+Decoded readTia(const Source& source);
+
+bool isGwyddion(std::string_view head);
+Decoded readGwyddion(const Source& source);
+
+bool isBartHeader(std::string_view head);
+Decoded readBart(const Source& source);
+Notices writeBart(const Target& target, const Array& array);
+
 bool looksLikeText(std::string_view head);
 Decoded readText(const Source& source);
 Notices writeText(const Target& target, const Array& array);

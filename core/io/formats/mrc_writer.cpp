@@ -129,7 +129,7 @@ void addLostScales(const Cell& cell, const Grid& grid, Losses& losses) {
   }
 }
 
-std::string headerFor(const Cell& cell, const Grid& grid, const Array& data) {
+std::string headerFor(const Cell& cell, const Grid& grid, const Array& data, const Statistics& values) {
   std::string header(headerBytes, '\0');
   const auto putInteger = [&](std::size_t word, Index value) {
     putNumber(header, 4 * word, static_cast<std::int32_t>(value));
@@ -148,7 +148,7 @@ std::string headerFor(const Cell& cell, const Grid& grid, const Array& data) {
   }
   putInteger(Mode, std::ranges::find(modes, data.type(), &ModeType::second)->first);
   // A greatest value below the least, and a negative deviation, mean "not determined".
-  const Statistics range = isComplex(data.type()) ? Statistics{0, -1, -2} : statistics(data);
+  const Statistics range = isComplex(data.type()) ? Statistics{0, -1, -2} : values;
   putReal(Least, range.min);
   putReal(Greatest, range.max);
   putReal(Mean, range.mean.real());
@@ -197,10 +197,21 @@ Notices writeMrc(const Target& target, const Array& array) {
   mrc::addLostScales(*cell, grid, losses);
   losses.addForeignHeader(data.placement, "MRC");
 
-  OutputFile output(target.path, target.extension.ends_with(".gz"));
-  output.write(mrc::headerFor(*cell, grid, data));
-  output.write(data, target.progress);
+  // Supplied samples pass only once, and the header gets their range afterwards.
+  const bool isGzipped = target.extension.ends_with(".gz"), waits = data.isSupplied() && !isGzipped;
+  StatisticsTally tally;
+  if (!waits && !isComplex(data.type())) tally.add(statistics(data, target.progress), data.size());
+  OutputFile output(target.path, isGzipped);
+  output.write(mrc::headerFor(*cell, grid, data, tally.result()));
+  output.write(data, target.progress, [&](const Array& piece) {
+    if (waits) tally.add(statistics(piece), piece.size());
+  });
   output.close();
+  if (waits) {
+    OutputFile front(target.path);
+    front.write(mrc::headerFor(*cell, grid, data, tally.result()));
+    front.close();
+  }
   return losses.notices("MRC");
 }
 

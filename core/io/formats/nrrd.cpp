@@ -3,8 +3,8 @@
 
 #include "core/io/base/limits.h"
 #include "core/io/base/metadata.h"
-#include "core/io/base/named_errors.h"
 #include "core/io/base/samples.h"
+#include "core/io/formats/data_layout.h"
 #include "core/io/formats/formats.h"
 
 namespace fscope::io {
@@ -22,12 +22,8 @@ struct NrrdHeader {
     return found != fields.end() ? std::string_view(found->second) : std::string_view();
   }
 
-  Index integer(const std::string& name) const { return text(name).empty() ? 0 : parse(text(name)); }
-
-  static Index parse(std::string_view word) {
-    const auto number = parseInteger(word);
-    if (!number) fail("the header is damaged: '{}' is not a whole number", printable(word));
-    return *number;
+  Index integer(const std::string& name) const {
+    return text(name).empty() ? 0 : headerWholeNumber(text(name));
   }
 };
 
@@ -156,93 +152,20 @@ AxisKind nrrdAxisKind(std::string_view kind, bool hasDirection) {
 std::vector<std::string> nrrdDataFiles(const NrrdHeader& header) {
   const std::string_view field = header.text("datafile");
   if (field.starts_with("LIST")) return header.listed;
-  const auto words = splitWords(field);
-  const auto percent = words.size() < 4 ? std::string_view::npos : words[0].find('%');
-  if (percent == std::string_view::npos) return {std::string(field)};
-  const auto letter = words[0].find('d', percent);
-  const auto width = parseInteger("0" + std::string(words[0].substr(percent + 1, letter - percent - 1)));
-  const std::array range{NrrdHeader::parse(words[1]), NrrdHeader::parse(words[2]),
-                         NrrdHeader::parse(words[3])};
-  if (letter == std::string_view::npos || !width || *width > 20 || words[0].size() > 4096 || range[2] == 0 ||
-      std::ranges::any_of(range,
-                          [](Index number) { return number < -maxAxisLength || number > maxAxisLength; }) ||
-      (range[1] - range[0]) / range[2] >= 0xFFFF) {
-    fail("the header is damaged: '{}' is not a pattern for up to 65535 files", printable(field));
-  }
-  std::vector<std::string> names;
-  for (Index number = range[0]; range[2] > 0 ? number <= range[1] : number >= range[1]; number += range[2]) {
-    names.push_back(fmt::format("{}{:0{}}{}", words[0].substr(0, percent), number, std::max<Index>(*width, 1),
-                                words[0].substr(letter + 1)));
-  }
-  return names;
+  return filesNamedBy(field);
 }
 
-void readNrrdText(InputStream& stream, Decoded& decoded) {
-  const Index count = checkedCount(decoded);
-  stream.require(count);
-  const std::string text = stream.readRest();
-  Array numbers({count}, SampleType::Float64);
-  constexpr std::string_view separators = " \t\r\n,";
-  std::size_t end = 0;
-  for (double& value : numbers.values<double>()) {
-    const auto begin = text.find_first_not_of(separators, end);
-    if (begin == std::string::npos) fail("the file is cut short: it has fewer than {} values", count);
-    end = text.find_first_of(separators, begin);
-    const std::string_view word = std::string_view(text).substr(begin, end - begin);
-    const auto number = parseNumber(word);
-    if (!number) fail("the file is damaged: '{}' is not a number", printable(word));
-    value = *number;
-  }
-  decoded.samples = numbers.converted(decoded.type);
-}
-
-void readNrrdData(const InputFile& file, InputStream& stream, const NrrdHeader& header, Decoded& decoded) {
-  for (Index lines = header.integer("lineskip"); lines > 0; --lines) {
-    if (!stream.readLine()) fail("the file is cut short: it ends among the lines to skip");
-  }
+DataLayout nrrdLayout(const NrrdHeader& header) {
   const std::string encoding = lowerCase(header.text("encoding"));
-  if (encoding == "gzip" || encoding == "gz") stream.startInflating();
-  Index skip = header.integer("byteskip");
-  if (skip == -1) {
-    const Index bytes = checkedCount(decoded) * sampleBytes(decoded.type);
-    stream.require(bytes);
-    Index available = file.size() - stream.position();
-    if (stream.inflating()) {
-      InputStream trial(file, {}, stream.position());
-      trial.startInflating();
-      available = std::ssize(trial.readRest());
-    }
-    skip = std::max<Index>(available - bytes, 0);
-  }
-  stream.skip(skip);
-  if (encoding == "ascii" || encoding == "text" || encoding == "txt") return readNrrdText(stream, decoded);
-  if (encoding != "raw" && !stream.inflating()) {
+  DataLayout layout{.isDeflated = encoding == "gzip" || encoding == "gz",
+                    .isWords = encoding == "ascii" || encoding == "text" || encoding == "txt",
+                    .bigEndian = lowerCase(header.text("endian")) == "big",
+                    .skippedLines = header.integer("lineskip"),
+                    .skippedBytes = header.integer("byteskip")};
+  if (encoding != "raw" && !layout.isDeflated && !layout.isWords)
     fail("its encoding '{}' is not supported; raw, gzip and ascii are", printable(encoding));
-  }
-  readSamples(stream, decoded, lowerCase(header.text("endian")) == "big");
-}
-
-void readDetachedNrrd(const Source& source, const NrrdHeader& header, Decoded& decoded) {
-  const auto readPart = [&](const std::string& name, Decoded& part) {
-    namingErrors("its data file " + printable(name, 200), [&] {
-      const InputFile file(source.path.parent_path() / name);
-      InputStream stream(file, source.progress);
-      readNrrdData(file, stream, header, part);
-    });
-  };
-  const std::vector<std::string> names = nrrdDataFiles(header);
-  if (names.size() == 1) return readPart(names[0], decoded);
-  const Index count = checkedCount(decoded);
-  if (names.empty() || count % std::ssize(names) != 0) {
-    fail("the header is damaged: {} files cannot share {} samples", names.size(), count);
-  }
-  Decoded part{.shape = {count / std::ssize(names)}, .type = decoded.type};
-  for (Index index = 0; index < std::ssize(names); ++index) {
-    readPart(names[index], part);
-    if (index == 0) allocate(decoded);
-    std::memcpy(decoded.samples.data() + index * part.samples.bytes(), part.samples.data(),
-                part.samples.bytes());
-  }
+  if (!header.text("datafile").empty()) layout.files = nrrdDataFiles(header);
+  return layout;
 }
 
 }  // namespace
@@ -258,7 +181,7 @@ Decoded readNrrd(const Source& source) {
   }
   Decoded decoded{.type = nrrdType(header.text("type"))};
   for (const std::string_view word : splitWords(header.text("sizes"))) {
-    decoded.shape.push_back(NrrdHeader::parse(word));
+    decoded.shape.push_back(headerWholeNumber(word));
   }
   const std::size_t rank = decoded.shape.size();
   if (rank == 0 || rank > 16 || header.integer("dimension") != std::ssize(decoded.shape)) {
@@ -287,11 +210,7 @@ Decoded readNrrd(const Source& source) {
   }
   if (kinds.back() == "list" || kinds.back() == "time") decoded.axisOrder = lastAxisFirst(rank);
 
-  if (header.text("datafile").empty()) {
-    readNrrdData(file, stream, header, decoded);
-  } else {
-    readDetachedNrrd(source, header, decoded);
-  }
+  readLaidOut(source, stream, nrrdLayout(header), decoded);
   if (isPairs) pairIntoComplex(decoded);
   return decoded;
 }

@@ -6,6 +6,7 @@
 #include "core/io/formats/formats.h"
 #include "core/io/formats/text_cells.h"
 #include "core/io/formats/text_matrix.h"
+#include "core/io/formats/text_scales.h"
 
 namespace fscope::io {
 namespace {
@@ -17,7 +18,6 @@ bool startsWithThreeDigits(std::string_view text) {
   return text.size() >= 3 && std::min(text.find_first_not_of("0123456789"), text.size()) == 3;
 }
 
-/// Only ASCII matters in a matrix, besides the typographer's minus and the space that does not break.
 std::string fromUtf16(std::string_view text) {
   std::string narrow;
   for (std::size_t position = 2; position + 1 < text.size(); position += 2) {
@@ -25,7 +25,11 @@ std::string fromUtf16(std::string_view text) {
     if (code < 0x80) {
       narrow += static_cast<char>(code);
     } else {
-      narrow += code == 0x2212 ? "\u2212" : code == 0xA0 ? "\u00a0" : "?";
+      // Half of a pair stands for no letter that matters here.
+      const int letter = code >= 0xD800 && code < 0xE000 ? 0xFFFD : code;
+      if (letter >= 0x800) narrow += static_cast<char>(0xE0 | letter >> 12);
+      narrow += static_cast<char>(letter >= 0x800 ? 0x80 | (letter >> 6 & 0x3F) : 0xC0 | letter >> 6);
+      narrow += static_cast<char>(0x80 | (letter & 0x3F));
     }
   }
   return narrow;
@@ -122,7 +126,9 @@ Decoded readText(const Source& source) {
   const std::string text = plainText(stream.inflating() ? stream.readRest() : file.readAll(source.progress));
   Notices notices;
   if (isPhilipsPar(text)) nameDisguised(Disguised::PhilipsPar, source.options, notices);
-  MatrixBuilder matrix(findSeparator(text));
+  const char separator = findSeparator(text);
+  MatrixBuilder matrix(separator);
+  std::string_view lastComment;
   std::size_t nextReport = 0;
   Index number = 0;
   for (std::string_view rest = text; !rest.empty();) {
@@ -130,13 +136,19 @@ Decoded readText(const Source& source) {
       source.progress.report(readingStage, static_cast<double>(done) / static_cast<double>(text.size()));
       nextReport = done + pieceBytes;
     }
-    const bool isBlank = trim(rest.substr(0, rest.find('\n'))).empty();
+    const std::string_view whole = trim(rest.substr(0, rest.find('\n')));
+    const bool isBlank = whole.empty();
+    if (!matrix.hasRows() && whole.find_first_of("#%") == 0) lastComment = whole.substr(1);
     const std::string_view line = takeLine(rest);
     ++number;
     if (isBlank || !trim(line).empty()) matrix.addLine(line, number);
   }
   Decoded decoded = matrix.finish();
   decoded.notices.insert(decoded.notices.begin(), notices.begin(), notices.end());
+  applyGwyddionComments(text, decoded);
+  TableHeading heading{.followsAnother = matrix.headings() > 1};
+  splitCells(matrix.headings() > 0 ? matrix.lastHeading() : trim(lastComment), separator, heading.cells);
+  applyColumns(source.options.columns, heading, decoded);
   return decoded;
 }
 

@@ -36,6 +36,10 @@ class MatrixBuilder {
 
   Decoded finish();
 
+  bool hasRows() const { return rows_ > 0; }
+  Index headings() const { return headings_; }
+  std::string_view lastHeading() const { return lastHeading_; }
+
  private:
   std::size_t emptyCellsInFront() const;
   bool skipsAsHeading(std::string_view line, Index number);

@@ -1,5 +1,6 @@
 #include "core/io/isolated/hdf5_reader.h"
 
+#include "core/data/host_room.h"
 #include "core/io/base/foreign.h"
 #include "core/io/base/limits.h"
 #include "core/io/base/record.h"
@@ -90,28 +91,34 @@ void checkHdf5Storage(const Hdf5Handle& dataset, const Hdf5Handle& creation) {
   if (H5Dget_storage_size(dataset) == 0) fail("its dataset was declared, but no data were written to it");
 }
 
-/// In slabs of whole chunks along the first axis, between which progress is reported.
+/// Along the first axis.
+Index chunkThickness(const Hdf5Handle& creation) {
+  std::array<hsize_t, H5S_MAX_RANK> chunk{1};
+  if (H5Pget_layout(creation) == H5D_CHUNKED) H5Pget_chunk(creation, H5S_MAX_RANK, chunk.data());
+  return std::max<Index>(chunk[0], 1);
+}
+
+/// Those layers along the first axis, in slabs of whole chunks, between which progress is reported.
 void readHdf5Slabs(const Hdf5Handle& dataset, const Hdf5Handle& creation, const Hdf5Handle& type,
-                   std::byte* into, const Progress& progress) {
+                   Range layers, std::byte* into, const Progress& progress) {
   const Shape shape = dataset.shape();
   if (shape.empty()) {
     checkHdf5(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, into));
     return;
   }
-  std::array<hsize_t, H5S_MAX_RANK> chunk{1};
-  if (H5Pget_layout(creation) == H5D_CHUNKED) H5Pget_chunk(creation, H5S_MAX_RANK, chunk.data());
   const Index layerBytes = elementCount(shape) / shape[0] * static_cast<Index>(H5Tget_size(type));
-  const Index thickness = roundUp(ceilDiv(pieceBytes, layerBytes), std::max<Index>(chunk[0], 1));
+  const Index thickness = roundUp(ceilDiv(pieceBytes, layerBytes), chunkThickness(creation));
   std::vector<hsize_t> start(shape.size(), 0);
   std::vector<hsize_t> lengths(shape.begin(), shape.end());
   const Hdf5Handle stored(H5Dget_space(dataset));
-  for (Index first = 0; first < shape[0]; first += thickness) {
+  for (Index first = layers.begin; first < layers.end; first += thickness) {
     progress.report(readingStage, static_cast<double>(first) / static_cast<double>(shape[0]));
     start[0] = first;
-    lengths[0] = std::min(thickness, shape[0] - first);
+    lengths[0] = std::min(thickness, layers.end - first);
     H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, lengths.data(), nullptr);
     const Hdf5Handle memory(H5Screate_simple(static_cast<int>(shape.size()), lengths.data(), nullptr));
-    checkHdf5(H5Dread(dataset, type, memory, stored, H5P_DEFAULT, into + first * layerBytes));
+    checkHdf5(
+        H5Dread(dataset, type, memory, stored, H5P_DEFAULT, into + (first - layers.begin) * layerBytes));
   }
 }
 
@@ -152,8 +159,18 @@ Decoded readHdf5File(const Source& source, bool isMatlab) {
   }
   requireExpansion(checkedCount(decoded) * sampleBytes(decoded.type), InputFile(source.path).size(),
                    maxCompressionRatio);
+  Range layers{0, decoded.shape.empty() ? 1 : decoded.shape[0]};
+  const Index layer = checkedCount(decoded) / layers.end;
+  if (source.part) {
+    layers = {source.part->begin / layer, source.part->end / layer};
+    decoded = {.shape = {source.part->length()}, .type = decoded.type};
+  } else if (staysInFile(decoded) && layer <= maxAxisLength) {
+    const Index thick = layer * std::min(chunkThickness(creation), layers.end);
+    decoded.run = isLarge(thick * sampleBytes(decoded.type)) ? layer : thick;
+    return decoded;
+  }
   allocate(decoded);
-  readHdf5Slabs(dataset, creation, wanted, decoded.samples.data(), source.progress);
+  readHdf5Slabs(dataset, creation, wanted, layers, decoded.samples.data(), source.progress);
   return decoded;
 }
 

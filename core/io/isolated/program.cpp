@@ -8,6 +8,7 @@
 #include <csignal>
 #include <thread>
 
+#include "core/data/host_room.h"
 #include "core/io/base/bytes.h"
 #include "core/io/base/tasks.h"
 #include "core/io/base/wire.h"
@@ -19,14 +20,18 @@ Decoded serveRead(Wire& wire) {
   ReadOptions options;
   const auto report = [&](std::string_view, double done) { wire.send(Message::Progress, done); };
   Source source{.options = options, .progress = {.listener = report}};
-  wire.receive(source.path, options.channel, options.dataset, source.members);
+  Index bound = 0;
+  wire.receive(source.path, options.channel, options.dataset, source.members, source.part, bound);
+  boundHostMemory(bound);
   return programCodec.read(source);
 }
 
 Decoded serveWrite(Wire& wire) {
   std::filesystem::path path;
   OutgoingArray array;
-  wire.receive(path, array.shape, array.type, array.calibration, array.placement, array.record);
+  Index bound = 0;
+  wire.receive(path, array.shape, array.type, array.calibration, array.placement, array.record, bound);
+  boundHostMemory(bound);
   array.fetch = [&](std::byte* into, Index bytes) {
     wire.send(Message::FetchSamples, bytes);
     wire.receiveBytes(into, bytes);

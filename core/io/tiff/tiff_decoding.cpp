@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "core/data/host_memory.h"
+#include "core/data/host_room.h"
 #include "core/io/base/limits.h"
 #include "core/io/base/samples.h"
 #include "core/io/base/tasks.h"
@@ -104,10 +105,8 @@ void decodeShare(TiffHandle& handle, const TiffPage& page, Index share, Index sh
   }
 }
 
-}  // namespace
-
-void readTiffPages(const InputFile& file, const std::vector<TiffPage>& pages, bool bigEndian,
-                   Decoded& decoded, const Progress& progress) {
+void readTiffPages(const InputFile& file, std::span<const TiffPage> pages, bool bigEndian, std::byte* samples,
+                   const Progress& progress) {
   const TiffLayout& layout = pages.front().layout;
   const Index pageBytes = layout.pageBytes();
   const Index shares = layout.converted ? 1 : ceilDiv(pageBytes, pieceBytes);
@@ -121,7 +120,7 @@ void readTiffPages(const InputFile& file, const std::vector<TiffPage>& pages, bo
       const Index begin = share * pieceBytes;
       const Index bytes = std::min(pieceBytes, pageBytes - begin);
       file.read(*page.plainOffset + begin, into + begin, bytes);
-      if (bigEndian) swapBytes(into + begin, bytes / sampleBytes(decoded.type), decoded.type);
+      if (bigEndian) swapBytes(into + begin, bytes / sampleBytes(layout.type()), layout.type());
       return;
     }
     if (!handles[lane]) handles[lane] = std::make_unique<TiffHandle>(file);
@@ -131,10 +130,31 @@ void readTiffPages(const InputFile& file, const std::vector<TiffPage>& pages, bo
   };
   forTasks(ceilDiv(total, sharesInTask), progress, [&](Index task, int lane) {
     for (Index index = task * sharesInTask; index < std::min(total, (task + 1) * sharesInTask); ++index) {
-      readShare(pages[index / shares], index % shares, decoded.samples.data() + index / shares * pageBytes,
-                lane);
+      readShare(pages[index / shares], index % shares, samples + index / shares * pageBytes, lane);
     }
   });
+}
+
+}  // namespace
+
+Supply supplyOfPages(const InputFile& file, const std::vector<TiffPage>& pages, bool bigEndian) {
+  const SampleType type = pages.front().layout.type();
+  const Index pageBytes = pages.front().layout.pageBytes(), run = pageBytes / sampleBytes(type);
+  Supply supply{run, [=](Range samples, std::byte* into, const Progress& progress) {
+                  file.requireUnchanged();
+                  readTiffPages(file, std::span(pages).subspan(samples.begin / run, samples.length() / run),
+                                bigEndian, into, progress);
+                }};
+  const Index start = pages.front().plainOffset.value_or(-1), count = std::ssize(pages);
+  for (Index index = 0; index < count; ++index) {
+    if (pages[index].plainOffset != start + index * pageBytes) return supply;
+  }
+  if (bigEndian || start % sampleBytes(type) != 0 || run > maxAxisLength) return supply;
+  supply.whole = [=](const Progress&) {
+    return belongsInMemory(count * pageBytes) ? Array()
+                                              : Array({count, run}, type, file.map(start, count * pageBytes));
+  };
+  return supply;
 }
 
 }  // namespace fscope::io

@@ -124,16 +124,21 @@ void applyTiffPalette(const TiffHandle& handle, int bits, Decoded& decoded) {
       tables, [&](const std::uint16_t* table) { return *std::max_element(table, table + entries) > 255; });
   const bool isGrey = std::equal(tables[0], tables[0] + entries, tables[1]) &&
                       std::equal(tables[0], tables[0] + entries, tables[2]);
-  const Array indices = decoded.samples;
-  decoded.shape.back() = isGrey ? 1 : 3;
+  const Index colours = decoded.shape.back() = isGrey ? 1 : 3;
   decoded.channelKind = ChannelKind::Rgb;
-  allocate(decoded);
-  std::uint8_t* next = decoded.samples.values<std::uint8_t>().data();
-  for (const std::uint8_t index : indices.values<std::uint8_t>()) {
-    for (Index colour = 0; colour < decoded.shape.back(); ++colour) {
-      *next++ = static_cast<std::uint8_t>(tables[colour][index] >> (isWide ? 8 : 0));
-    }
-  }
+  std::vector<std::uint8_t> palette;
+  for (std::size_t index = 0; index < entries * colours; ++index)
+    palette.push_back(
+        static_cast<std::uint8_t>(tables[index % colours][index / colours] >> (isWide ? 8 : 0)));
+  changeSamples(decoded, 1, [=](const Array& indices) {
+    Shape shape = indices.shape();
+    shape.back() *= colours;
+    Array looked(shape, SampleType::UInt8);
+    std::uint8_t* next = looked.values<std::uint8_t>().data();
+    for (const std::uint8_t index : indices.values<std::uint8_t>())
+      next = std::copy_n(&palette[index * colours], colours, next);
+    return looked;
+  });
 }
 
 }  // namespace fscope::io

@@ -39,9 +39,8 @@ struct TiffPage {
 /// Every directory of the file. Throws if data of any of them lie beyond its end.
 std::vector<TiffPage> listTiffPages(TiffHandle& handle, const InputFile& file, const Progress& progress);
 
-/// Reads pages of one layout, back to back, into `decoded.samples`, which has room for them.
-void readTiffPages(const InputFile& file, const std::vector<TiffPage>& pages, bool bigEndian,
-                   Decoded& decoded, const Progress& progress);
+/// The samples of pages of one layout, back to back.
+Supply supplyOfPages(const InputFile& file, const std::vector<TiffPage>& pages, bool bigEndian);
 
 /// Looks the indices in `decoded` up in the current directory's palette. Its last axis becomes the colour.
 void applyTiffPalette(const TiffHandle& handle, int bits, Decoded& decoded);

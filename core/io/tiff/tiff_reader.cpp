@@ -223,8 +223,7 @@ Decoded readTiff(const Source& source) {
   handle.select(first.directory);
   // A confocal microscope calls its detectors' channels RGB.
   decoded.channelKind = notes.lsm ? ChannelKind::Plain : channelKindOf(handle, first);
-  allocate(decoded);
-  readTiffPages(file, chosen, TIFFIsByteSwapped(handle.get()) != 0, decoded, source.progress);
+  supplySamples(decoded, supplyOfPages(file, chosen, TIFFIsByteSwapped(handle.get()) != 0), source.progress);
   decoded.dataBarRow = findDataBar(handle, decoded, layout.height, layout.width);
 
   // To ImageJ, LSM and OME a palette is a way to show measured values, and not their meaning.

@@ -13,7 +13,9 @@
 //
 // `plan` reserves what the method needs, and returns what then runs, perhaps more than once. A method that is
 // about the device itself has `Report run(Lab&) const` instead, and one that takes several runs, each with a
-// demand of its own, `Report run(Lab&, const MethodInputs&) const`.
+// demand of its own, `Report run(Lab&, const MethodInputs&) const`. If each frame of its image follows from
+// that frame of the job's region alone, `bool keepsFramesApart(const MethodInputs&) const` lets a long stack
+// stream.
 namespace fscope {
 
 using Work = std::function<Report(Workbench&)>;
@@ -31,6 +33,13 @@ class MethodBody final : public Method::Body {
   const MethodInfo& info() const override { return Kind::info; }
   Parameters parameters() override { return parametersOf(kind_); }
   void check() const override { checkParameters(kind_); }
+
+  bool keepsFramesApart(const MethodInputs& inputs) const override {
+    if constexpr (requires { kind_.keepsFramesApart(inputs); })
+      return kind_.keepsFramesApart(inputs);
+    else
+      return false;
+  }
 
   Report run(Lab& lab, const MethodInputs& inputs) const override {
     if constexpr (Kind::info.takes == MethodInfo::Takes::Nothing) {
