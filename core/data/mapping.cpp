@@ -144,6 +144,15 @@ std::shared_ptr<std::byte> mapFile(const Descriptor& file, Index offset, Index b
 
 bool isMapped(const void* address) { return slotHolding(address) != nullptr; }
 
+void handBack(const void* address, Index bytes) {
+  const MappingSlot* slot = slotHolding(address);
+  if (slot == nullptr) return;
+  const Index offset = static_cast<const std::byte*>(address) - slot->begin.load();
+  const Index first = std::max<Index>(0, offset - largestPageBytes) / getpagesize() * getpagesize();
+  madvise(slot->begin + first, std::min<Index>(slot->bytes, offset + bytes + largestPageBytes) - first,
+          MADV_DONTNEED);
+}
+
 void requireSound(const void* address) {
   if (const MappingSlot* slot = slotHolding(address)) (*slot->check)(slot->hasFailed);
 }

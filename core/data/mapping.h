@@ -20,6 +20,13 @@ std::shared_ptr<std::byte> mapFile(const Descriptor& file, Index offset, Index b
 
 bool isMapped(const void* address);
 
+/// Hands the pages around these bytes back at once, if they are mapped. That is for code that touches pages
+/// faster than they are counted.
+void handBack(const void* address, Index bytes);
+
+/// The most that touching one byte of a mapping may add to the process's memory.
+inline constexpr Index largestPageBytes = Index{2} << 20;
+
 /// Calls the check of the mapping that holds the address, if there is one.
 void requireSound(const void* address);
 

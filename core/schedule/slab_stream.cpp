@@ -2,6 +2,8 @@
 
 #include <future>
 
+#include "core/data/host_room.h"
+#include "core/data/mapping.h"
 #include "core/schedule/schedule.h"
 
 namespace fscope {
@@ -31,6 +33,20 @@ Extent sourceExtent(const Pass& pass, const Pass::Slab& slab) {
           {rowBytes, slab.layout.batch * rows, rowBytes, layout.storedLength() * layout.complexBytes()}};
 }
 
+/// Calls `copy(offset on the host, offset in the slab, shape)`. Rows that lie far apart in a mapped file
+/// bring in many times their own size, and so go a few at a time.
+void copyInGroups(const std::byte* host, const Extent& extent, const auto& copy) {
+  CopyShape group = extent.shape;
+  if (group.rows == 1 || !isMapped(host)) return copy(extent.offset, 0, group);
+  const Index most =
+      std::max<Index>(1, mappedBytesAtOnce() / 4 / std::min(group.hostPitch, largestPageBytes));
+  for (Index row = 0; row < extent.shape.rows; row += most) {
+    group.rows = std::min(most, extent.shape.rows - row);
+    copy(extent.offset + row * group.hostPitch, row * group.devicePitch, group);
+    handBack(host + extent.offset + row * group.hostPitch, group.rows * group.hostPitch);
+  }
+}
+
 }  // namespace
 
 void streamPass(Device& device, const Pass& pass, const FftCall& call, const SlabBuffers& buffers,
@@ -44,11 +60,16 @@ void streamPass(Device& device, const Pass& pass, const FftCall& call, const Sla
     const bool fromSource = call.source != nullptr;
     const Extent extent = (fromSource ? sourceExtent : inPlaceExtent)(pass, pass.slab(index));
     const auto* from = static_cast<const std::byte*>(fromSource ? call.source : call.data);
-    backend.upload(bufferOf(index), from + extent.offset, extent.shape);
+    copyInGroups(from, extent, [&](Index onHost, Index inSlab, const CopyShape& shape) {
+      backend.upload(bufferOf(index) + inSlab, from + onHost, shape);
+    });
   };
   const auto download = [&](Index index) {
-    const Extent extent = inPlaceExtent(pass, pass.slab(index));
-    backend.download(static_cast<std::byte*>(call.data) + extent.offset, bufferOf(index), extent.shape);
+    auto* to = static_cast<std::byte*>(call.data);
+    copyInGroups(to, inPlaceExtent(pass, pass.slab(index)),
+                 [&](Index onHost, Index inSlab, const CopyShape& shape) {
+                   backend.download(to + onHost, bufferOf(index) + inSlab, shape);
+                 });
   };
 
   for (Index step = 0; step < slabs + 2; ++step) {

@@ -1,4 +1,5 @@
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,11 +17,11 @@ def test_a_described_card(cli):
 
 def test_what_the_host_cannot_hold(cli):
     plan = cli.json("plan", "9000x9000x9000")
-    assert not plan["can_run"] and "host memory" in plan["reason"]
+    assert not plan["can_run"] and "2.92 TB of scratch disk" in plan["reason"]
 
 
-def test_the_cpu_refuses_to_pass_a_limit(cli, normal):
-    message = cli.error(1, "fft", normal((300, 300)), "--verify", "--memory-limit", "1MB", "--device", "cpu")
+def test_the_cpu_refuses_a_limit_below_one_line(cli, normal):
+    message = cli.error(1, "fft", normal((300, 300)), "--verify", "--memory-limit", "1kB", "--device", "cpu")
     assert "the memory limit is 1" in message
 
 
@@ -38,10 +39,13 @@ def test_shapes_are_timed_side_by_side(cli):
     assert results[0]["nanoseconds_per_sample"] == pytest.approx(results[0]["seconds"] * 1e9 / 480)
 
 
-def test_an_output_that_the_host_cannot_hold_beside_its_job_is_refused(cli):
+def test_an_output_that_the_host_cannot_hold_beside_its_job_is_written_in_pieces(cli):
     # Either the spectrum of 0.58 GB or the output of 1.15 GB would fit on its own.
     np.save("dot.npy", np.ones((2, 2), "f4"))
     done = subprocess.run(["prlimit", "--as=1600000000", cli.program, "fft", "dot.npy", "--pad", "12000",
                            "--device", "cpu", "--threads", "1", "-o", "out.npy"],
                           capture_output=True, text=True)
-    assert done.returncode == 1 and "with its output needs 1.73 GB of host memory" in done.stderr
+    assert done.returncode == 0, done.stderr
+    row = np.load("out.npy", mmap_mode="r")[3000]
+    np.testing.assert_allclose(row, (1 - 1j) * np.fft.fft([1, 1], 12000), atol=1e-5)
+    Path("out.npy").unlink()

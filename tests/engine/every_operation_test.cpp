@@ -11,6 +11,7 @@
 #include "core/recipe/recipe_json.h"
 #include "core/recipe/step_flags.h"
 #include "tests/support/on_every_device.h"
+#include "tests/support/supplied.h"
 
 namespace fscope::testing {
 namespace {
@@ -98,6 +99,21 @@ TEST_P(EveryOperation, GivesWhatTheCpuGivesInThePredictedMemory) {
       engine().forget(fileOf(mask) != nullptr ? fileOf(mask)->array : other);
     EXPECT_EQ(engine().memory().ours.current, 0);
   }
+}
+
+TEST_P(EveryOperation, GivesTheSameFromAFileInPiecesAndThroughTheDisk) {
+  const Array other = exampleData(2);
+  if (GetParam() == "cpu") engine().setDevice("cpu", 400'000);
+  for (Example& example : everyExample()) {
+    SCOPED_TRACE(example.name);
+    Engine cpu({.device = "cpu"});
+    const Report expected = example.on(cpu, other);
+    const BoundHost bound(400'000);
+    example.data = CountedSupply(example.data).array;
+    expectSame(example.on(engine(), other), expected);
+  }
+  EXPECT_TRUE(GetParam() != "cpu" ||
+              (engine().allRuns().diskBytes > 0 && engine().allRuns().recordedPeakBytes <= 400'000));
 }
 
 TEST_P(EveryOperation, CanBeCancelledAtAnyStageAndThenGivesItsResult) {

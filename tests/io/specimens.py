@@ -5,6 +5,7 @@
 import gzip
 import json
 import sys
+import zlib
 from pathlib import Path
 
 import h5py
@@ -12,12 +13,14 @@ import mrcfile
 import nibabel
 import numpy as np
 import scipy.io
+import soundfile
 import tifffile
 from astropy.io import fits
 from PIL import Image
 from pydicom import uid
 
-from writers import bmp_file, dicom_image, dm_file, dm_image, lsm_info, nrrd_file
+from writers import (bmp_file, dicom_image, dm_file, dm_image, gwy_field, gwy_file, lsm_info, meta_file,
+                     nrrd_file, ser_file, zarr3_files)
 
 STACK = np.random.default_rng(1).integers(0, 4000, (3, 4, 6)).astype("u2")
 PHOTO = Image.fromarray(np.random.default_rng(2).integers(0, 256, (16, 24, 3), "u1"))
@@ -66,6 +69,22 @@ def gzipped(write):
         path.write_bytes(gzip.compress(plain.read_bytes(), mtime=0))
         plain.unlink()
     return both
+
+
+def folder(files):
+    """As fuzz/parsers.cpp takes several files in one."""
+    return content(b"".join(b"\0FILE" + name.encode() + b"\n" + data for name, data in files.items()))
+
+
+def as_json(value):
+    return json.dumps(value).encode()
+
+
+OME = {"multiscales": [{"axes": [{"name": "c", "type": "channel"}, {"name": "y", "unit": "nanometer"}, "x"],
+                        "datasets": [{"path": "0", "coordinateTransformations": [
+                            {"scale": [1, 2, 3]}, {"translation": [0, 4, 5]}]}]}]}
+ZARRAY = {"zarr_format": 2, "shape": [3, 4, 6], "chunks": [3, 4, 6], "dtype": ">f2", "order": "F",
+          "fill_value": "NaN", "compressor": {"id": "zlib"}, "filters": None}
 
 
 def npy(data):
@@ -189,6 +208,26 @@ OURS = {
         bmp_file(3, 2, 8, 1, bytes(range(16)), bytes.fromhex("030100000003010203000001"))),
     "unpacking/fields.bmp": content(bmp_file(6, 4, 16, 0, b"", STACK[0].tobytes())),
     "unpacking/words.lzf": content(b"\2abc\x20\2\xe0\x09\0"),
+    "mha/plain.mha": content(meta_file(STACK, "MET_USHORT", "ElementSpacing = 1 2 3", "Offset = 4 5 6",
+                                       "TransformMatrix = 0 1 0 1 0 0 0 0 1")),
+    "mha/packed.mha": content(meta_file(STACK[0], "MET_UCHAR", "CompressedData = True",
+                                        "ElementNumberOfChannels = 2",
+                                        body=zlib.compress(STACK[0].tobytes()))),
+    "ser/images.ser": content(ser_file(STACK, [2e-9, 3e-9])),
+    "ser/scan.ser": content(ser_file(STACK[0], [0.5], [(2, 1e-9, "meters")] * 2, wide=True)),
+    "gwy/image.gwy": content(gwy_file({"/0/data/title": "Height", "/0/data/visible": True, "/log": ["a", "b"],
+                                       "/0/meta": ("GwyContainer", {"Tip": "new"}),
+                                       "/0/data": gwy_field(STACK[0], 1e-6, 2e-6)})),
+    "txt/signal.txt": content("# Channel: a\n# Width: 2 um\n# Height: 3 nm\nx (nm),y\n0,1\n1,5\n2,3\n"),
+    "files/pair.bart": folder({"input": b"# Dimensions\n6 4 1 3\n# Command\nfft\n",
+                               "input.cfl": STACK.astype("c8").tobytes()}),
+    "files/list.meta": folder({"input": meta_file(STACK[:2], "MET_SHORT", "HeaderSize = -1", body=b"a\nb\n",
+                                                  where="LIST"), "a": STACK[0].tobytes(),
+                               "b": STACK.tobytes()}),
+    "files/image.ome": folder({".zgroup": as_json({"zarr_format": 2}), ".zattrs": as_json(OME),
+                               "0/.zarray": as_json(ZARRAY), "0/0.0.0": zlib.compress(STACK.tobytes())}),
+    "files/chunks.zarr3": folder(zarr3_files(STACK, [2, 3, 6], ["transpose", "big", "crc32c", "blosc"])),
+    "files/shards.zarr3": folder(zarr3_files(STACK, [1, 4, 3], ["bytes", "zstd"], [2, 4, 6])),
     "recipe/all.json": content(json.dumps(RECIPE)),
     "recipe/least.json": content('{"format": "fourierscope-recipe", "version": 1, "steps": []}'),
 }
@@ -208,6 +247,10 @@ THEIRS = {
     "fits/plain.fits": lambda path: fits.writeto(path, STACK),
     "fits/tiles.fits": lambda path: fits.CompImageHDU(STACK.astype("i2")).writeto(path),
     "fits/packed.fits.gz": gzipped(lambda path: fits.writeto(path, STACK)),
+    "npz/plain.npz": lambda path: np.savez(path, STACK),
+    "npz/packed.npz": lambda path: np.savez_compressed(path, STACK),
+    "wav/plain.wav": lambda path: soundfile.write(path, STACK.ravel().astype("i2"), 8000),
+    "flac/packed.flac": lambda path: soundfile.write(path, STACK.ravel().astype("i2"), 8000),
     "h5/plain.h5": hdf5(),
     "h5/chunks.h5": hdf5(chunks=(1, 4, 6), compression="gzip"),
     "mat/plain.mat": lambda path: scipy.io.savemat(path, {"a": STACK * 1j}),

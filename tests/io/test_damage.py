@@ -11,10 +11,11 @@ from specimens import OURS, THEIRS, write_specimen
 
 EFFORT = int(os.environ.get("FSCOPE_EFFORT", 1))
 # Text has no length or end mark, so a cut between two numbers cannot be seen. The rest are no whole files.
-UNCUT = ("txt/", "nrrd/words", "pgm/plain", "nrrd/detached", "description/", "recipe/", "unpacking/words")
+UNCUT = ("txt/", "nrrd/words", "pgm/plain", "nrrd/detached", "description/", "recipe/", "unpacking/words",
+         "files/")
 # So many bytes at the end hold nothing, and a file without them has all of its values.
 PADDING = {"dm3/stack.dm3": 4, "dm3/big.dm3": 4, "tif/pages.tif": 16, "tif/confocal.lsm": 16,
-           "dcm/deflated.dcm": 1, "dcm/runs.dcm": 4}
+           "dcm/deflated.dcm": 1, "dcm/runs.dcm": 4, "ser/images.ser": 24, "ser/scan.ser": 24}
 
 
 def damage(folder, name, *words):

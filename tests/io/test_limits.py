@@ -2,6 +2,7 @@
 import gzip
 import resource
 import struct
+import zipfile
 import zlib
 from pathlib import Path
 
@@ -36,6 +37,12 @@ def hdf5():
     with h5py.File("t.h5", "w") as file:
         file.create_dataset("a", (90000, 90000), "f8", chunks=(8, 8))[0, 0] = 1
     return Path("t.h5").read_bytes()
+
+
+def npz(member):
+    with zipfile.ZipFile("t.npz", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.npy", member)
+    return Path("t.npz").read_bytes()
 
 
 def png():
@@ -74,6 +81,13 @@ CLAIMS = {
     "nesting.tif": (lambda: tiff("<OME>" + "<a>" * 9999), "64 levels"),
     "record.tif": (lambda: tiff("ImageJ=1.5\nfourierscope=" + "[" * 9999), "nested too deeply"),
     "size.h5": (hdf5, "cannot hold"),
+    "size.npz": (lambda: npz(npy((90000, 90000))), "cannot hold"),
+    "endless.npz": (lambda: npz(npy((2,)) + bytes(2**25)), "goes on beyond"),
+    "size.mha": (lambda: b"NDims = 2\nDimSize = 90000 90000\nCompressedData = True\nElementType = MET_INT\n"
+                 b"ElementDataFile = LOCAL\n" + zlib.compress(bytes(99)), "cannot hold"),
+    "nesting.gwy": (lambda: b"GWYP" + b"A\0\1\0\0\0a\0o" * 9999, "limit of 64"),
+    "count.ser": (lambda: struct.pack("<3h6i", 0x4949, 0x197, 0x210, 0x4122, 0, 2**30, 2**30, 0, 0),
+                  "more than"),
     "size.png": (png, "cannot hold"),
     "size.fits": (fits_cube, "cut short"),
 }
@@ -103,4 +117,5 @@ def test_a_file_larger_than_memory(fscope, capped):
     with open("a.npy", "wb") as file:
         file.write(npy((30000, 30000)))
         file.truncate(8 * 30000**2 + 200)
-    assert "needs 7.2 GB of host memory" in fscope.refusal("a.npy", **capped)
+    done = fscope.call("info", "a.npy", "--roi", "29000:30000,5:9", **capped)
+    assert "1000 x 4" in done.stdout, done.stderr

@@ -143,7 +143,6 @@ def test_a_folder_that_is_no_stack(fscope, ramp):
 def test_files_that_are_no_arrays(fscope, ramp):
     assert "No such file" in fscope.refusal("absent.npy")
     assert "empty" in fscope.refusal(write("a.tif", b""))
-    np.savez("a.npz", ramp)
-    assert "ZIP" in fscope.refusal("a.npz")
+    assert "ZIP" in fscope.refusal(write("a.xlsx", b"PK\3\4" + bytes(99)))
     tifffile.imwrite("a.tif", ramp)
     assert "unpack" in fscope.refusal(write("a.tif.gz", gzip.compress(Path("a.tif").read_bytes())))

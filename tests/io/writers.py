@@ -1,7 +1,11 @@
 """Writers for the formats that have no Python package among the test dependencies, and for DICOM."""
 import gzip
+import functools
+import json
 import struct
+from pathlib import Path
 
+import numcodecs
 import numpy as np
 import pydicom
 from pydicom import uid
@@ -100,3 +104,124 @@ def dicom_image(data, syntax=uid.ExplicitVRLittleEndian, **values):
     if syntax == uid.RLELossless:
         file.compress(syntax, data, encoding_plugin="pydicom")
     return file
+
+
+SER_TYPES = ["u1", "u2", "u4", "i1", "i2", "i4", "f4", "f8", "c8", "c16"]
+
+
+def ser_file(elements, steps, scan=None, wide=False, total=None, rows_first=True):
+    """Images or spectra. `scan` lists (length, step, unit) for each axis of the series, x first."""
+    total = total or len(elements)
+    scan = scan or [(total, 1, "")]
+    word = "q" if wide else "i"
+    axes = b"".join(struct.pack("<iddii", length, 0, step, 0, 1) + b"n" + struct.pack("<i", len(unit))
+                    + unit.encode() for length, step, unit in scan)
+    table_at = 26 + struct.calcsize(word) + len(axes)
+    body, offsets, tags = b"", [], []
+    start = table_at + 2 * total * struct.calcsize(word)
+    for index, element in enumerate(elements):
+        offsets.append(start + len(body))
+        body += b"".join(struct.pack("<ddi", 0, step, 0) for step in steps[::-1])
+        body += struct.pack(f"<h{element.ndim}i", SER_TYPES.index(element.dtype.str[1:]) + 1,
+                            *element.shape[::-1])
+        body += (element[::-1] if element.ndim == 2 else element).tobytes()
+        tags.append(start + len(body))
+        body += struct.pack("<hhidd", 0x4142, 0, 0, *((index, 0) if rows_first else (0, index)))
+    unused = [0] * (total - len(elements))
+    return (struct.pack(f"<3h4i{word}i", 0x4949, 0x197, 0x220 if wide else 0x210, 0x411E + 2 * len(steps),
+                        0x4142, total, len(elements), table_at, len(scan)) + axes
+            + struct.pack(f"<{2 * total}{word}", *offsets, *unused, *tags, *unused) + body)
+
+
+def gwy_object(kind, items):
+    """A pair among the values is an object."""
+    def component(value):
+        if isinstance(value, tuple):
+            return b"o" + gwy_object(*value)
+        if isinstance(value, np.ndarray):
+            return b"D" + struct.pack("<I", value.size) + value.astype("<f8").tobytes()
+        if isinstance(value, list):
+            return b"S" + struct.pack("<I", len(value)) + b"".join(text.encode() + b"\0" for text in value)
+        if isinstance(value, str):
+            return b"s" + value.encode() + b"\0"
+        code = {bool: "b", int: "i", float: "d"}[type(value)]
+        return code.encode() + struct.pack("<" + code, value)
+    body = b"".join(name.encode() + b"\0" + component(value) for name, value in items.items())
+    return kind.encode() + b"\0" + struct.pack("<I", len(body)) + body
+
+
+def gwy_field(data, width, height, unit="m"):
+    return ("GwyDataField", {"xres": data.shape[1], "yres": data.shape[0], "xreal": width, "yreal": height,
+                             "si_unit_xy": ("GwySIUnit", {"unitstr": unit}),
+                             "si_unit_z": ("GwySIUnit", {"unitstr": "V"}), "data": data})
+
+
+def gwy_file(items):
+    return b"GWYP" + gwy_object("GwyContainer", items)
+
+
+def meta_file(data, element, *lines, body=None, where="LOCAL"):
+    sizes = " ".join(map(str, data.shape[::-1]))
+    header = ["ObjectType = Image", f"NDims = {data.ndim}", f"DimSize = {sizes}", f"ElementType = {element}",
+              *lines, f"ElementDataFile = {where}", ""]
+    return "\n".join(header).encode() + (data.tobytes() if body is None else body)
+
+
+def with_crc32c(data):
+    total = 0xFFFFFFFF
+    for byte in data:
+        total ^= byte
+        for _ in range(8):
+            total = total >> 1 ^ (0x82F63B78 if total & 1 else 0)
+    return data + struct.pack("<I", total ^ 0xFFFFFFFF)
+
+
+def zarr3_files(data, chunks, codecs, shards=None, index_first=False, fill=0):
+    """The files of a Zarr 3 array by their names. Chunks of nothing but the fill value are left out."""
+    settings = {"bytes": {"endian": "little"}, "big": {"endian": "big"},
+                "transpose": {"order": np.roll(range(data.ndim), 1).tolist()}}
+    packers = {"transpose": lambda part: part.transpose(settings["transpose"]["order"]),
+               "bytes": np.ndarray.tobytes, "big": lambda part: part.byteswap().tobytes(),
+               "gzip": numcodecs.GZip().encode, "zstd": numcodecs.Zstd().encode,
+               "blosc": numcodecs.Blosc().encode, "crc32c": with_crc32c}
+    listed = [{"name": name.replace("big", "bytes"), "configuration": settings.get(name, {})}
+              for name in codecs]
+
+    def parts(array, shape):
+        array = np.pad(array, [(0, -length % step) for length, step in zip(array.shape, shape)],
+                       constant_values=fill)
+        for place in np.ndindex(*np.floor_divide(array.shape, shape)):
+            part = array[tuple(slice(at * step, (at + 1) * step) for at, step in zip(place, shape))]
+            yield place, None if (part == fill).all() else part
+
+    def chunk(part):
+        return bytes(functools.reduce(lambda value, name: packers[name](value), codecs, part))
+
+    def shard(whole):
+        inner = [part if part is None else chunk(part) for _, part in parts(whole, chunks)]
+        body, index = b"", b""
+        for part in inner:
+            offset = len(body) + (16 * len(inner) + 4 if index_first else 0)
+            index += b"\xff" * 16 if part is None else struct.pack("<2Q", offset, len(part))
+            body += part or b""
+        return with_crc32c(index) + body if index_first else body + with_crc32c(index)
+
+    if shards:
+        listed = [{"name": "sharding_indexed", "configuration": {
+            "chunk_shape": chunks, "codecs": listed, "index_location": "start" if index_first else "end",
+            "index_codecs": [{"name": "bytes"}, {"name": "crc32c"}]}}]
+    files = {"zarr.json": json.dumps({
+        "zarr_format": 3, "node_type": "array", "shape": data.shape, "data_type": data.dtype.name,
+        "chunk_grid": {"name": "regular", "configuration": {"chunk_shape": shards or chunks}},
+        "chunk_key_encoding": {"name": "default"}, "fill_value": fill, "codecs": listed}).encode()}
+    for place, part in parts(data, shards or chunks):
+        if part is not None:
+            files["c/" + "/".join(map(str, place))] = (shard if shards else chunk)(part)
+    return files
+
+
+def write_files(folder, files):
+    for name, data in files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_bytes(data)
+    return folder

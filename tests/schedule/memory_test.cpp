@@ -228,7 +228,7 @@ TEST(Schedules, WhatTheHostCannotHoldIsRefusedWithItsNumbers) {
   Engine engine(FakeGpu::make()->options());
   const Report report = planOf(engine, {9000, 9000, 9000});
   EXPECT_FALSE(report.get<bool>("can_run"));
-  EXPECT_THAT(report.get<std::string>("reason"), ::testing::HasSubstr("5.83 TB of host memory"));
+  EXPECT_THAT(report.get<std::string>("reason"), ::testing::HasSubstr("2.92 TB of scratch disk"));
   EXPECT_THAT(
       [] {
         Engine({.device = "cpu", .memoryLimit = 1000}).output(Job(noise({8, 8}, SampleType::Float32), {}));

@@ -72,13 +72,16 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::write(const Array& array, const Progress& progress,
                        const std::function<void(const Array&)>& see) {
   reserve(array.bytes());
-  array.forEachPiece(writingStage, progress, [&](const Array& piece) {
+  progress.report(writingStage, 0);
+  Index done = 0;
+  array.forEachPiece(writingStage, {progress.stop}, [&](const Array& piece) {
     const std::string_view bytes(reinterpret_cast<const char*>(piece.data()), piece.bytes());
     if (see) see(piece);
     for (std::size_t begin = 0; begin < bytes.size(); begin += pieceBytes) {
-      progress.check();
+      progress.report(writingStage, static_cast<double>(done + begin) / static_cast<double>(array.bytes()));
       write(bytes.substr(begin, pieceBytes));
     }
+    done += piece.bytes();
   });
 }
 

@@ -83,7 +83,8 @@ void describeMetaAxes(const MetaHeader& header, Decoded& decoded) {
   const auto units = splitWords(header.text({metaUnitsKey}));
   decoded.placement = {.world = World::Patient, .unit = "mm"};
   if (spacings.empty())
-    decoded.notices.emplace_back("Its header gives no spacing, which in this format means 1 mm; --spacing corrects that.");
+    decoded.notices.emplace_back(
+        "Its header gives no spacing, which in this format means 1 mm; --spacing corrects that.");
   Vector3 start{};
   for (std::size_t axis = 0; axis < rank; ++axis) {
     const std::string_view unit = axis < units.size() ? units[axis] : axis < 3 ? "mm" : "-";

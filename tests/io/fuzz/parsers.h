@@ -9,7 +9,9 @@ namespace fscope::fuzz {
 /// with an Error; any other outcome is a fault.
 ///
 /// `parser` is "recipe", "description" (all that a TIFF says in words, with our record), "unpacking" (LZF and
-/// packed BMP), or the extension of a file format, such as "npy". Files are written into `scratch`.
+/// packed BMP), "files" (a Zarr store, or a header named "input" with its data: each a zero byte, "FILE", a
+/// name, a line end and the content), or the extension of a file format, such as "npy". Files are written
+/// into `scratch`.
 bool feedParser(std::string_view parser, std::string_view bytes, const std::filesystem::path& scratch);
 
 }  // namespace fscope::fuzz

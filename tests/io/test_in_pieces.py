@@ -1,0 +1,89 @@
+"""Under a small --memory-limit a file of some megabytes is large, and is read and written in pieces."""
+from pathlib import Path
+
+import h5py
+import mrcfile
+import nibabel
+import numpy as np
+import pytest
+import tifffile
+import zarr
+from astropy.io import fits
+
+from writers import meta_file, nrrd_file, ser_file, write_files, zarr3_files
+
+LIMIT = ("--memory-limit", "2MB", "--device", "cpu")
+
+
+def hdf5(**options):
+    def write(name, data):
+        with h5py.File(name, "w") as file:
+            file.create_dataset("a", data=data, **options)
+    return write
+
+
+def scaled_nifti(name, data):
+    image = nibabel.Nifti1Image(data.T, np.eye(4))
+    image.header.set_slope_inter(0.5, 3)
+    nibabel.save(image, name)
+
+
+def folder(name, data):
+    Path(name).mkdir()
+    for index, frame in enumerate(data):
+        tifffile.imwrite(f"{name}/{index}.tif", frame)
+
+
+WRITERS = {
+    "plain.npy": np.save,
+    "swapped.npy": lambda name, data: np.save(name, data.astype(">f2")),
+    "fortran.npy": lambda name, data: np.save(name, np.asfortranarray(data)),
+    "plain.npz": np.savez,
+    "packed.npz": np.savez_compressed,
+    "plain.tif": tifffile.imwrite,
+    "tiles.tif": lambda name, data: tifffile.imwrite(name, data, compression="zlib", tile=(32, 48)),
+    "colour.tif": lambda name, data: tifffile.imwrite(name, np.stack([data, data // 2, ~data], -1)),
+    "palette.tif": lambda name, data: tifffile.imwrite(
+        name, data.astype("u1"), colormap=np.arange(768, dtype="u2").reshape(3, 256) * 80),
+    "plain.mrc": mrcfile.write,
+    "packed.mrc.gz": lambda name, data: mrcfile.new(name, data, compression="gzip").close(),
+    "scaled.nii": scaled_nifti,
+    "unsigned.fits": fits.writeto,
+    "plain.h5": hdf5(),
+    "chunks.h5": hdf5(chunks=(3, 50, 50), compression="gzip"),
+    "deep.h5": hdf5(chunks=(20, 16, 16)),
+    "plain.nrrd": lambda name, data: Path(name).write_bytes(nrrd_file(data)),
+    "plain.mha": lambda name, data: Path(name).write_bytes(meta_file(data, "MET_USHORT")),
+    "series.ser": lambda name, data: Path(name).write_bytes(ser_file(data, [1e-9, 1e-9])),
+    "chunks.zarr": lambda name, data: zarr.save_array(name, data, chunks=(3, 50, 50)),
+    "shards.zarr": lambda name, data: write_files(
+        name, zarr3_files(data, [10, 64, 64], ["bytes", "zstd"], [20, 128, 128])),
+    "folder": folder,
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_large_file_reads_as_a_small_one_does(fscope, noise, name):
+    WRITERS[name](name, noise((41, 101, 127), "u2") >> 2)
+    whole = fscope.read(name)
+    assert whole.shape == (41, 101, 127)
+    fscope.check(name, whole, *LIMIT)
+    fscope.check(name, whole[2:39, 3:99, 5:], "--roi", "2:39,3:99,5:127", *LIMIT)
+    fscope.check(name, whole[17:18], "--roi", "17:18,0:101,0:127", *LIMIT)
+    fscope.run("reduce", name, "--op", "max", "-o", "max.npy", *LIMIT)
+    np.testing.assert_array_equal(np.load("max.npy"), whole.max(0))
+
+
+@pytest.mark.parametrize("extension",
+                         ["npy", "tif", "mrc", "mrc.gz", "nii", "h5", "fits", "mat", "mha", "cfl",
+                                       "zarr", "png"])
+def test_what_is_written_in_pieces_is_the_same(fscope, noise, extension):
+    np.save("a.npy", noise((41, 101, 127), "f4"))
+    for name, limit in (("whole", ()), ("pieces", LIMIT)):
+        fscope.run("filter", "a.npy", "--axes", "y,x", "--low-pass", "5px", "-o", f"{name}.{extension}",
+                   *limit)
+    fscope.check(f"pieces.{extension}", fscope.read(f"whole.{extension}"), tolerance=1e-6)
+    if extension == "mrc":
+        with mrcfile.open("pieces.mrc") as file:
+            assert (file.header.dmin, file.header.dmax) == (file.data.min(), file.data.max())
+            assert file.header.dmean == pytest.approx(file.data.mean(dtype="f8"), rel=1e-5)
