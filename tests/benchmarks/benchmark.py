@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -150,17 +151,64 @@ def show_memory(_: str) -> None:
               f"{verdict(holds)}", flush=True)
 
 
-def show_window(device: str) -> None:
-    subprocess.run([program("window_benchmark"), "--device", device], check=True,
+def show_window(device: str, *flags: str) -> None:
+    subprocess.run([program("window_benchmark"), "--device", device, *flags], check=True,
                    env={"QT_QPA_PLATFORM": "offscreen", **os.environ})
 
 
+def run_measured(*command: object) -> tuple[float, float]:
+    """Its seconds, and the most megabytes that it held. A child of Python would count Python's too."""
+    done = subprocess.run(["/usr/bin/time", "-f", "%e %M", *map(str, command)], check=True, text=True,
+                          capture_output=True)
+    seconds, kibibytes = done.stderr.split()[-2:]
+    return float(seconds), float(kibibytes) * 1024e-6
+
+
+def show_limited(device: str) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        source, output = Path(name, "in.npy"), Path(name, "out.npy")
+        np.save(source, np.random.default_rng(1).standard_normal((512, 512, 512), np.float32))
+        for axes, limit, target in ("y,x", "50MB", 1.3), ("z,y,x", "128MB", 3):
+            found, results = [], []
+            for flags in [], ["--memory-limit", limit]:
+                found.append(sorted(run_measured(program("fscope"), "filter", source, "--low-pass", "8px",
+                                                 "--axes",
+                                                 axes, "--device", device, "-o", output, *flags)
+                                    for _ in range(5))[2])
+                results.append(np.load(output))
+            require_agreement(axes, results[1], results[0])
+            (whole, whole_size), (limited, size) = found
+            print(f"filter 512³ over {axes}: {whole:.2f} s in {whole_size:.0f} MB; under {limit} "
+                  f"{limited:.2f} s in {size:.0f} MB, at most {target}x: "
+                  f"{verdict(limited <= target * whole)}", flush=True)
+
+
+def show_stack(device: str) -> None:
+    """Needs 31 GB in $TMPDIR."""
+    noise = np.random.default_rng(1).poisson(200, (2048 + 3600, 2048)).astype(np.uint16)
+    with tempfile.TemporaryDirectory() as name:
+        path = Path(name, "stack.mrcs")
+        with path.open("wb") as file:
+            file.write(np.array([2048, 2048, 3600, 6], np.int32).tobytes().ljust(1024, b"\0"))
+            for frame in range(3600):
+                file.write(noise[frame:frame + 2048].tobytes())
+            file.flush()
+            os.fsync(file.fileno())
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        show_window(device, "--stack", str(path))
+        seconds, size = run_measured(program("fscope"), "profile", path, "--device", device, "--memory-limit",
+                                     "1GB")
+        print(f"Its profile under 1GB: {seconds:.0f} s in {size:.0f} MB", flush=True)
+
+
 def main() -> None:
-    parts = {"rows": show_rows, "window": show_window, "growth": show_growth,
-             "operations": show_operations, "slabs": show_slabs, "memory": show_memory}
+    parts: dict[str, Callable[[str], None]] = {
+        "rows": show_rows, "window": show_window, "growth": show_growth, "operations": show_operations,
+        "slabs": show_slabs, "memory": show_memory, "limited": show_limited, "stack": show_stack}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["cpu", "cuda"], help="default: each that there is")
-    parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts))
+    parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts)[:-1],
+                        help="default: all but stack, which writes 30 GB")
     options = parser.parse_args()
     has_gpu = len(ask("fscope", "devices", "--json")["devices"]) > 1
     for device in [options.device] if options.device else ["cuda", "cpu"] if has_gpu else ["cpu"]:

@@ -43,7 +43,7 @@ def test_transforms_equal_scipys(cli, stack, close, axes, numbers):
 @pytest.mark.parametrize("axes", ["y,x", "z,y,x"])
 @pytest.mark.parametrize("masks",
                          ["--low-pass 5px", "--gaussian 2px --edges extend --removed", "--remove-peaks 1",
-                                   "--keep 10%", "--denoise",
+                                   "--keep 0.1", "--denoise",
                           "--low-pass 4px --roi 5:40,2:60,3:70"])
 def test_filters_equal_those_with_no_limit(cli, stack, close, axes, masks):
     whole = cli.array("filter", "stack.npy", "--axes", axes, *masks.split())

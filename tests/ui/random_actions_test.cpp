@@ -7,6 +7,7 @@
 #include <random>
 
 #include "core/recipe/recipe_json.h"
+#include "tests/support/supplied.h"
 #include "tests/ui/window_test.h"
 #include "ui/model/workspace.h"
 
@@ -15,7 +16,7 @@ namespace {
 
 /// Works the window at random, mostly without waiting for it. FSCOPE_RANDOM_ACTIONS sets the count and
 /// FSCOPE_RANDOM_SEED the seed.
-class RandomActions : public WindowTest {
+class RandomActions : public WindowTest, public ::testing::WithParamInterface<bool> {
  protected:
   int below(qsizetype count) { return static_cast<int>(random_() % count); }
 
@@ -39,20 +40,21 @@ class RandomActions : public WindowTest {
   void makeFiles() {
     Array oblong = wavesOf({45, 64}, {{{5, 9}, 4}}, 2, 1);
     oblong.calibration = parseSpacing("0.1,0.05nm");
-    Array stack = wavesOf({5, 24, 31}, {{{3, 7}, 4}}, 0, 1);
+    Array stack = wavesOf({GetParam() ? 25 : 5, 24, 31}, {{{3, 7}, 4}}, 0, 1);
     stack.calibration = parseSpacing("0.1s,2um,2um");
-    files_ = {write("oblong.tif", oblong),
-              write("twin.npy", wavesOf({45, 64}, {{{5, 9}, 4}}, 2, 1, 2)),
-              write("stack.h5", stack),
-              write("curve.npy", wavesOf({101}, {{{7}}}, 0, 1)),
-              write("volume.mrc", wavesOf({12, 15, 16}, {{{2, 3, 4}}}, 0, 1)),
-              write("four.npy", wavesOf({3, 5, 8, 9}, {}, 0, 1).converted(SampleType::Float64)),
-              write("complex.npy", wavesOf({17, 20}, {{{2, 3}}}, 0, 1).converted(SampleType::Complex64)),
-              write("flat.npy", wavesOf({1, 9}, {}, 3)),
-              writeText("cut.npy", "\x93NUMPY"),
-              path("export.tif"),
-              path("export.h5"),
-              path("work.fsw")};
+    files_ = {
+        write("oblong.tif", oblong),
+        write("twin.npy", wavesOf({45, 64}, {{{5, 9}, 4}}, 2, 1, 2)),
+        write("stack.h5", stack),
+        write("curve.npy", wavesOf({101}, {{{7}}}, 0, 1)),
+        write("volume.mrc", wavesOf({GetParam() ? 72 : 12, 15, 16}, {{{2, 3, 4}}}, 0, 1)),
+        write("four.npy", wavesOf({GetParam() ? 23 : 3, 5, 8, 9}, {}, 0, 1).converted(SampleType::Float64)),
+        write("complex.npy", wavesOf({17, 20}, {{{2, 3}}}, 0, 1).converted(SampleType::Complex64)),
+        write("flat.npy", wavesOf({1, 9}, {}, 3)),
+        writeText("cut.npy", "\x93NUMPY"),
+        path("export.tif"),
+        path("export.h5"),
+        path("work.fsw")};
   }
 
   void useMouse() {
@@ -137,7 +139,11 @@ class RandomActions : public WindowTest {
   QStringList files_;
 };
 
-TEST_F(RandomActions, LeaveNoStalePictureAndGiveAllMemoryBack) {
+INSTANTIATE_TEST_SUITE_P(Files, RandomActions, ::testing::Bool(),
+                         [](const auto& each) { return each.param ? "large" : "small"; });
+
+TEST_P(RandomActions, LeaveNoStalePictureAndGiveAllMemoryBack) {
+  const testing::BoundHost bound(GetParam() ? 500'000 : 0);
   makeFiles();
   const int count = qEnvironmentVariable("FSCOPE_RANDOM_ACTIONS", "400").toInt();
   user->waits = false;

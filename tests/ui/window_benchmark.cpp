@@ -7,6 +7,7 @@
 #include <QTemporaryDir>
 #include <cstring>
 #include <ctime>
+#include <fstream>
 #include <random>
 
 #include "tests/ui/driver.h"
@@ -103,6 +104,21 @@ class Benchmark {
 
     replaceData({256, 256, 256}, SampleType::UInt16);
     turnVolume("256³", 1000 / 15.0);
+  }
+
+  void runStackRows(const QString& path) {
+    record("Open the stack, to its first spectrum", {timeOpening(path)}, 2000);
+    screenshot("stack.png");
+    auto& control = user_.find<QSlider>("slice0");
+    const auto scrub = [&](const QString& name, Role role, double from) {
+      timeDrag(name, 0, control, role, [&](int frame) {
+        return QPointF(from + (control.width() - 40) * frame / 70.0, control.height() / 2.0);
+      });
+    };
+    scrub("Scrub it from end to end", Role::Spectrum, 20);
+    user_.session.changeRecipe([](Recipe& recipe) { recipe.add(GaussianStep{}); });
+    user_.settle();
+    scrub("The same through a filter", Role::Result, 23);
   }
 
  private:
@@ -282,12 +298,15 @@ int runBenchmark(const QStringList& arguments) {
   parser.addOptions(
       {{"device", "auto, cpu, cuda or cuda:N. A GPU runs the GPU's rows, and the CPU its own.", "D", "auto"},
        {"rows", "gpu or cpu, whatever the device.", "KIND"},
+       {"stack", "Open and scrub this file instead.", "FILE"},
        {"json", "Print one JSON object."},
        {"screenshots", "Save the window with the 8192² image and the 512³ volume here.", "DIR"}});
   parser.process(arguments);
   Benchmark benchmark(parser.value("device").toStdString(), parser.value("screenshots"));
   const Outcome outcome = outcomeOf([&] {
-    if (parser.isSet("rows") ? parser.value("rows") == "gpu" : benchmark.device().isGpu())
+    if (parser.isSet("stack"))
+      benchmark.runStackRows(parser.value("stack"));
+    else if (parser.isSet("rows") ? parser.value("rows") == "gpu" : benchmark.device().isGpu())
       benchmark.runGpuRows();
     else
       benchmark.runCpuRows();
@@ -297,6 +316,11 @@ int runBenchmark(const QStringList& arguments) {
     fmt::print("{}", QJsonDocument({{"device", device}, {"rows", benchmark.rows()}}).toJson().toStdString());
   else
     printTable(device, benchmark.rows());
+  std::ifstream status("/proc/self/status");
+  for (std::string line; parser.isSet("stack") && !parser.isSet("json") && std::getline(status, line);) {
+    if (line.starts_with("VmHWM:"))
+      fmt::print("The process took at most {} MB.\n", std::stol(line.substr(6)) * 1024 / 1'000'000);
+  }
   if (!outcome.error.empty()) fail("{}", outcome.error);
   return 0;
 }
