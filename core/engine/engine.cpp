@@ -9,8 +9,8 @@
 
 namespace fscope {
 
-void Engine::makeReady(const Array& data, const Progress& progress) {
-  data.fetch(progress);
+void Engine::makeReady(const Array& data, bool isReadInPieces, const Progress& progress) {
+  if (!isReadInPieces) data.fetch(progress);
   if (!data.empty()) data.bounds(progress);
 }
 
@@ -39,10 +39,11 @@ auto Engine::runForLayer(const Job& job, Layer layer, Index outputBytes, const P
                          const Work& work) {
   const bool readsSource = layer == Layer::Image && !job.transform().stored;
   const bool isInteractive = dispatcher_->devices().options().interactive;
-  makeReady(job.data(), progress);
+  const bool isMean = layer == Layer::Spectrum && averagesLongStack(job.data(), job.transform());
+  makeReady(job.data(), isMean, progress);
   Demand demand;
   const LayerView view(demand, job, layer);
-  if (isInteractive && !readsSource) reserveViews(demand, job, layer);
+  if (isInteractive && !readsSource && !isMean) reserveViews(demand, job, layer);
   demand.output(outputBytes);
   const auto exchange = demand.exchange<std::byte>();
   std::invoke_result_t<Work, Workbench&, decltype(exchange), LayerView> result;
@@ -52,7 +53,7 @@ auto Engine::runForLayer(const Job& job, Layer layer, Index outputBytes, const P
 }
 
 Picture Engine::render(const Job& job, const PictureRequest& request, const Progress& progress) {
-  makeReady(job.data(), progress);
+  makeReady(job.data(), false, progress);
   Demand demand;
   const LayerView view(demand, job, request.layer);
   const Rendering rendering(demand, job, request);
@@ -92,7 +93,7 @@ Array Engine::wholeOutput(const Job& job, const Progress& progress, const std::v
 }
 
 FilterReport Engine::wholeReport(const Job& job, const Progress& progress) {
-  makeReady(job.data(), progress);
+  makeReady(job.data(), false, progress);
   const Layer layer = job.outputLayer() == Layer::Removed ? Layer::Removed : Layer::Result;
   Demand demand;
   const FilterMeter meter(demand, job, layer);
@@ -105,9 +106,8 @@ FilterReport Engine::wholeReport(const Job& job, const Progress& progress) {
 
 Forecast Engine::forecast(const Job& whole, const std::vector<PictureRequest>& pictures) {
   Job job = whole;
-  if (const Array& data = whole.data();
-      comesApart(whole, Layer::Spectrum) && comesApart(whole, Layer::Result)) {
-    job = partFor(whole, Layer::Spectrum, {0, 1});
+  if (const Array& data = whole.data(); comesApart(whole, Layer::Result)) {
+    job = partFor(whole, Layer::Result, {0, 1});
   } else if (data.isSupplied()) {
     Array unread(data.shape(), data.type(), nullptr);
     unread.calibration = data.calibration;

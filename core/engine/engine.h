@@ -122,7 +122,7 @@ class Engine {
   Job withPeaksFound(const Job& job, const Progress& progress);
 
   /// Does with progress what a demand would do without.
-  static void makeReady(const Array& data, const Progress& progress);
+  static void makeReady(const Array& data, bool isReadInPieces, const Progress& progress);
 
   /// withPeaksFound, if the layer depends on the masks.
   Job resolved(const Job& job, Layer layer, const Progress& progress);

@@ -16,7 +16,7 @@ bool isSource(const Job& job, Layer layer) { return layer == Layer::Image && !jo
 
 /// The data themselves can be shown slice by slice, whatever is transformed.
 bool showsByFrames(const Job& job, Layer layer) {
-  return isSource(job, layer) ? isLongStack(job) : comesApart(job, layer);
+  return isSource(job, layer) ? isLongStack(job.data()) : comesApart(job, layer);
 }
 
 bool looksAlongFirstAxis(const PictureRequest& request) {

@@ -116,7 +116,7 @@ Report Engine::measure(const Method& method, MethodInputs inputs, const Progress
     isReordered = isReordered || other.token() != given;
   }
 
-  const bool streams = inputs.job && isLongStack(*inputs.job) && !inputs.job->transform().stored &&
+  const bool streams = inputs.job && isLongStack(inputs.job->data()) && !inputs.job->transform().stored &&
                        !dispatcher_->devices().options().interactive &&
                        method.body().keepsFramesApart(inputs);
   Report report =
@@ -128,8 +128,11 @@ Report Engine::measure(const Method& method, MethodInputs inputs, const Progress
 }
 
 Report Engine::measureWhole(const Method& method, const MethodInputs& inputs, const Progress& progress) {
-  if (inputs.job) makeReady(inputs.job->data(), progress);
-  for (const Array& other : inputs.others) makeReady(other, progress);
+  if (const auto& job = inputs.job)
+    makeReady(job->data(),
+              method.info().averagesFrames && isLongStack(job->data()) && !job->transform().transforms(0),
+              progress);
+  for (const Array& other : inputs.others) makeReady(other, false, progress);
   DispatchingLab lab(*dispatcher_, progress);
   Report report = method.body().run(lab, inputs);
   if (inputs.job) {

@@ -28,7 +28,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_library(fscope_io_base STATIC
   base/bytes.cpp base/channels.cpp base/codec.cpp base/foreign.cpp base/grid.cpp base/input_file.cpp
   base/input_stream.cpp base/lzf.cpp base/metadata.cpp base/numpy.cpp base/output_file.cpp base/packed_bmp.cpp base/record.cpp
-  base/record_placement.cpp base/samples.cpp base/wire.cpp)
+  base/record_placement.cpp base/samples.cpp base/stream_supply.cpp base/wire.cpp)
 target_compile_definitions(fscope_io_base PRIVATE ZLIB_CONST)
 target_link_libraries(fscope_io_base PUBLIC fscope_data PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
 set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)

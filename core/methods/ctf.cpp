@@ -46,6 +46,7 @@ struct Ctf {
       .about = {"ctf", "CTF", "Defocus and astigmatism from the Thon rings of a micrograph or a movie"},
       .example = "ctf movie.mrc --voltage 200 --cs 1.4",
       .stepFlags = "--roi --tile",
+      .averagesFrames = true,
       .sample = "micrograph"};
 
   std::optional<double> voltage, cs;

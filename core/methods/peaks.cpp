@@ -71,7 +71,8 @@ struct Peaks {
       .about = {"peaks", "Peaks", "List the strongest peaks with period, angle and amplitude"},
       .example = "peaks lattice.dm3 --count 6",
       .takes = MethodInfo::Takes::Signal,
-      .stepFlags = "--axes --roi --detrend --tile"};
+      .stepFlags = "--axes --roi --detrend --tile",
+      .averagesFrames = true};
 
   Index count = 10;
   std::vector<double> at;

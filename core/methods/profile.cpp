@@ -14,7 +14,8 @@ struct Profile {
       .about = {"profile", "Profile",
                 "Radial or angular power profile; by default under Hann, with the mean removed"},
       .example = "profile ct/ --axes y,x --detrend quadratic --window none --tile 128 -o noise.csv",
-      .stepFlags = "--axes --roi --window --detrend --tile --pad"};
+      .stepFlags = "--axes --roi --window --detrend --tile --pad",
+      .averagesFrames = true};
 
   bool angular = false;
   std::vector<double> sector;

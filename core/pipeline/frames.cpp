@@ -6,14 +6,17 @@
 
 namespace fscope {
 
-bool isLongStack(const Job& job) {
-  const Array& data = job.data();
+bool isLongStack(const Array& data) {
   return data.rank() > 1 && data.shape()[0] > 1 && (data.isSupplied() || isLarge(data.bytes()));
+}
+
+bool averagesLongStack(const Array& data, const Transform& transform) {
+  return isLongStack(data) && transform.averagesFrames && !transform.transforms(0);
 }
 
 bool comesApart(const Job& job, Layer layer) {
   const Transform& transform = job.transform();
-  if (!isLongStack(job) || transform.transforms(0)) return false;
+  if (!isLongStack(job.data()) || transform.transforms(0)) return false;
   if (layer == Layer::Spectrum) return !transform.averagesFrames;
   return layer == Layer::Image || std::ranges::none_of(job.recipe().masks(), [&](Operation mask) {
            const OtherInput* file = fileOf(mask);

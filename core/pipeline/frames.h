@@ -5,10 +5,13 @@
 // A large stack is worked on a few frames at a time. Here a frame is one position along the first axis.
 namespace fscope {
 
-/// The job's data are large or supplied, and have several frames.
-bool isLongStack(const Job& job);
+/// It is large or supplied, and has several frames.
+bool isLongStack(const Array& data);
 
-/// It is such a stack, and each frame of that layer follows from the same frame of the data alone.
+/// The spectrum is a mean over the frames of such a stack, and so reads them group by group.
+bool averagesLongStack(const Array& data, const Transform& transform);
+
+/// Its data are such a stack, and each frame of that layer follows from the same frame of the data alone.
 bool comesApart(const Job& job, Layer layer);
 
 /// How many of them make a piece.

@@ -5,6 +5,7 @@
 #include "core/kernels/load_spectrum.h"
 #include "core/kernels/prepare.h"
 #include "core/kernels/trend.h"
+#include "core/pipeline/frames.h"
 
 namespace fscope {
 namespace {
@@ -38,22 +39,31 @@ std::string_view tablesName(SpectrumUse use) {
 }
 
 /// What is transformed in one go: of a mean over a long stack, a group of frames that divides their number.
-Transform groupOf(Transform transform) {
-  const Index frames = transform.signalShape[0], bytes = Geometry::ofWork(transform).bytes();
-  if (!transform.averagesFrames || transform.transforms(0) || !isLarge(bytes)) return transform;
-  Index count = std::max<Index>(1, bytesAtOnce() / (bytes / frames));
+Transform groupOf(const Array& data, Transform transform) {
+  const Index frames = transform.signalShape[0];
+  const Index frameBytes =
+      std::max(Geometry::ofWork(transform).bytes() / frames, data.bytes() / data.shape()[0]);
+  if (!averagesLongStack(data, transform)) return transform;
+  Index count = std::clamp<Index>(bytesAtOnce() / frameBytes, 1, frames);
   while (frames % count != 0) --count;
   transform.signalShape[0] = transform.paddedShape[0] = count;
   transform.region[0].end = transform.region[0].begin + count;
   return transform;
 }
 
+std::variant<Demand::Source, Demand::Piece<std::byte>> reserveSamples(Demand& demand, const Array& data,
+                                                                      const Transform& transform) {
+  if (!averagesLongStack(data, transform)) return demand.source(data);
+  demand.exchange<std::byte>(bytesAtOnce() / 2);
+  return demand.buffer<std::byte>(data.bytes() / data.shape()[0] * groupOf(data, transform).signalShape[0]);
+}
+
 /// Over tiles that overlap by half, and over frames. `Value` is that of the spectrum. The tiles of a group
 /// are asked for one after the other.
 template <class Value>
-void average(Workbench& bench, const Transform& transform, void* work, void* running, void* target,
+void average(Workbench& bench, const Transform& transform, Transform group, void* work, void* running,
+             void* target,
              const std::function<void(const Transform& group, const Position& corner)>& transformTile) {
-  Transform group = groupOf(transform);
   const Geometry each = Geometry::ofWork(group);
   const Geometry mean = Geometry::ofSpectrum(transform);
   const Block<Value> spectrum = mean.spectrum<Value>(target);
@@ -103,7 +113,7 @@ class Spectrum::Forward {
         tables_(spectrum.tables(bench)),
         windowSum_(spectrum.windowSums(bench).weights),
         target_(target),
-        source_(samplesOf(bench[spectrum.source_], spectrum.data(), transform_.region, geometry_)),
+        source_(spectrum.regionOn(bench, transform, geometry_)),
         signal_{geometry_.arrange(transform_.signalShape, 1), geometry_.grid.firstAxis},
         trend_{transform_.trend, tables_.trend().values} {
     // Any trend takes a constant out, so one may go before the values are rounded.
@@ -201,13 +211,14 @@ Spectrum::Workspace::Workspace(Demand& demand, const Transform& transform)
 
 Spectrum::Spectrum(Demand& demand, const Array& data, const Transform& transform, SpectrumUse use)
     : transform_(transform),
-      source_(demand.source(data)),
+      data_(data),
+      samples_(reserveSamples(demand, data, transform)),
       values_(demand.kept(data, namesOf(use)[static_cast<int>(use)], Identity::of(data.token(), transform),
                           geometry().bytes(), Purpose::Spectra)),
       tables_(demand.kept(data, tablesName(use), tablesIdentity(data, transform), Tables(transform).bytes(),
                           Purpose::Tables)),
       guard_(demand, data, transform.precision, static_cast<double>(transform.transformSize())) {
-  if (!transform.stored) workspace_.emplace(demand, groupOf(transform));
+  if (!transform.stored) workspace_.emplace(demand, groupOf(data, transform));
   if (SetAside::isNeededBy(transform)) aside_.emplace(demand, data, transform);
   demand.takesAbout(cpuSecondsFor(transform));
 }
@@ -228,6 +239,16 @@ Resident& Spectrum::tablesOn(Workbench& bench) const {
   });
 }
 
+Samples Spectrum::regionOn(Workbench& bench, const Transform& group, const Geometry& geometry) const {
+  const auto* room = std::get_if<Demand::Piece<std::byte>>(&samples_);
+  if (room == nullptr) return samplesOf(bench[source()], data_, group.region, geometry);
+  Region region = group.region;
+  const Range frames = std::exchange(region[0], {0, region[0].length()});
+  const Index frame = data_.size() / data_.shape()[0];
+  bench.load(bench[*room], data_, {frames.begin * frame, frames.end * frame});
+  return samplesOf(bench[*room], data_, region, geometry);
+}
+
 void Spectrum::compute(Workbench& bench, void* target) const {
   const Geometry& geometry = workspace_->change.geometry();
   std::byte* scratch = bench[*workspace_->scratch];
@@ -238,7 +259,7 @@ void Spectrum::compute(Workbench& bench, void* target) const {
     std::optional<Forward<Signal>> forward;
     const auto averageAs =
         geometry.realSpectrum() ? average<RealOf<Signal>> : average<Complex<RealOf<Signal>>>;
-    averageAs(bench, transform_, work, scratch + workspace_->totals, target,
+    averageAs(bench, transform_, groupOf(data_, transform_), work, scratch + workspace_->totals, target,
               [&](const Transform& group, const Position& corner) {
                 if (corner == Position{}) forward.emplace(bench, *this, group, work);
                 forward->run(corner);
@@ -260,7 +281,7 @@ void Spectrum::load(Workbench& bench, void* target) const {
     if (record.centredPhase && isFourier && record.part == Part::Complex)
       phaseOrigin[axis] = transform_.signalShape[axis] / 2;
   }
-  const Samples source = samplesOf(bench[source_], data(), transform_.region, geometry);
+  const Samples source = samplesOf(bench[this->source()], data(), transform_.region, geometry);
   visitValue(transform_.precision, geometry.realSpectrum(), [&]<class Value>(Value) {
     bench.run(LoadSpectrum<Value>{source, origin, static_cast<int>(data().shape()[transform_.axes.back()]),
                                   record.half, isFourier && transform_.real && record.part == Part::Complex,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <variant>
+
 #include "core/pipeline/basis_change.h"
 #include "core/pipeline/overflow.h"
 #include "core/pipeline/set_aside.h"
@@ -17,10 +19,11 @@ class Spectrum {
   Spectrum(Demand& demand, const Array& data, const Transform& transform,
            SpectrumUse use = SpectrumUse::Measuring);
 
-  const Array& data() const { return source_.array; }
+  const Array& data() const { return data_; }
   const Transform& transform() const { return transform_; }
   Geometry geometry() const { return Geometry::ofSpectrum(transform_); }
-  const Demand::Source& source() const { return source_; }
+  /// A mean over a long stack has none.
+  const Demand::Source& source() const { return std::get<Demand::Source>(samples_); }
   /// What the spectrum leaves out, if anything.
   const std::optional<SetAside>& aside() const { return aside_; }
 
@@ -53,11 +56,14 @@ class Spectrum {
   class Forward;
 
   Resident& tablesOn(Workbench& bench) const;
+  Samples regionOn(Workbench& bench, const Transform& group, const Geometry& geometry) const;
   void compute(Workbench& bench, void* target) const;
   void load(Workbench& bench, void* target) const;
 
   Transform transform_;
-  Demand::Source source_;
+  Array data_;
+  /// The data, or room for the group of frames that is being averaged.
+  std::variant<Demand::Source, Demand::Piece<std::byte>> samples_;
   Demand::Kept values_;
   Demand::Kept tables_;
   std::optional<Workspace> workspace_;

@@ -34,6 +34,8 @@ struct MethodInfo {
   Aim aim = Aim::Measure;
   /// Unless axes are named, it chooses them by a rule of its own.
   bool choosesAxes = false;
+  /// It needs only the mean spectrum of a stack's frames, so a long one is never fetched whole.
+  bool averagesFrames = false;
   /// The built-in example to try it on, if not any image will do.
   std::string_view sample;
   /// The flag that names its image's file, if -o is for its table. A batch then writes no image.

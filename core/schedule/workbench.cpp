@@ -47,6 +47,14 @@ const std::byte* Workbench::operator[](const Demand::Source& source) {
   return provide(source.kept, copy).values.data();
 }
 
+void Workbench::load(std::byte* target, const Array& data, Range samples) {
+  if (isOnHost()) return data.read(samples, target, {progress_.stop});
+  loaded_.resize(samples.length() * sampleBytes(data.type()));
+  data.read(samples, loaded_.data(), {progress_.stop});
+  home_.backend->finish();
+  upload(target, loaded_);
+}
+
 void Workbench::fft(const Demand::Fft& fft, void* data, const void* source) {
   if (!fft.layout_) return;
   FftCall call{data, workArea_, fft.direction_, source, progress_.stop};

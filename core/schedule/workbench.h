@@ -69,6 +69,9 @@ class Workbench {
       home_.backend->upload(target, values.data(), {std::ssize(values) * Index{sizeof(T)}});
   }
 
+  /// Some of an array's samples, which need not be at hand.
+  void load(std::byte* target, const Array& data, Range samples);
+
   void download(void* host, const void* from, Index bytes) { home_.backend->download(host, from, {bytes}); }
 
   template <class T>
@@ -90,6 +93,7 @@ class Workbench {
   std::vector<Resident*> residents_;  ///< For each claim.
   std::byte* workArea_ = nullptr;
   std::byte* slabs_ = nullptr;
+  std::vector<std::byte> loaded_;  ///< On their way to a device.
 };
 
 }  // namespace fscope

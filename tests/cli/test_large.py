@@ -75,12 +75,14 @@ def test_images_equal_those_with_no_limit(cli, stack, close, words):
 
 
 @pytest.mark.parametrize("words", ["fft --axes y,x", "filter --axes y,x --low-pass 5px", "profile --axes y,x",
-                                   "convolve k.npy", "combine k.npy", "reduce"])
+                                   "peaks --axes y,x", "convolve k.npy", "combine k.npy", "reduce"])
 def test_work_on_frames_needs_no_scratch_disk(cli, stack, words):
+    zarr.save_array("stack.zarr", stack, chunks=(1, 61, 74))
+    source = "stack.npy" if words == "reduce" else "stack.zarr"
     np.save("k.npy", stack[0] if words.startswith("combine") else stack[0, :3, :3])
     command, *flags = words.split()
-    output = "out.csv" if command == "profile" else "out.npy"
-    done = subprocess.run([cli.program, command, "stack.npy", *flags, "-o", output, *ON_CPU],
+    output = "out.csv" if command in ("profile", "peaks") else "out.npy"
+    done = subprocess.run([cli.program, command, source, *flags, "-o", output, *ON_CPU],
                           env={**os.environ, "TMPDIR": "nowhere"}, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 

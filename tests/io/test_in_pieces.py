@@ -87,3 +87,10 @@ def test_what_is_written_in_pieces_is_the_same(fscope, noise, extension):
         with mrcfile.open("pieces.mrc") as file:
             assert (file.header.dmin, file.header.dmax) == (file.data.min(), file.data.max())
             assert file.header.dmean == pytest.approx(file.data.mean(dtype="f8"), rel=1e-5)
+
+
+@pytest.mark.parametrize("name", ["plain.npy", "packed.mrc.gz", "tiles.tif", "plain.npz", "chunks.h5"])
+def test_a_large_file_that_is_cut_is_an_error(fscope, noise, name):
+    WRITERS[name](name, noise((41, 101, 127), "u2"))
+    Path(name).write_bytes(Path(name).read_bytes()[:-5000])
+    assert fscope.refusal(name, *LIMIT).count(name) == 1

@@ -44,6 +44,13 @@ TEST_F(LongStack, ALateGapIsFilledWithANoticeAndACutFileIsAnError) {
   EXPECT_THAT(user->notices(), Says("has been cut"));
 }
 
+TEST_F(LongStack, AVolumeThatDoesNotFitOpensAsFramesAndSaysSo) {
+  open(wavesOf({40, 64, 75}, {{{3, 12, 20}, 3}}, 10, 1));
+  EXPECT_THAT(user->notices(), Says("shown as frames"));
+  EXPECT_EQ(user->document().job().transform().axes.size(), 2);
+  EXPECT_FALSE(user->document().canUndo());
+}
+
 TEST_F(WindowTest, ATableOfPositionsOpensAsASignalAndSavesThat) {
   user->drop({writeText("line.csv", "x (nm),y\n0,1\n0.5,4\n1,2\n1.5,8\n")});
   EXPECT_EQ(user->document().job().data().shape(), Shape{4});

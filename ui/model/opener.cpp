@@ -5,11 +5,24 @@
 #include <QPointer>
 
 #include "core/batch/input.h"
+#include "core/data/host_room.h"
 #include "core/examples/examples.h"
 #include "ui/model/session.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {
+namespace {
+
+/// Its transform would take minutes and fill a disk, which should not start unasked.
+bool isTooLargeAVolume(const Job& job) {
+  const Transform& transform = job.transform();
+  const Index spectrumBytes =
+      transform.transformSize() * sampleBytes(floatingType(transform.precision, !transform.real));
+  return job.data().isSupplied() && !transform.stored && transform.axes.size() > 2 &&
+         !belongsInMemory(job.data().bytes() + spectrumBytes);
+}
+
+}  // namespace
 
 void Opener::open(const Origin& origin, const std::optional<Recipe>& recipe) {
   const std::optional<Recipe>& chosen = recipe ? recipe : standingRecipe_;
@@ -117,12 +130,21 @@ Document& Opener::add(const Opening& opening, const LoadedFile& file) {
   disconnect(listening);
   if (isRefused && opening.isRestored) fail("{}: {}", entry.origin.name, refusal);
   if (isRefused) session_.reportError(say("{}: {}", entry.origin.name, refusal));
-  if (opening.isRestored)
-    added.forgetHistory();
-  else
-    mentionMethods(added.recipe());
+  const bool startsAsFrames = !opening.hasSteps && isTooLargeAVolume(added.job());
+  if (startsAsFrames) {
+    auto transform = added.recipe().findOr<TransformStep>();
+    transform.axes = {-2, -1};
+    added.addStep(transform);
+  }
+  if (opening.isRestored || startsAsFrames) added.forgetHistory();
+  if (!opening.isRestored) mentionMethods(added.recipe());
   dropUnopened(added.id());
   session_.insert(std::move(document), opening.makeCurrent);
+  if (startsAsFrames)
+    emit session_.noticed({.text = say("{}: as a volume its spectrum would not fit in memory, so it is shown "
+                                       "as frames. Treat as a volume goes through the scratch disk.",
+                                       entry.origin.name),
+                           .documentId = added.id()});
   if (Document* replaced = session_.find(opening.replacedId)) {
     session_.deriver().replaceParent(replaced->id(), added.id());
     session_.close(replaced);

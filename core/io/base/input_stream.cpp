@@ -20,6 +20,14 @@ InputStream::~InputStream() {
   if (inflater_) inflateEnd(inflater_.get());
 }
 
+std::unique_ptr<InputStream> InputStream::handOver() {
+  auto next = std::make_unique<InputStream>(file_, Progress(), position());
+  next->inflater_ = std::move(inflater_);
+  next->compressedBytes_ = compressedBytes_;
+  next->ended_ = ended_;
+  return next;
+}
+
 void InputStream::startInflating(bool bare) {
   constexpr int eitherHeader = 32;
   compressedBytes_ = file_.size() - position();

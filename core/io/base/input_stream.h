@@ -21,6 +21,9 @@ class InputStream {
   InputStream& operator=(const InputStream&) = delete;
   ~InputStream();
 
+  /// A stream that goes on from here, and reports no progress. This one is of no further use.
+  std::unique_ptr<InputStream> handOver();
+
   /// What follows is a gzip or zlib stream, or with `bare` a deflate stream without a header.
   void startInflating(bool bare = false);
   void inflateIfGzip();
@@ -62,7 +65,7 @@ class InputStream {
   bool refill();
   Index inflateSome(std::byte* into, Index bytes);
 
-  const InputFile& file_;
+  InputFile file_;
   Progress progress_;
   std::string buffer_;
   Index used_ = 0;

@@ -7,6 +7,7 @@
 #include "core/data/host_room.h"
 #include "core/data/mapping.h"
 #include "core/data/text.h"
+#include "core/io/base/stream_supply.h"
 #include "core/io/base/tasks.h"
 
 namespace fscope::io {
@@ -17,13 +18,10 @@ constexpr Index pieceSamples = Index{1} << 20;
 template <class Word>
 void swapWords(std::byte* bytes, Index count, Word (*swap)(Word)) {
   auto* words = reinterpret_cast<Word*>(bytes);
-  std::transform(words, words + count, words, swap);
-}
-
-void swapMany(std::byte* samples, Index count, SampleType type) {
-  forPieces(count, pieceSamples, {}, [&](Index begin, Index end) {
-    swapBytes(samples + begin * sampleBytes(type), end - begin, type);
-  });
+  const auto swapSome = [&](Index begin, Index end) {
+    std::transform(words + begin, words + end, words + begin, swap);
+  };
+  count <= 4 * pieceSamples ? swapSome(0, count) : forPieces(count, pieceSamples, {}, swapSome);
 }
 
 Shape storageShape(const Decoded& decoded) {
@@ -37,24 +35,6 @@ Shape storageShape(const Decoded& decoded) {
     storage.pop_back();
   }
   return storage;
-}
-
-Supply supplyFrom(const InputFile& file, Index offset, const Decoded& decoded, bool bigEndian) {
-  const SampleType type = decoded.type;
-  const Index width = sampleBytes(type);
-  Supply supply;
-  supply.read = [=](Range samples, std::byte* into, const Progress& progress) {
-    file.requireUnchanged();
-    file.readLarge(offset + samples.begin * width, into, samples.length() * width, progress);
-    if (bigEndian) swapMany(into, samples.length(), type);
-  };
-  if (bigEndian || offset % width != 0) return supply;
-  supply.whole = [=, shape = storageShape(decoded)](const Progress&) {
-    const Index bytes = elementCount(shape) * width;
-    file.requireUnchanged();
-    return belongsInMemory(bytes) ? Array() : Array(shape, type, file.map(offset, bytes));
-  };
-  return supply;
 }
 
 }  // namespace
@@ -92,12 +72,12 @@ void changeSamples(Decoded& decoded, Index unit, const std::function<Array(const
 void readSamples(InputStream& stream, Decoded& decoded, bool bigEndian) {
   const Index count = checkedCount(decoded);
   stream.require(count * sampleBytes(decoded.type));
-  if (!stream.inflating() && staysInFile(decoded))
-    return supplySamples(decoded, supplyFrom(stream.file(), stream.position(), decoded, bigEndian), {});
+  if (staysInFile(decoded))
+    return supplySamples(decoded, supplyFrom(stream, storageShape(decoded), decoded.type, bigEndian), {});
   allocate(decoded);
   stream.read(decoded.samples.data(), decoded.samples.bytes());
   stream.finish();
-  if (bigEndian) swapMany(decoded.samples.data(), count, decoded.type);
+  if (bigEndian) swapBytes(decoded.samples.data(), count, decoded.type);
 }
 
 void readLocatedSamples(const Source& source, Decoded& decoded) {

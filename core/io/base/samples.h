@@ -21,7 +21,7 @@ void supplySamples(Decoded& decoded, const Supply& supply, const Progress& progr
 /// Array::transformed, into the shape and type that `decoded` has been given.
 void changeSamples(Decoded& decoded, Index unit, const std::function<Array(const Array& part)>& change);
 
-/// Checks that the stream can hold the samples, and reads them. Those of a large, plain file stay in it.
+/// Checks that the stream can hold the samples, and reads them. Those of a large file stay in it.
 void readSamples(InputStream& stream, Decoded& decoded, bool bigEndian);
 
 /// Reads the samples from `decoded.location`.
