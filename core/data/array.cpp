@@ -81,7 +81,7 @@ ValueBounds Array::boundsSoFar() const {
 
 std::complex<double> Array::at(Index flatIndex) const {
   return visitSampleType(type_, [&]<class T>(T value) {
-    if (isSupplied())
+    if (isSupplied() && fetched() == nullptr)
       read({flatIndex, flatIndex + 1}, reinterpret_cast<std::byte*>(&value));
     else
       value = values<T>()[flatIndex];

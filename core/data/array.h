@@ -127,7 +127,8 @@ class Array {
   /// Copies a range of the samples, counted flat.
   void read(Range samples, std::byte* into, const Progress& progress = {}) const;
 
-  /// Hands over all samples in order, as flat arrays of about bytesAtOnce(), and reports that stage.
+  /// Hands over all samples in order, as flat arrays of about bytesAtOnce(), and reports that stage. Each
+  /// holds its values until `use` has returned from the next.
   void forEachPiece(std::string_view stage, const Progress& progress,
                     const std::function<void(const Array& piece)>& use) const;
 

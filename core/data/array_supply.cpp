@@ -74,9 +74,10 @@ std::shared_ptr<std::byte> Array::samplesAtHand() const {
 }
 
 std::byte* Array::fetch(const Progress& progress) const {
-  if (!isSupplied() || supplied_->isFetched) return samplesAtHand().get();
+  if (!isSupplied()) return samples_.get();
+  if (supplied_->isFetched) return supplied_->whole.data();
   const std::scoped_lock lock(supplied_->fetching);
-  if (supplied_->isFetched) return samplesAtHand().get();
+  if (supplied_->isFetched) return supplied_->whole.data();
   Array whole = supplied_->supply.whole ? supplied_->supply.whole(progress) : Array();
   if (whole.empty()) {
     whole = Array(shape_, type_);
@@ -113,10 +114,12 @@ void Array::forEachPiece(std::string_view stage, const Progress& progress,
                          const std::function<void(const Array&)>& use) const {
   const auto all = samplesAtHand();
   const Index step = samplesAtOnce(all ? 1 : supplied_->supply.run, type_), width = sampleBytes(type_);
-  const auto buffer = all ? nullptr : allocateSamples(std::min(step, size()) * width, "a piece");
+  std::shared_ptr<std::byte> buffer, spare;
   for (Index first = 0; first < size(); first += step) {
     progress.report(stage, static_cast<double>(first) / static_cast<double>(size()));
     const Range range{first, std::min(first + step, size())};
+    buffer.swap(spare);
+    if (!all && !buffer) buffer = allocateSamples(range.length() * width, "a piece");
     if (!all) supplied_->read(range, buffer.get(), {progress.stop});
     use(Array({range.length()}, type_,
               all ? std::shared_ptr<std::byte>(all, all.get() + first * width) : buffer));

@@ -61,6 +61,13 @@ MemoryLevel hostMemory() {
   return level;
 }
 
+std::optional<Index> reservationCap() {
+  rlimit data{}, addresses{};
+  if (getrlimit(RLIMIT_DATA, &data) != 0 || getrlimit(RLIMIT_AS, &addresses) != 0) return std::nullopt;
+  const rlim_t least = std::min(data.rlim_cur, addresses.rlim_cur);
+  return least == RLIM_INFINITY ? std::nullopt : std::optional(static_cast<Index>(least));
+}
+
 void requireHostMemory(Index bytes, std::string_view what) {
   // Asking the system costs more than a small allocation does.
   if (bytes < (Index{32} << 20)) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "core/data/index.h"
@@ -14,6 +15,9 @@ struct MemoryLevel {
 /// What this process could still allocate and fill: the least that the system, its control group and
 /// its address-space limit allow. Swap is not counted.
 MemoryLevel hostMemory();
+
+/// The least of the limits on the process's data and addresses, which count what is only reserved too.
+std::optional<Index> reservationCap();
 
 /// Throws OutOfMemory, with both numbers, unless `bytes` more would fit. `what` starts the sentence.
 void requireHostMemory(Index bytes, std::string_view what);

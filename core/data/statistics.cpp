@@ -14,7 +14,7 @@
 namespace fscope {
 namespace {
 
-constexpr Index chunkLength = Index{1} << 21;
+constexpr Index chunkLength = Index{1} << 18;
 
 template <class T>
 bool isFinite(T value) {

@@ -18,11 +18,22 @@ void checkDeviceName(const std::string& name) {
   fail("the device {} cannot be used: {}; try --device cpu", name, reason);
 }
 
+/// The driver would start under such a cap, and then leave no room for the job.
+std::string whyTooTightForGpu() {
+  constexpr Index least = 1'000'000'000;
+  const Index cap = reservationCap().value_or(least);
+  return cap >= least ? ""
+                      : fmt::format("the process is capped at {} (ulimit), and a GPU's driver needs {}",
+                                    formatBytes(cap), formatBytes(least));
+}
+
 }  // namespace
 
 Devices::Devices(EngineOptions options)
     : options_(std::move(options)), cpu_(std::make_shared<Device>(std::make_unique<CpuBackend>())) {
   checkDeviceName(options_.device);
+  loss_ = whyTooTightForGpu();
+  lossIsFinal_ = !loss_.empty();
   if (!options_.gpus) options_.gpus = cudaProvider();
   if (options_.interactive || isNamed()) startGpu();
 }

@@ -73,6 +73,13 @@ Job inPixels(const Job& job) {
   return plain;
 }
 
+bool readsInPieces(const Method& method, const Job& job) {
+  using enum MethodInfo::Pieces;
+  const MethodInfo::Pieces pieces = method.info().pieces;
+  return isLongStack(job.data()) &&
+         (pieces == Always ? job.data().rank() > 2 : pieces == OfFrames && !job.transform().transforms(0));
+}
+
 bool areFinite(const std::vector<double>* numbers) {
   return numbers == nullptr ||
          std::ranges::all_of(*numbers, [](double number) { return std::isfinite(number); });
@@ -128,10 +135,7 @@ Report Engine::measure(const Method& method, MethodInputs inputs, const Progress
 }
 
 Report Engine::measureWhole(const Method& method, const MethodInputs& inputs, const Progress& progress) {
-  if (const auto& job = inputs.job)
-    makeReady(job->data(),
-              method.info().averagesFrames && isLongStack(job->data()) && !job->transform().transforms(0),
-              progress);
+  if (inputs.job) makeReady(inputs.job->data(), readsInPieces(method, *inputs.job), progress);
   for (const Array& other : inputs.others) makeReady(other, false, progress);
   DispatchingLab lab(*dispatcher_, progress);
   Report report = method.body().run(lab, inputs);

@@ -49,6 +49,8 @@ void collectFiles(const fs::path& folder, int depth, const Source& source, Files
       // The header of a pair stands for both files.
       const bool isPaired = format.name == "NIfTI" && extensionOf(path).starts_with(".img");
       if (isPaired && isAnalyzeOrPair(path, {})) continue;
+      // And here it is the data file that does.
+      if (extensionOf(path) == ".emi" || (format.name == "BART" && extensionOf(path) == ".hdr")) continue;
       files[source.options.raw && format.name != "Text" ? &formatNamed("Raw") : &format].push_back(path);
     } else if (depth > 0 && fs::is_directory(fs::symlink_status(path, error))) {
       namingErrors(path.filename(), [&] { collectFiles(path, depth - 1, source, files, seen); });

@@ -53,6 +53,9 @@ io::Notices writeThrough(const io::Format& format, const std::filesystem::path& 
   std::deque<AtomicFile> companions;
   const auto companion = [&](std::string_view extension) {
     const auto name = std::filesystem::path(path).replace_extension(extension);
+    if (std::error_code ignored; exists(name, ignored) && !exists(path, ignored))
+      fail("its second file would replace {}, which is not of an earlier export; choose another name",
+           name.filename().string());
     return std::pair(companions.emplace_back(name).temporaryPath(), name.filename().string());
   };
   // What goes wrong in making the samples is no fault of this file.

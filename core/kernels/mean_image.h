@@ -8,15 +8,15 @@ namespace fscope {
 /// Writes (the mean of all frames - level) scale, and adds that up.
 template <class Value>
 struct MeanPlane {
-  Samples source;
-  std::array<int, 2> frames;  ///< Along the first two of four axes.
+  Samples source;  ///< The sum of so many frames.
+  double frames;
   double level;
   double scale;
   int fade;  ///< So many samples at each edge fall to 0 along a cosine.
   Block<Value> target;
   Sums sums;
 
-  Domain domain() const { return {target.grid.extents, 4 * Index{frames[0]} * frames[1]}; }
+  Domain domain() const { return {target.grid.extents, 4}; }
 
   HOST_DEVICE double fadeAt(int index, int length) const {
     const int inside = lesser(index, length - 1 - index);
@@ -26,14 +26,11 @@ struct MeanPlane {
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     Value* out = target.row(row);
-    const double factor = scale * fadeAt(row[2], target.grid.extents[2]) / frames[0] / frames[1];
+    const double factor = scale * fadeAt(row[2], target.grid.extents[2]);
     double total = 0;
     xs.each([&](int x) {
-      double sum = 0;
-      for (int t = 0; t < frames[0]; ++t) {
-        for (int z = 0; z < frames[1]; ++z) sum += source.at<double>({t, z, row[2], x}) - level;
-      }
-      sum *= factor * fadeAt(x, target.length());
+      const double sum =
+          (source.at<double>({0, 0, row[2], x}) / frames - level) * factor * fadeAt(x, target.length());
       out[x] = makeValue<Value>(sum);
       total += sum;
     });

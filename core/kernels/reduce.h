@@ -32,6 +32,7 @@ struct Fold {
   Strides centreStrides{};
   double count = 1;
   double scale = 1;
+  bool goesOn = false;  ///< From the totals that are there.
 
   Domain domain() const {
     Index cost = 1;
@@ -62,7 +63,7 @@ struct Fold {
     Total* out =
         totals + ((Index{row[0]} * totalExtents[1] + row[1]) * totalExtents[2] + row[2]) * totalExtents[3];
     const double start = term == FoldTerm::Largest ? -HUGE_VAL : 0;
-    xs.each([=](int x) { out[x] = makeValue<Total>(start); });
+    if (!goesOn) xs.each([=](int x) { out[x] = makeValue<Total>(start); });
     if (term == FoldTerm::Sum)
       return gather(row, xs, out, [](Total total, Total sample, int) { return total + sample; });
     if (term == FoldTerm::Largest) {

@@ -46,8 +46,8 @@ struct Ctf {
       .about = {"ctf", "CTF", "Defocus and astigmatism from the Thon rings of a micrograph or a movie"},
       .example = "ctf movie.mrc --voltage 200 --cs 1.4",
       .stepFlags = "--roi --tile",
-      .averagesFrames = true,
-      .sample = "micrograph"};
+      .sample = "micrograph",
+      .pieces = MethodInfo::Pieces::Always};
 
   std::optional<double> voltage, cs;
   double amplitudeContrast = 0.1;

@@ -76,7 +76,8 @@ struct Mtf {
       .example = "mtf chart.tif --roi 120:320,400:480 -o mtf.csv",
       .takes = MethodInfo::Takes::Signal,
       .stepFlags = "--roi",
-      .sample = "edge"};
+      .sample = "edge",
+      .pieces = MethodInfo::Pieces::Always};
 
   MtfTarget target = MtfTarget::Edge;
 

@@ -72,7 +72,7 @@ struct Peaks {
       .example = "peaks lattice.dm3 --count 6",
       .takes = MethodInfo::Takes::Signal,
       .stepFlags = "--axes --roi --detrend --tile",
-      .averagesFrames = true};
+      .pieces = MethodInfo::Pieces::OfFrames};
 
   Index count = 10;
   std::vector<double> at;

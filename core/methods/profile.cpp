@@ -15,7 +15,7 @@ struct Profile {
                 "Radial or angular power profile; by default under Hann, with the mean removed"},
       .example = "profile ct/ --axes y,x --detrend quadratic --window none --tile 128 -o noise.csv",
       .stepFlags = "--axes --roi --window --detrend --tile --pad",
-      .averagesFrames = true};
+      .pieces = MethodInfo::Pieces::OfFrames};
 
   bool angular = false;
   std::vector<double> sector;

@@ -4,6 +4,7 @@
 
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
+#include "core/pipeline/frame_groups.h"
 #include "core/pipeline/geometry.h"
 
 namespace fscope {
@@ -20,9 +21,8 @@ std::span<const std::string_view> namesOf(Reduction) {
 struct Folding {
   Folding(Demand& demand, const Array& data, const Region& region, const std::vector<int>& axes,
           Reduction reduction)
-      : source(demand.source(data)) {
+      : data(data), groups(demand, data, region, axes.front() == 0) {
     for (int axis = 0; axis < data.rank(); ++axis) {
-      start += region[axis].begin * denseStrides(data.shape())[axis];
       whole.push_back(region[axis].length());
       folded.push_back(std::ranges::count(axes, axis) > 0 ? 1 : whole.back());
     }
@@ -39,7 +39,7 @@ struct Folding {
     totals.push_back(demand.buffer<std::byte>(partial == folded ? 0 : elementCount(partial) * bytes));
   }
 
-  SampleType totalType() const { return floatingType(Precision::Double, isComplex(source.array.type())); }
+  SampleType totalType() const { return floatingType(Precision::Double, isComplex(data.type())); }
   double count() const {
     return static_cast<double>(elementCount(whole)) / static_cast<double>(elementCount(folded));
   }
@@ -52,16 +52,15 @@ struct Folding {
   template <class Value>
   Samples fold(Workbench& bench, FoldTerm term, double scale, bool centred) const {
     using Total = TotalOf<Value>;
-    const Array& data = source.array;
     std::byte* target = bench[totals[term == FoldTerm::Squares ? 1 : 0]];
     std::byte* between = partial == folded ? target : bench[totals[2]];
     std::vector<Index> centreStrides = denseStrides(folded);
     for (std::size_t axis = 0; axis < folded.size(); ++axis) centreStrides[axis] *= folded[axis] > 1 ? 1 : 0;
-    bench.run(
-        Fold<Value>{denseSamples(bench[source] + start * sampleBytes(data.type()), data.type(), data.shape()),
-                    overFourAxes(whole, 1), reinterpret_cast<Total*>(between), overFourAxes(partial, 1), term,
-                    centred ? reinterpret_cast<const Total*>(bench[totals[0]]) : nullptr,
-                    overFourAxes(centreStrides, Index{0}), count(), scale});
+    groups.forEach(bench, [&](const Samples& samples, const Position& extents, bool isFirst) {
+      bench.run(Fold<Value>{samples, extents, reinterpret_cast<Total*>(between), overFourAxes(partial, 1),
+                            term, centred ? reinterpret_cast<const Total*>(bench[totals[0]]) : nullptr,
+                            overFourAxes(centreStrides, Index{0}), count(), scale, !isFirst});
+    });
     if (between != target) {
       bench.run(Fold<Total>{denseSamples(between, totalType(), partial), overFourAxes(partial, 1),
                             reinterpret_cast<Total*>(target), overFourAxes(folded, 1),
@@ -70,8 +69,8 @@ struct Folding {
     return denseSamples(target, totalType(), folded);
   }
 
-  Demand::Source source;
-  Index start = 0;
+  Array data;
+  FrameGroups groups;
   Shape whole, partial, folded;
   std::vector<Demand::Piece<std::byte>> totals;  ///< Sums or maxima; squares; those of the first fold.
 };
@@ -84,7 +83,8 @@ struct Reduce {
       .stepFlags = "--roi",
       .image = "reduction",
       .measures = false,
-      .aim = MethodInfo::Aim::MakeImage};
+      .aim = MethodInfo::Aim::MakeImage,
+      .pieces = MethodInfo::Pieces::Always};
 
   std::vector<int> axes;
   Reduction reduction = Reduction::Mean;
@@ -97,7 +97,7 @@ struct Reduce {
 
   void compute(Workbench& bench, const Folding& folding, const Demand::Piece<std::byte>& values,
                Array& result) const {
-    const Array& data = folding.source.array;
+    const Array& data = folding.data;
     const bool takesRoot = reduction == Reduction::Std || reduction == Reduction::Rss;
     const double largest = takesRoot && isDouble(data.type()) ? data.bounds().magnitude() : 0;
     const double scale = std::isnormal(largest) ? std::ldexp(1, -std::ilogb(largest)) : 1;
@@ -120,6 +120,13 @@ struct Reduce {
                                       reinterpret_cast<Value*>(bench[values]), divisor, takesRoot, scale});
         });
     bench.download(result.data(), bench[values], result.bytes());
+  }
+
+  Report run(Lab& lab, const MethodInputs& inputs) const {
+    const Job& job = *inputs.job;
+    if (!axes.empty() && resolveAxes(axes, job.calibration()).front() != 0) job.data().fetch(lab.progress());
+    Demand demand;
+    return runPlanned(lab, job, demand, plan(inputs, demand));
   }
 
   Work plan(const MethodInputs& inputs, Demand& demand) const {

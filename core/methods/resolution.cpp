@@ -77,7 +77,8 @@ struct Resolution {
       .example = "resolution sted.tif --spacing 15nm",
       .takes = MethodInfo::Takes::Signal,
       .stepFlags = "--roi",
-      .sample = "filaments"};
+      .sample = "filaments",
+      .pieces = MethodInfo::Pieces::Always};
   static constexpr int fade = 20;
 
   void parameters(Parameters&) {}

@@ -167,7 +167,8 @@ struct Strain {
       .takes = MethodInfo::Takes::Signal,
       .stepFlags = "--roi",
       .image = "strain",
-      .sample = "strained"};
+      .sample = "strained",
+      .pieces = MethodInfo::Pieces::Always};
 
   std::vector<std::vector<double>> at;
   Region reference;

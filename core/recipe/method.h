@@ -22,6 +22,9 @@ struct MethodInfo {
   /// What the user is after, by which menus group the methods.
   enum class Aim { Measure, Compare, MakeImage, Check };
 
+  /// When it reads a long stack in pieces, so that the engine should not fetch all of it first.
+  enum class Pieces { Never, OfFrames, Always };
+
   About about;
   std::string_view example;  ///< Of its command.
   Takes takes = Takes::Data;
@@ -34,12 +37,11 @@ struct MethodInfo {
   Aim aim = Aim::Measure;
   /// Unless axes are named, it chooses them by a rule of its own.
   bool choosesAxes = false;
-  /// It needs only the mean spectrum of a stack's frames, so a long one is never fetched whole.
-  bool averagesFrames = false;
   /// The built-in example to try it on, if not any image will do.
   std::string_view sample;
   /// The flag that names its image's file, if -o is for its table. A batch then writes no image.
   std::string_view imageFlag;
+  Pieces pieces = Pieces::Never;
 
   /// -o and a batch's folder are for its image.
   constexpr bool outputsImage() const { return !image.empty() && imageFlag.empty(); }

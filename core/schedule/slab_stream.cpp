@@ -74,10 +74,11 @@ void streamPass(Device& device, const Pass& pass, const FftCall& call, const Sla
 
   for (Index step = 0; step < slabs + 2; ++step) {
     report(static_cast<double>(step) / static_cast<double>(slabs + 2));
-    // A future waits when it is destroyed, so a failure leaves no copy running.
+    // A future waits when it is destroyed, so a failure leaves no copy running. Where the system has no
+    // thread to spare, the copies take turns.
     std::future<void> uploaded, downloaded;
-    if (step < slabs) uploaded = std::async(std::launch::async, upload, step);
-    if (step >= 2) downloaded = std::async(std::launch::async, download, step - 2);
+    if (step < slabs) uploaded = std::async(upload, step);
+    if (step >= 2) downloaded = std::async(download, step - 2);
     if (step >= 1 && step <= slabs) {
       device.plans.use(pass.slab(step - 1).layout)
           ->execute({.data = bufferOf(step - 1), .work = call.work, .direction = call.direction});

@@ -30,6 +30,10 @@ Workbench::Workbench(Device& host, Device& device, const Demand& demand, const S
 
 void Workbench::finish() {
   device_.backend->finish();
+  requireSoundFiles();
+}
+
+void Workbench::requireSoundFiles() const {
   for (const Resident* resident : residents_) requireSound(resident->values.data());
 }
 
@@ -65,6 +69,7 @@ void Workbench::fft(const Demand::Fft& fft, void* data, const void* source) {
       device_.plans.use(pass.layout)->execute(call);
     } else {
       streamPass(device_, pass, call, {slabs_, schedule_.slabBytes}, [&](double fraction) {
+        if (schedule_.leavesInputs) requireSoundFiles();
         progress_.report("Transforming in slabs", (done + fraction) / static_cast<double>(passes.size()));
       });
     }

@@ -49,6 +49,7 @@ class Workbench {
   void run(const Kernel& kernel) {
     progress_.check();
     home_.backend->run(KernelCall(kernel), progress_);
+    if (schedule_.leavesInputs) requireSoundFiles();
   }
 
   /// Runs a kernel with the first `count` of `sums`, and returns them.
@@ -85,6 +86,8 @@ class Workbench {
   void finish();
 
  private:
+  void requireSoundFiles() const;
+
   Device& device_;
   Device& home_;
   const Schedule& schedule_;

@@ -65,7 +65,9 @@ def test_tables_equal_those_with_no_limit(cli, stack, words):
 
 
 @pytest.mark.parametrize("words", ["convolve k.npy --roi 2:45,0:61,1:70", "combine flat.npy --op divide",
-                                   "reduce --op std", "align", "deconvolve k.npy --method wiener",
+                                   "reduce --op std", "reduce --op max --axes z,x --roi 3:40,1:60,2:70",
+                                   "reduce --axes y",
+                                   "align", "deconvolve k.npy --method wiener",
                                    "fft --axes y,x --average --part power"])
 def test_images_equal_those_with_no_limit(cli, stack, close, words):
     np.save("k.npy", np.outer([1, 2, 1.5], [1, 3, 4, 2, 1]))
@@ -78,11 +80,10 @@ def test_images_equal_those_with_no_limit(cli, stack, close, words):
                                    "peaks --axes y,x", "convolve k.npy", "combine k.npy", "reduce"])
 def test_work_on_frames_needs_no_scratch_disk(cli, stack, words):
     zarr.save_array("stack.zarr", stack, chunks=(1, 61, 74))
-    source = "stack.npy" if words == "reduce" else "stack.zarr"
     np.save("k.npy", stack[0] if words.startswith("combine") else stack[0, :3, :3])
     command, *flags = words.split()
     output = "out.csv" if command in ("profile", "peaks") else "out.npy"
-    done = subprocess.run([cli.program, command, source, *flags, "-o", output, *ON_CPU],
+    done = subprocess.run([cli.program, command, "stack.zarr", *flags, "-o", output, *ON_CPU],
                           env={**os.environ, "TMPDIR": "nowhere"}, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
@@ -137,6 +138,13 @@ def test_a_killed_job_leaves_no_scratch_file(cli):
         pass
     job.kill()
     assert job.wait() == -signal.SIGKILL and not list(Path("scratch").iterdir())
+
+
+def test_a_tight_cap_rules_a_gpu_out(cli):
+    done = run(cli, "devices", "--json", limit=(resource.RLIMIT_DATA, 350_000_000))
+    if "Sanitizer" in done.stderr:
+        pytest.skip("built with a sanitizer")
+    assert "capped at 350 MB" in json.loads(done.stdout)["why_no_gpu"]
 
 
 def test_a_volume_is_filtered_in_a_process_smaller_than_itself(cli):

@@ -185,3 +185,13 @@ def test_columns_are_chosen_and_checked(fscope):
     assert "do not rise evenly" in fscope.refusal("a.csv", "--columns", "0,2")
     assert "no column 'middle'" in fscope.refusal("a.csv", "--columns", "1,middle")
     fscope.check_scales(write("kernel.txt", "1 0\n2 0\n3 0\n"), [None, None], [None, None])
+
+
+def test_a_pair_of_files_counts_once_in_a_folder_and_replaces_no_stranger(fscope, ramp):
+    Path("coils").mkdir()
+    for index in range(2):
+        fscope.write(ramp[index], f"coils/{index}.cfl")
+    fscope.check("coils", ramp[:2].astype("c8"))
+    write("scan.raw", "mine")
+    assert "would replace scan.raw" in fscope.call("convert", "written.npy", "-o", "scan.mhd").stderr
+    assert Path("scan.raw").read_text() == "mine" and not Path("scan.mhd").exists()

@@ -4,6 +4,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <future>
+
 #include "core/io/base/tasks.h"
 
 namespace fscope::io {
@@ -72,17 +74,30 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::write(const Array& array, const Progress& progress,
                        const std::function<void(const Array&)>& see) {
   reserve(array.bytes());
-  progress.report(writingStage, 0);
-  Index done = 0;
-  array.forEachPiece(writingStage, {progress.stop}, [&](const Array& piece) {
+  const auto writePiece = [this](const Array& piece, const std::function<void(Index bytes)>& between) {
     const std::string_view bytes(reinterpret_cast<const char*>(piece.data()), piece.bytes());
-    if (see) see(piece);
-    for (std::size_t begin = 0; begin < bytes.size(); begin += pieceBytes) {
-      progress.report(writingStage, static_cast<double>(done + begin) / static_cast<double>(array.bytes()));
+    for (Index begin = 0; begin < piece.bytes(); begin += pieceBytes) {
+      between(begin);
       write(bytes.substr(begin, pieceBytes));
     }
+  };
+  Index done = 0;
+  const auto report = [&](Index more) {
+    progress.report(writingStage, static_cast<double>(done + more) / static_cast<double>(array.bytes()));
+  };
+  // A supplied piece is written while the next is made.
+  std::future<void> writing;
+  array.forEachPiece(writingStage, {progress.stop}, [&](const Array& piece) {
+    if (see) see(piece);
+    if (writing.valid()) writing.get();
+    report(0);
+    if (array.isSupplied())
+      writing = std::async(writePiece, piece, [&](Index) { progress.check(); });
+    else
+      writePiece(piece, report);
     done += piece.bytes();
   });
+  if (writing.valid()) writing.get();
 }
 
 void OutputFile::close() {

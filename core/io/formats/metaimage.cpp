@@ -23,7 +23,8 @@ constexpr std::pair<std::string_view, SampleType> metaTypes[] = {
     {"MET_LONG_LONG", SampleType::Int64}, {"MET_ULONG_LONG", SampleType::UInt64},
     {"MET_FLOAT", SampleType::Float32},   {"MET_DOUBLE", SampleType::Float64}};
 
-/// Our own key, which other programs pass over: the fastest axis first, "-" for none.
+/// Our own key, which other programs pass over: the fastest axis first, "-" for a spacing of 1 that stands
+/// for none.
 constexpr const char* metaUnitsKey = "ElementUnits";
 
 /// ITK's axes run to the left and the back, and ours the other way. It is its own inverse.
@@ -89,7 +90,9 @@ void describeMetaAxes(const MetaHeader& header, Decoded& decoded) {
   for (std::size_t axis = 0; axis < rank; ++axis) {
     const std::string_view unit = axis < units.size() ? units[axis] : axis < 3 ? "mm" : "-";
     const double spacing = spacings.empty() ? 1 : spacings[axis];
-    AxisScale scale = unit == "-" ? AxisScale() : makeScale(std::abs(spacing), unit);
+    AxisScale scale = unit != "-"    ? makeScale(std::abs(spacing), unit)
+                      : spacing == 1 ? AxisScale()
+                                     : makeScale(std::abs(spacing), axis < 3 ? "mm" : "");
     if (axis >= 3 && !scale.spacing) scale.kind = AxisKind::Frames;
     Vector3 direction{};
     for (std::size_t part = 0; part < std::min<std::size_t>(rank, 3) && axis < 3 && scale.unit == "mm";
@@ -149,7 +152,7 @@ std::string metaGeometry(const Array& array, Losses& losses) {
     const bool hasUnit = own.scale.spacing && !own.scale.unit.empty() && !contains(own.scale.unit, " ");
     if (own.scale.spacing && !hasUnit) losses.add("a spacing with no unit");
     lengths.push_back(own.length);
-    spacings.push_back(length.value_or(own.scale.spacing.value_or(1)));
+    spacings.push_back(length.value_or(hasUnit ? *own.scale.spacing : 1));
     units.push_back(length ? "mm" : hasUnit ? own.scale.unit : "-");
     matrix[axis * rank + axis] = 1;
     if (!isPlaced || axis >= 3) continue;

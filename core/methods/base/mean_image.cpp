@@ -1,6 +1,7 @@
 #include "core/methods/base/mean_image.h"
 
 #include "core/kernels/mean_image.h"
+#include "core/kernels/reduce.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/fields.h"
 
@@ -39,16 +40,35 @@ MeanImage::MeanImage(Demand& demand, const Job& job)
       metric_(requireMetric(job.calibration(), job.transform().axes)),
       level_(firstSampleOf(job)),
       scale_(1 / job.data().bounds().magnitude()),
-      source_(demand.source(job.data())),
-      total_(demand.buffer<double>(1)) {}
+      groups_(demand, job.data(), job.transform().region, job.data().rank() > 2),
+      total_(demand.buffer<double>(1)) {
+  if (job.data().rank() > 2)
+    sums_ = demand.kept(job.data(), "frame sums",
+                        Identity::of(job.data().token(), job.transform().region, Purpose::Spectra),
+                        Index{rows()} * columns() * Index{sizeof(double)}, Purpose::Spectra);
+}
 
 double MeanImage::write(Workbench& bench, const Geometry& geometry, void* target, double level,
                         int fade) const {
+  const auto addFrames = [&](const Resident& resident) {
+    groups_.forEach(bench, [&](const Samples& samples, const Position& extents, bool isFirst) {
+      bench.run(Fold<double>{.source = samples,
+                             .extents = extents,
+                             .totals = reinterpret_cast<double*>(resident.values.data()),
+                             .totalExtents = {1, 1, rows(), columns()},
+                             .term = FoldTerm::Sum,
+                             .goesOn = !isFirst});
+    });
+  };
+  Samples sums;
+  if (sums_)
+    sums = {bench.provide(*sums_, addFrames).values.data(), SampleType::Float64, {0, 0, columns(), 1}};
+  else
+    groups_.forEach(bench, [&](const Samples& samples, const Position&, bool) { sums = samples; });
+  const auto frames = static_cast<double>(frameCount());
   double total = 0;
   visitValue(geometry.precision, geometry.realSignal, [&]<class Value>(Value) {
-    const auto box = boxField<float>(bench[source_], job_.data(), job_.transform().region);
-    const MeanPlane<Value> kernel{box.samples, {box.extents[0], box.extents[1]}, level, scale_,
-                                  fade,        geometry.signal<Value>(target)};
+    const MeanPlane<Value> kernel{sums, frames, level, scale_, fade, geometry.signal<Value>(target)};
     total = bench.sum(kernel, total_, 1).front();
   });
   return total / geometry.transformSize();
@@ -66,7 +86,7 @@ double MeanImage::fillFaded(Workbench& bench, const Geometry& geometry, void* ta
 
 Report MeanImage::report() const {
   Report report = reportOn(job_, metric_.unit);
-  if (const Index frames = elementCount(job_.transform().signalShape) / rows() / columns(); frames > 1)
+  if (const Index frames = frameCount(); frames > 1)
     report.notices.push_back(
         fmt::format("this is of the mean of {} frames; a region (--roi) can pick one", frames));
   return report;

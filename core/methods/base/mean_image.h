@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/frame_groups.h"
 #include "core/pipeline/geometry.h"
 #include "core/recipe/job.h"
 #include "core/report/report.h"
@@ -41,12 +42,14 @@ class MeanImage {
   Report report() const;
 
  private:
+  Index frameCount() const { return elementCount(job_.transform().signalShape) / rows() / columns(); }
   double write(Workbench& bench, const Geometry& geometry, void* target, double level, int fade) const;
 
   Job job_;
   Metric metric_;
   double level_, scale_;
-  Demand::Source source_;
+  FrameGroups groups_;
+  std::optional<Demand::Kept> sums_;  ///< Of the frames, if there are several.
   Demand::Piece<double> total_;
 };
 
