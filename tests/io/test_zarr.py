@@ -128,3 +128,11 @@ def test_an_earlier_store_is_replaced_whole_or_not_at_all(fscope, ramp, noise):
     write_files("a.zarr", {"notes.txt": b"mine"})
     assert "is no Zarr store" in fscope.call("convert", "large.npy", "-o", "a.zarr").stderr
     assert Path("a.zarr/notes.txt").read_text() == "mine"
+
+
+def test_the_stored_fixture_opens_as_its_twin_does(fscope):
+    folder = Path(__file__).resolve().parents[1] / "fixtures/spectra"
+    ours, twin = (json.loads(fscope.run("info", folder / name, "--json"))
+                  for name in ("version-1.zarr", "version-1.h5"))
+    assert "spectrum" in ours and ours == {**twin, "format": "Zarr"}
+    fscope.check(folder / "version-1.zarr", fscope.read(folder / "version-1.h5"))
