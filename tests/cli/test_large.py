@@ -43,8 +43,7 @@ def test_transforms_equal_scipys(cli, stack, close, axes, numbers):
 @pytest.mark.parametrize("axes", ["y,x", "z,y,x"])
 @pytest.mark.parametrize("masks",
                          ["--low-pass 5px", "--gaussian 2px --edges extend --removed", "--remove-peaks 1",
-                                   "--keep 0.1", "--denoise",
-                          "--low-pass 4px --roi 5:40,2:60,3:70"])
+                          "--keep 0.1", "--denoise", "--low-pass 4px --roi 5:40,2:60,3:70"])
 def test_filters_equal_those_with_no_limit(cli, stack, close, axes, masks):
     whole = cli.array("filter", "stack.npy", "--axes", axes, *masks.split())
     expected = {key: pytest.approx(cli.report[key]) for key in ("energy_kept", "psnr")}
@@ -55,7 +54,7 @@ def test_filters_equal_those_with_no_limit(cli, stack, close, axes, masks):
 
 @pytest.mark.parametrize("words",
                          ["profile --axes y,x", "profile --axes y,x --tile 16 --detrend plane", "profile",
-                                   "profile --axes y,x --angular --roi 4:46,0:60,0:60", "peaks --axes y,x"])
+                          "profile --axes y,x --angular --roi 4:46,0:60,0:60", "peaks --axes y,x"])
 def test_tables_equal_those_with_no_limit(cli, stack, words):
     command, *flags = words.split()
     tables = [np.genfromtxt(cli.call(command, "stack.npy", *flags, "-o", "-", *limit).stdout.splitlines(),

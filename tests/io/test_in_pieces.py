@@ -76,7 +76,7 @@ def test_a_large_file_reads_as_a_small_one_does(fscope, noise, name):
 
 @pytest.mark.parametrize("extension",
                          ["npy", "tif", "mrc", "mrc.gz", "nii", "h5", "fits", "mat", "mha", "cfl",
-                                       "zarr", "png"])
+                          "zarr", "png"])
 def test_what_is_written_in_pieces_is_the_same(fscope, noise, extension):
     np.save("a.npy", noise((41, 101, 127), "f4"))
     for name, limit in (("whole", ()), ("pieces", LIMIT)):
