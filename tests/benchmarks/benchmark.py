@@ -170,7 +170,7 @@ def show_limited(device: str) -> None:
         np.save(source, np.random.default_rng(1).standard_normal((512, 512, 512), np.float32))
         for axes, limit, target in ("y,x", "50MB", 1.3), ("z,y,x", "128MB", 3):
             found, results = [], []
-            for flags in [], ["--memory-limit", limit]:
+            for flags in list[str](), ["--memory-limit", limit]:
                 found.append(sorted(run_measured(program("fscope"), "filter", source, "--low-pass", "8px",
                                                  "--axes",
                                                  axes, "--device", device, "-o", output, *flags)
