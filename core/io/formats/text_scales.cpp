@@ -83,7 +83,7 @@ void applyGwyddionComments(std::string_view text, Decoded& decoded) {
   std::vector<AxisScale> sides;
   std::vector<std::string> labels;
   for (int count = 0; text.starts_with('#') && count < 20; ++count) {
-    const std::string line = printable(text.substr(1, text.find_first_of("\n") - 1), 200);
+    const std::string line = printable(text.substr(1, text.find('\n') - 1), 200);
     text.remove_prefix(std::min(text.size() - 1, text.find('\n')) + 1);
     constexpr std::string_view wideColon = "\uff1a";
     const std::size_t colon = std::min(line.find(':'), line.find(wideColon));

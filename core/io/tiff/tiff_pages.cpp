@@ -127,6 +127,7 @@ void applyTiffPalette(const TiffHandle& handle, int bits, Decoded& decoded) {
   const Index colours = decoded.shape.back() = isGrey ? 1 : 3;
   decoded.channelKind = ChannelKind::Rgb;
   std::vector<std::uint8_t> palette;
+  palette.reserve(entries * colours);
   for (std::size_t index = 0; index < entries * colours; ++index)
     palette.push_back(
         static_cast<std::uint8_t>(tables[index % colours][index / colours] >> (isWide ? 8 : 0)));
