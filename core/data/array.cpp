@@ -8,7 +8,6 @@
 #include <mutex>
 
 #include "core/data/error.h"
-#include "core/data/gather.h"
 #include "core/data/host_room.h"
 #include "core/data/mapping.h"
 #include "core/data/statistics.h"
@@ -176,23 +175,10 @@ Array Array::copiedPart(const Shape& shape, const std::vector<Range>& box) const
 Array Array::permuted(const std::vector<int>& order, const std::vector<int>& reversed,
                       const Progress& progress) const {
   if (std::ranges::is_sorted(order) && reversed.empty()) return *this;
-  const std::vector<Index> strides = denseStrides(shape_);
-  Shape shape;
-  std::vector<Index> steps;
-  for (const int axis : order) {
-    shape.push_back(shape_[axis]);
-    steps.push_back(strides[axis]);
-  }
-  Array result(shape, type_);
+  Shape shape(order.size());
+  std::ranges::transform(order, shape.begin(), [&](int axis) { return shape_[axis]; });
+  Array result = inOrder(shape, order, reversed, progress);
   std::ranges::transform(order, result.calibration.begin(), [&](int axis) { return calibration[axis]; });
-  Index first = 0;
-  for (const int axis : reversed) {
-    first += (shape[axis] - 1) * steps[axis];
-    steps[axis] = -steps[axis];
-  }
-  gatherSamples(fetch(progress) + first * sampleBytes(type_), result.data(), sampleBytes(type_), shape, steps,
-                progress);
-  requireSound(data());
   if (!placement.fits(rank())) return result;
 
   result.placement = placement.withAxes(order);

@@ -167,10 +167,16 @@ class Array {
   /// A copy of a part, which stays where it lay. The ranges apply to the last axes.
   Array cropped(const std::vector<Range>& ranges) const;
 
-  /// A copy whose axis i is axis `order[i]` of this one, and runs backwards if `reversed` lists i. Every
+  /// The array whose axis i is axis `order[i]` of this one, and runs backwards if `reversed` lists i. Every
   /// sample stays where it lay. It has no spectrum record, unless nothing changes: then it is this array.
   Array permuted(const std::vector<int>& order, const std::vector<int>& reversed = {},
                  const Progress& progress = {}) const;
+
+  /// These samples as an array of `lengths`, whose neighbours lie `steps` apart here, in a shape of that
+  /// size. Supplied ones move when they are asked for: layer by layer if the slowest axis stays so, else all
+  /// at once.
+  Array gathered(const Shape& shape, const Shape& lengths, const std::vector<Index>& steps,
+                 const Progress& progress) const;
 
   /// Takes the calibration, placement and spectrum record of an array of the same rank.
   void describeLike(const Array& other);
@@ -182,11 +188,14 @@ class Array {
  private:
   struct Facts;
   class Supplied;
+  struct Gathering;
 
   /// Null for a supplied array that has not been fetched.
   std::shared_ptr<std::byte> samplesAtHand() const;
   const Array* fetched() const;
   Array suppliedPart(const Shape& shape, const std::vector<Range>& box) const;
+  Array inOrder(const Shape& shape, const std::vector<int>& order, const std::vector<int>& reversed,
+                const Progress& progress) const;
   Array copiedPart(const Shape& shape, const std::vector<Range>& box) const;
 
   Shape shape_;
@@ -194,6 +203,8 @@ class Array {
   std::shared_ptr<std::byte> samples_;
   std::shared_ptr<Supplied> supplied_;
   std::shared_ptr<Facts> facts_;
+  /// What gathered() put off, so that a second change of order replaces the first.
+  std::shared_ptr<const Gathering> gathering_;
 };
 
 /// The placement of a result on the grid of a part of `source`, with one range for every axis. The part of a

@@ -154,6 +154,7 @@ Array Array::guarded(const std::function<void(const std::function<void()>&)>& gu
     return *this;
   };
   Array result = *this;
+  result.gathering_.reset();
   result.supplied_ = std::make_shared<Supplied>(std::move(supply), size(), type_);
   return result;
 }

@@ -7,6 +7,7 @@
 #include "core/data/host_room.h"
 #include "core/io/base/record.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/stream_supply.h"
 #include "core/io/base/tasks.h"
 #include "core/io/base/wire.h"
 #include "core/io/codec_process.h"
@@ -119,24 +120,34 @@ Decoded readIsolated(std::string_view program, const Source& source) {
   const std::filesystem::path path = canonical(source.path);
   std::vector<std::filesystem::path> members = source.members;
   for (auto& member : members) member = path / member.lexically_relative(source.path);
-  const auto read = [=, options = source.options](std::optional<Range> part, const Progress& progress) {
-    return ask(program, progress, {}, Message::Read, path, options.channel, options.dataset, members, part,
-               hostMemoryBound());
+  const auto read = [=, options = source.options](const std::vector<std::filesystem::path>& files,
+                                                  std::optional<Range> part, SampleType type,
+                                                  const Progress& progress) {
+    return ask(program, progress, {}, Message::Read, path, options.channel, options.dataset, files, part,
+               type, hostMemoryBound());
   };
-  Decoded decoded = read(std::nullopt, source.progress);
+  Decoded decoded = read(members, std::nullopt, {}, source.progress);
   if (decoded.run == 0) return decoded;
-  const Index width = sampleBytes(decoded.type), step = roundUp(bytesAtOnce() / width / 2, decoded.run);
-  const auto readSome = [=, file = InputFile(path)](Range samples, std::byte* into,
-                                                    const Progress& progress) {
-    file.requireInPlace();
+  const Index run = decoded.run, width = sampleBytes(decoded.type),
+              step = roundUp(bytesAtOnce() / width / 2, run);
+  const auto file = decoded.runFiles.empty() ? std::optional(InputFile(path)) : std::nullopt;
+  if (!file && std::ssize(decoded.runFiles) * run != checkedCount(decoded)) throw WireBroken();
+  const auto readSome = [=, files = decoded.runFiles, type = decoded.type](Range samples, std::byte* into,
+                                                                           const Progress& progress) {
+    if (file) file->requireInPlace();
     for (Index first = samples.begin; first < samples.end; first += step) {
       const Range wanted{first, std::min(first + step, samples.end)};
-      const Array part = read(wanted, {progress.stop}).samples;
+      const auto some =
+          file ? files : std::vector(files.begin() + wanted.begin / run, files.begin() + wanted.end / run);
+      const Array part = read(some, wanted, type, {progress.stop}).samples;
       if (part.bytes() != wanted.length() * width) throw WireBroken();
       part.read({0, part.size()}, into + (first - samples.begin) * width);
     }
   };
-  supplySamples(decoded, {decoded.run, readSome}, source.progress);
+  supplySamples(decoded,
+                decoded.runsComeInOrder ? supplyInOrder(storageShape(decoded), decoded.type, readSome)
+                                        : Supply{run, readSome},
+                source.progress);
   return decoded;
 }
 

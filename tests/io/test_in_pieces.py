@@ -1,4 +1,5 @@
 """Under a small --memory-limit a file of some megabytes is large, and is read and written in pieces."""
+import os
 from pathlib import Path
 
 import h5py
@@ -10,7 +11,7 @@ import tifffile
 import zarr
 from astropy.io import fits
 
-from writers import meta_file, nrrd_file, ser_file, write_files, zarr3_files
+from writers import dicom_image, meta_file, nrrd_file, ser_file, write_files, zarr3_files
 
 LIMIT = ("--memory-limit", "2MB", "--device", "cpu")
 
@@ -34,6 +35,36 @@ def folder(name, data):
         tifffile.imwrite(f"{name}/{index}.tif", frame)
 
 
+def dicom_series(name, data, **values):
+    Path(name).mkdir()
+    for index, frame in enumerate(data):
+        slice_ = dicom_image(frame, ImagePositionPatient=[0, 0, index], PixelSpacing=[1, 1],
+                             ImageOrientationPatient=[1, 0, 0, 0, 1, 0], **(values if index == 20 else {}))
+        slice_.save_as(f"{name}/{index * 7 % len(data)}", write_like_original=False)
+
+
+def velox(chunk_frames):
+    def write(name, data):
+        with h5py.File(name, "w") as file:
+            file.create_dataset("Data/Image/5f/Data", data=np.moveaxis(data, 0, -1),
+                                chunks=(50, data.shape[2], chunk_frames))
+    return write
+
+
+def matlab(name, data):
+    with h5py.File(name, "w", userblock_size=512) as file:
+        file.create_dataset("a", data=data.T, compression="gzip", chunks=(2, 50, 41))
+        file["a"].attrs["MATLAB_class"] = np.bytes_("uint16")
+    with open(name, "r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+
+
+def scaled_fits(name, data):
+    unit = fits.PrimaryHDU(data.astype("i2")[None])
+    unit.header.update(BSCALE=0.5, BZERO=3)
+    unit.writeto(name)
+
+
 WRITERS = {
     "plain.npy": np.save,
     "swapped.npy": lambda name, data: np.save(name, data.astype(">f2")),
@@ -49,6 +80,14 @@ WRITERS = {
     "packed.mrc.gz": lambda name, data: mrcfile.new(name, data, compression="gzip").close(),
     "scaled.nii": scaled_nifti,
     "unsigned.fits": fits.writeto,
+    "scaled.fits": scaled_fits,
+    "packed.fits": lambda name, data: fits.CompImageHDU(data).writeto(name),
+    "movie.emd": velox(1),
+    "pairs.emd": velox(2),
+    "deep.emd": velox(41),
+    "columns.mat": matlab,
+    "dicom": dicom_series,
+    "dicom-scaled": lambda name, data: dicom_series(name, data, RescaleSlope=2, RescaleIntercept=-5),
     "plain.h5": hdf5(),
     "chunks.h5": hdf5(chunks=(3, 50, 50), compression="gzip"),
     "deep.h5": hdf5(chunks=(20, 16, 16)),
@@ -72,6 +111,45 @@ def test_a_large_file_reads_as_a_small_one_does(fscope, noise, name):
     fscope.check(name, whole[17:18], "--roi", "17:18,0:101,0:127", *LIMIT)
     fscope.run("reduce", name, "--op", "max", "-o", "max.npy", *LIMIT)
     np.testing.assert_array_equal(np.load("max.npy"), whole.max(0))
+
+
+@pytest.mark.parametrize("name, frames", [
+    ("scaled.fits", 0), ("packed.fits", 0), ("movie.emd", 0), ("pairs.emd", 0), ("dicom", 0),
+    ("dicom-scaled", 0), ("fortran.npy", 2), ("columns.mat", 2), ("plain.npy", 1)])
+def test_frames_come_from_their_file_with_no_copy_of_the_whole(fscope, noise, name, frames):
+    data = noise((41, 101, 127), "u2") >> 2
+    WRITERS[name](name, data)
+    expected = np.moveaxis(data, frames, 0).astype(float)
+    expected = expected * 0.5 + 3 if name == "scaled.fits" else expected
+    if name == "dicom-scaled":
+        expected[20] = expected[20] * 2 - 5
+    done = fscope.call("convert", name, "--frames", frames, "-o", "out.npy", *LIMIT,
+                       env={**os.environ, "TMPDIR": "nowhere"})
+    # Only frames that lie across the whole file need a copy.
+    assert ("scratch" in done.stderr) == (name == "plain.npy"), done.stderr
+    if name == "plain.npy":
+        fscope.run("convert", name, "--frames", frames, "-o", "out.npy", *LIMIT)
+    np.testing.assert_array_equal(np.load("out.npy"), expected)
+
+
+def test_a_packed_archive_is_inflated_only_as_far_as_it_is_used(fscope, noise):
+    data = noise((41, 301, 327), "u2")
+    np.savez_compressed("a.npz", data)
+    np.savez_compressed("b.npz", data // 3)
+    fscope.run("combine", "a.npz", "b.npz", "--op", "subtract", "-o", "out.npy", *LIMIT)
+    np.testing.assert_array_equal(np.load("out.npy"), data - data // 3)
+    whole = bytearray(Path("a.npz").read_bytes())
+    whole[-5000] ^= 1
+    Path("a.npz").write_bytes(whole)
+    fscope.check("a.npz", data[:2], "--roi", "0:2,0:301,0:327", *LIMIT)
+    assert "damaged" in fscope.refusal("a.npz", *LIMIT)
+
+
+def test_a_bad_slice_of_a_large_series_is_named_when_it_is_reached(fscope, noise):
+    data = noise((41, 101, 127), "u2")
+    dicom_series("ct", data)
+    Path("ct/7").write_bytes(Path("ct/7").read_bytes()[:-100])
+    assert "ct: 7: " in fscope.refusal("ct", *LIMIT)
 
 
 @pytest.mark.parametrize("extension",

@@ -15,9 +15,10 @@ struct Source {
   Progress progress;
   /// The files of a folder that is read as one DICOM series.
   std::vector<std::filesystem::path> members;
-  /// For an isolated codec that has answered with Decoded::run: the samples that are wanted now. It returns
-  /// only them, as a flat array.
+  /// For an isolated codec that has answered with Decoded::run: the samples that are wanted now, and the type
+  /// that it named. It returns only them, in any shape.
   std::optional<Range> part;
+  SampleType partType = SampleType::UInt8;
 };
 
 struct Target {
@@ -54,6 +55,10 @@ struct Decoded {
   std::optional<Location> location;
   /// From an isolated codec, in place of `samples`: they can be asked for in runs of so many.
   Index run = 0;
+  /// Where each run is a file of a folder. Those of a part are then its Source::members.
+  std::vector<std::filesystem::path> runFiles;
+  /// The codec gets to a run only through all before it.
+  bool runsComeInOrder = false;
 
   /// The stored axes in the order that the user gets. Empty keeps the order.
   std::vector<int> axisOrder;

@@ -3,9 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/data/gather.h"
 #include "core/data/host_room.h"
-#include "core/data/mapping.h"
 #include "core/data/text.h"
 #include "core/io/base/stream_supply.h"
 #include "core/io/base/tasks.h"
@@ -24,6 +22,8 @@ void swapWords(std::byte* bytes, Index count, Word (*swap)(Word)) {
   count <= 4 * pieceSamples ? swapSome(0, count) : forPieces(count, pieceSamples, {}, swapSome);
 }
 
+}  // namespace
+
 Shape storageShape(const Decoded& decoded) {
   checkedCount(decoded);
   Shape storage = decoded.shape;
@@ -36,8 +36,6 @@ Shape storageShape(const Decoded& decoded) {
   }
   return storage;
 }
-
-}  // namespace
 
 Index checkedCount(const Decoded& decoded) {
   Shape axes;
@@ -211,11 +209,8 @@ void reorderAxes(Decoded& decoded, const Progress& progress) {
     steps.push_back(strides[from]);
   }
   decoded.axisOrder.clear();
-  if (std::ranges::is_sorted(steps, std::greater())) return;
-  allocate(decoded);
-  gatherSamples(stored.samples.fetch(progress), decoded.samples.data(), sampleBytes(stored.type), lengths,
-                steps, progress);
-  requireSound(stored.samples.data());
+  if (stored.samples.empty() || std::ranges::is_sorted(steps, std::greater())) return;
+  decoded.samples = stored.samples.gathered(storageShape(decoded), lengths, steps, progress);
 }
 
 std::optional<double> spacingIn(const AxisScale& scale, std::string_view unit) {

@@ -9,6 +9,9 @@ namespace fscope::io {
 /// The number of samples. Throws for a shape beyond the limits, so the result is safe to compute with.
 Index checkedCount(const Decoded& decoded);
 
+/// The shape of `decoded.samples`.
+Shape storageShape(const Decoded& decoded);
+
 /// Gives `decoded.samples` room for its shape and type.
 void allocate(Decoded& decoded);
 
@@ -56,7 +59,7 @@ std::vector<int> reversedAxes(std::size_t rank);
 /// The last axis, and then the others.
 std::vector<int> lastAxisFirst(std::size_t rank);
 
-/// Carries out `decoded.axisOrder`.
+/// Carries out `decoded.axisOrder`: on the description alone where there are no samples.
 void reorderAxes(Decoded& decoded, const Progress& progress);
 
 /// A scale in another unit, or nothing where the two do not convert.

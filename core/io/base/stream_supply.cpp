@@ -11,8 +11,8 @@ namespace {
 
 class Unpacker {
  public:
-  Unpacker(InputStream& stream, Shape shape, SampleType type, bool bigEndian)
-      : stream_(stream.handOver()), shape_(std::move(shape)), type_(type), bigEndian_(bigEndian) {}
+  Unpacker(Shape shape, SampleType type, decltype(Supply::read) readNext)
+      : shape_(std::move(shape)), type_(type), readNext_(std::move(readNext)) {}
 
   /// All samples, of which at least so many are there.
   Array upTo(Index count, const Progress& progress) {
@@ -34,17 +34,13 @@ class Unpacker {
  private:
   void unpackPiece() {
     const Index width = sampleBytes(type_), count = std::min(pieceBytes / width, samples_.size() - done_);
-    stream_->file().requireUnchanged();
-    stream_->read(samples_.data() + done_ * width, count * width);
-    if (bigEndian_) swapBytes(samples_.data() + done_ * width, count, type_);
+    readNext_({done_, done_ + count}, samples_.data() + done_ * width, {});
     done_ += count;
-    if (done_ == samples_.size()) stream_->finish();
   }
 
-  std::unique_ptr<InputStream> stream_;
   Shape shape_;
   SampleType type_;
-  bool bigEndian_;
+  decltype(Supply::read) readNext_;
   std::mutex mutex_;
   Array samples_;
   Index done_ = 0;
@@ -53,17 +49,27 @@ class Unpacker {
 
 }  // namespace
 
+Supply supplyInOrder(const Shape& shape, SampleType type, decltype(Supply::read) readNext) {
+  const auto unpacker = std::make_shared<Unpacker>(shape, type, std::move(readNext));
+  return {.read =
+              [unpacker](Range samples, std::byte* into, const Progress& progress) {
+                unpacker->upTo(samples.end, progress).read(samples, into);
+              },
+          .whole = [=](const Progress& progress) { return unpacker->upTo(elementCount(shape), progress); }};
+}
+
 Supply supplyFrom(InputStream& stream, const Shape& shape, SampleType type, bool bigEndian) {
   const Index count = elementCount(shape), width = sampleBytes(type), offset = stream.position();
-  Supply supply;
   if (stream.inflating()) {
-    const auto unpacker = std::make_shared<Unpacker>(stream, shape, type, bigEndian);
-    supply.read = [unpacker](Range samples, std::byte* into, const Progress& progress) {
-      unpacker->upTo(samples.end, progress).read(samples, into);
-    };
-    supply.whole = [=](const Progress& progress) { return unpacker->upTo(count, progress); };
-    return supply;
+    const std::shared_ptr<InputStream> rest = stream.handOver();
+    return supplyInOrder(shape, type, [=](Range samples, std::byte* into, const Progress&) {
+      rest->file().requireUnchanged();
+      rest->read(into, samples.length() * width);
+      if (bigEndian) swapBytes(into, samples.length(), type);
+      if (samples.end == count) rest->finish();
+    });
   }
+  Supply supply;
   const InputFile file = stream.file();
   supply.read = [=](Range samples, std::byte* into, const Progress& progress) {
     file.requireUnchanged();

@@ -5,9 +5,12 @@
 
 namespace fscope::io {
 
+/// For samples that can only be had in order: they are kept as far as they have been asked for, in memory or
+/// a scratch file. `readNext` is asked for each once.
+Supply supplyInOrder(const Shape& shape, SampleType type, decltype(Supply::read) readNext);
+
 /// The samples that come next in a stream, which is of no further use. Those of a plain file are read or
-/// mapped where they lie. Compressed ones can only be had in order, so they are unpacked as far as they have
-/// been asked for, into memory or a scratch file.
+/// mapped where they lie, and compressed ones come in order.
 Supply supplyFrom(InputStream& stream, const Shape& shape, SampleType type, bool bigEndian);
 
 }  // namespace fscope::io

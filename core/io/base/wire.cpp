@@ -68,10 +68,10 @@ void Wire::carry(Placement& placement) {
 
 void Wire::carry(Decoded& decoded) {
   bool hasSamples = !decoded.samples.empty();
-  carryAll(decoded.shape, decoded.type, decoded.calibration, decoded.location, decoded.run, decoded.axisOrder,
-           decoded.channelAxis, decoded.channelKind, decoded.channelNames, decoded.keepUnitAxes,
-           decoded.record, decoded.notices, decoded.placement, decoded.metadata, decoded.dataBarRow,
-           hasSamples);
+  carryAll(decoded.shape, decoded.type, decoded.calibration, decoded.location, decoded.run, decoded.runFiles,
+           decoded.runsComeInOrder, decoded.axisOrder, decoded.channelAxis, decoded.channelKind,
+           decoded.channelNames, decoded.keepUnitAxes, decoded.record, decoded.notices, decoded.placement,
+           decoded.metadata, decoded.dataBarRow, hasSamples);
   if (!hasSamples) return;
   if (!sending_) allocate(decoded);
   for (Index begin = 0; begin < decoded.samples.bytes(); begin += pieceBytes) {

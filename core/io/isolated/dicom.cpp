@@ -77,13 +77,50 @@ void placeFrame(const Array& stored, Index from, const DicomFrame& frame, Index 
   place(into.values<float>());
 }
 
+bool isRescaled(const DicomHeader& header) {
+  return std::ranges::any_of(header.frames,
+                             [](auto& frame) { return frame.slope != 1 || frame.intercept != 0; });
+}
+
+[[noreturn]] void refuseOtherPixels() {
+  fail("its pixels are of another type than those of the other slices");
+}
+
+/// A part of a large series, whose members are its slices in order.
+Decoded readDicomSlices(const Source& source, Range part) {
+  Decoded decoded{.shape = {part.length()}, .type = source.partType};
+  allocate(decoded);
+  const Index count = std::ssize(source.members), each = part.length() / count;
+  for (Index index = 0; index < count; ++index) {
+    withMember(source, source.members[index], [&] {
+      const DicomHeader header = readDicomHeader(source.members[index]);
+      if (header.frames.size() != 1 || (isRescaled(header) && isInteger(decoded.type)))
+        fail("it has changed since its folder was opened");
+      DicomPadding unheeded;
+      const Decoded slice = readDicomPixels(header, unheeded, false);
+      if (slice.samples.size() != each ||
+          (slice.type != decoded.type && floatTypeFor(slice.type) != decoded.type))
+        refuseOtherPixels();
+      placeFrame(slice.samples, 0, header.frames[0], each, decoded.samples, index);
+    });
+  }
+  return decoded;
+}
+
+/// Leaves the slices of a large series in their files.
+void planDicomRuns(const DicomSeries& series, const DicomStack& stack, Decoded& decoded) {
+  if (!staysInFile(decoded) || series.size() < 2 || series.size() != stack.places.size()) return;
+  decoded.run = checkedCount(decoded) / std::ssize(series);
+  decoded.runFiles.resize(series.size());
+  for (std::size_t index = 0; index < series.size(); ++index)
+    decoded.runFiles[stack.places[index]] = series[index].path;
+}
+
 Decoded readDicom(const Source& source) {
+  if (source.part) return readDicomSlices(source, *source.part);
   const DicomSeries series = chooseSeries(source);
   const DicomStack stack = stackFrames(series);
-  const bool rescaled = std::ranges::any_of(series, [](const DicomHeader& header) {
-    return std::ranges::any_of(header.frames,
-                               [](auto& frame) { return frame.slope != 1 || frame.intercept != 0; });
-  });
+  const bool rescaled = std::ranges::any_of(series, isRescaled);
   Decoded decoded{.calibration = stack.calibration,
                   .channelAxis = 4,
                   .channelKind = ChannelKind::Rgb,
@@ -93,6 +130,7 @@ Decoded readDicom(const Source& source) {
   auto place = stack.places.begin();
   for (Index index = 0; index < std::ssize(series); ++index) {
     source.progress.report(readingStage, static_cast<double>(index) / static_cast<double>(series.size()));
+    if (decoded.run > 0 && index != std::ssize(series) / 2 && index + 1 != std::ssize(series)) continue;
     const DicomHeader& header = series[index];
     withMember(source, header.path, [&] {
       const Decoded part = readDicomPixels(header, padding, index == 0);
@@ -101,11 +139,11 @@ Decoded readDicom(const Source& source) {
         decoded.shape = {stack.volumes, stack.slices, header.rows, header.columns, part.shape.back()};
         decoded.type = type;
         decoded.metadata = part.metadata;
-        allocate(decoded);
+        planDicomRuns(series, stack, decoded);
+        if (decoded.run == 0) allocate(decoded);
       }
-      if (type != decoded.type || part.shape.back() != decoded.shape.back()) {
-        fail("its pixels are of another type than those of the other slices");
-      }
+      if (type != decoded.type || part.shape.back() != decoded.shape.back()) refuseOtherPixels();
+      if (decoded.run > 0) return;
       const Index count = std::ssize(header.frames);
       for (Index frame = 0; frame < count; ++frame)
         placeFrame(part.samples, frame, header.frames[frame], part.samples.size() / count, decoded.samples,

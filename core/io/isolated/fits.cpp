@@ -4,6 +4,7 @@
 #include <limits>
 #include <memory>
 
+#include "core/data/host_room.h"
 #include "core/io/base/limits.h"
 #include "core/io/base/output_file.h"
 #include "core/io/base/samples.h"
@@ -128,6 +129,38 @@ void moveToFitsImage(FitsFile& fits, Index size, const std::function<std::string
   }
 }
 
+/// The slowest axis that has a length.
+std::size_t layerAxis(const Shape& shape) {
+  return std::find_if(shape.begin(), shape.end() - 1, [](Index length) { return length > 1; }) -
+         shape.begin();
+}
+
+/// Only by its corners can a part of a compressed image of any rank be had.
+Decoded readFitsLayers(FitsFile& fits, const Decoded& whole, Range part, void* blank) {
+  const std::size_t axis = layerAxis(whole.shape);
+  const Index layer = checkedCount(whole) / whole.shape[axis];
+  std::vector<long> ones(whole.shape.size(), 1), first = ones, last(whole.shape.rbegin(), whole.shape.rend());
+  first.rbegin()[axis] = part.begin / layer + 1;
+  last.rbegin()[axis] = part.end / layer;
+  Decoded decoded{.shape = {part.length()}, .type = whole.type};
+  allocate(decoded);
+  int anyBlank = 0;
+  fits_read_subset(fits.handle, fitsTypeOf(decoded.type).memory, first.data(), last.data(), ones.data(),
+                   blank, decoded.samples.data(), &anyBlank, &fits.status);
+  fits.check();
+  return decoded;
+}
+
+/// A layer of whole tiles, or 0 where that is too much at once.
+Index fitsRun(const FitsFile& fits, const Decoded& decoded) {
+  const std::size_t axis = layerAxis(decoded.shape);
+  const Index layer = checkedCount(decoded) / decoded.shape[axis];
+  const double tile = fits.number(fmt::format("ZTILE{}", decoded.shape.size() - axis)).value_or(1);
+  const Index thick =
+      layer * static_cast<Index>(std::clamp<double>(tile, 1, static_cast<double>(decoded.shape[axis])));
+  return isLarge(thick * sampleBytes(decoded.type)) ? 0 : thick;
+}
+
 Decoded readFits(const Source& source) {
   const InputFile file(source.path);
   InputStream stream(file, source.progress);
@@ -180,11 +213,14 @@ Decoded readFits(const Source& source) {
     return decoded;
   }
   requireExpansion(count * std::abs(stored) / 8, fits.data().length(), compressed ? maxCompressionRatio : 1);
-  allocate(decoded);
   float floatNan = std::numeric_limits<float>::quiet_NaN();
   double doubleNan = floatNan;
   void* blank = isDouble(decoded.type) ? static_cast<void*>(&doubleNan) : &floatNan;
   if (isInteger(decoded.type) || !(hasBlanks || compressed)) blank = nullptr;
+  if (source.part) return readFitsLayers(fits, decoded, *source.part, blank);
+  if (staysInFile(decoded) && !stream.inflating()) decoded.run = fitsRun(fits, decoded);
+  if (decoded.run > 0) return decoded;
+  allocate(decoded);
   const Index step = compressed ? count : pieceBytes;
   for (Index first = 0; first < count; first += step) {
     source.progress.report(readingStage, static_cast<double>(first) / static_cast<double>(count));

@@ -91,11 +91,10 @@ void checkHdf5Storage(const Hdf5Handle& dataset, const Hdf5Handle& creation) {
   if (H5Dget_storage_size(dataset) == 0) fail("its dataset was declared, but no data were written to it");
 }
 
-/// Along the first axis.
-Index chunkThickness(const Hdf5Handle& creation) {
-  std::array<hsize_t, H5S_MAX_RANK> chunk{1};
+Index chunkThickness(const Hdf5Handle& creation, std::size_t axis) {
+  std::array<hsize_t, H5S_MAX_RANK> chunk{};
   if (H5Pget_layout(creation) == H5D_CHUNKED) H5Pget_chunk(creation, H5S_MAX_RANK, chunk.data());
-  return std::max<Index>(chunk[0], 1);
+  return std::max<Index>(chunk[axis], 1);
 }
 
 /// Those layers along the first axis, in slabs of whole chunks, between which progress is reported.
@@ -107,7 +106,7 @@ void readHdf5Slabs(const Hdf5Handle& dataset, const Hdf5Handle& creation, const 
     return;
   }
   const Index layerBytes = elementCount(shape) / shape[0] * static_cast<Index>(H5Tget_size(type));
-  const Index thickness = roundUp(ceilDiv(pieceBytes, layerBytes), chunkThickness(creation));
+  const Index thickness = roundUp(ceilDiv(pieceBytes, layerBytes), chunkThickness(creation, 0));
   std::vector<hsize_t> start(shape.size(), 0);
   std::vector<hsize_t> lengths(shape.begin(), shape.end());
   const Hdf5Handle stored(H5Dget_space(dataset));
@@ -120,6 +119,30 @@ void readHdf5Slabs(const Hdf5Handle& dataset, const Hdf5Handle& creation, const 
     checkHdf5(
         H5Dread(dataset, type, memory, stored, H5P_DEFAULT, into + (first - layers.begin) * layerBytes));
   }
+}
+
+/// Those frames of a Velox movie, or its description with Decoded::run. Nothing where it is to be read whole.
+std::optional<Decoded> veloxFrames(const Hdf5Handle& dataset, const Hdf5Handle& creation,
+                                   const Hdf5Handle& type, Decoded movie, std::optional<Range> part) {
+  if (movie.shape.size() != 3 || movie.channelAxis >= 0 || H5Pget_layout(creation) != H5D_CHUNKED) return {};
+  const Index frame = movie.shape[0] * movie.shape[1],
+              thickness = std::min(chunkThickness(creation, 2), movie.shape[2]);
+  if (part) {
+    movie = {.shape = {movie.shape[0], movie.shape[1], part->length() / frame},
+             .type = movie.type,
+             .axisOrder = movie.axisOrder};
+    allocate(movie);
+    const std::vector<hsize_t> start{0, 0, static_cast<hsize_t>(part->begin / frame)},
+        lengths(movie.shape.begin(), movie.shape.end());
+    const Hdf5Handle stored(H5Dget_space(dataset)), memory(H5Screate_simple(3, lengths.data(), nullptr));
+    H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, lengths.data(), nullptr);
+    checkHdf5(H5Dread(dataset, type, memory, stored, H5P_DEFAULT, movie.samples.data()));
+  } else {
+    if (!staysInFile(movie) || isLarge(frame * thickness * sampleBytes(movie.type))) return {};
+    movie.run = frame * thickness;
+  }
+  reorderAxes(movie, {});
+  return movie;
 }
 
 }  // namespace
@@ -159,13 +182,16 @@ Decoded readHdf5File(const Source& source, bool isMatlab) {
   }
   requireExpansion(checkedCount(decoded) * sampleBytes(decoded.type), InputFile(source.path).size(),
                    maxCompressionRatio);
+  if (isVeloxImage(path)) {
+    if (auto frames = veloxFrames(dataset, creation, wanted, decoded, source.part)) return *frames;
+  }
   Range layers{0, decoded.shape.empty() ? 1 : decoded.shape[0]};
   const Index layer = checkedCount(decoded) / layers.end;
   if (source.part) {
     layers = {source.part->begin / layer, source.part->end / layer};
     decoded = {.shape = {source.part->length()}, .type = decoded.type};
-  } else if (staysInFile(decoded) && layer <= maxAxisLength) {
-    const Index thick = layer * std::min(chunkThickness(creation), layers.end);
+  } else if (staysInFile(decoded) && !isVeloxImage(path) && layer <= maxAxisLength) {
+    const Index thick = layer * std::min(chunkThickness(creation, 0), layers.end);
     decoded.run = isLarge(thick * sampleBytes(decoded.type)) ? layer : thick;
     return decoded;
   }

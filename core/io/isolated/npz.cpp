@@ -1,5 +1,7 @@
 #include <zip.h>
 
+#include <list>
+
 #include "core/io/base/limits.h"
 #include "core/io/base/numpy.h"
 #include "core/io/base/samples.h"
@@ -35,18 +37,25 @@ class NpzMember {
 
   const Decoded& described() const { return header_.decoded; }
 
+  /// The next sample of a compressed member that has been read in part, or nothing.
+  std::optional<Index> pausedAt() const {
+    const Index next = (position_ - header_.bytes) / sampleBytes(stored_.type);
+    return !isPlain() && next > 0 && next < checkedCount(header_.decoded) ? std::optional(next)
+                                                                          : std::nullopt;
+  }
+
   Decoded decode(const Source& source) {
     Decoded decoded = header_.decoded;
     const Index width = sampleBytes(stored_.type), bytes = checkedCount(decoded) * width;
-    const bool isPlain = status_.comp_method == ZIP_CM_STORE;
     requireExpansion(bytes,
                      std::min<Index>(static_cast<Index>(status_.comp_size), InputFile(source.path).size()),
-                     isPlain ? 1 : maxDeflateRatio);
+                     isPlain() ? 1 : maxDeflateRatio);
     if (source.part) {
       decoded = {.shape = {source.part->length()}};
-      if (zip_fseek(file_.get(), header_.bytes + source.part->begin * width, SEEK_SET) != 0) refuse();
-    } else if (isPlain && staysInFile(decoded)) {
-      decoded.run = pieceBytes / 16 / width;
+      moveTo(header_.bytes + source.part->begin * width);
+    } else if (staysInFile(decoded)) {
+      decoded.run = isPlain() ? pieceBytes / 16 / width : 1;
+      decoded.runsComeInOrder = !isPlain();
       return decoded;
     }
     decoded.type = stored_.type;
@@ -57,7 +66,9 @@ class NpzMember {
     }
     // Only at the end is the checksum compared.
     char further = 0;
-    const Index rest = source.part ? 0 : zip_fread(file_.get(), &further, 1);
+    const Index rest = source.part && (isPlain() || position_ < header_.bytes + bytes)
+                           ? 0
+                           : zip_fread(file_.get(), &further, 1);
     if (rest < 0) refuse();
     if (rest > 0)
       fail("the archive is damaged: a member goes on beyond the {} of its array", formatBytes(bytes));
@@ -68,20 +79,70 @@ class NpzMember {
  private:
   [[noreturn]] void refuse() { fail("the archive is damaged: {}", zip_file_strerror(file_.get())); }
 
+  bool isPlain() const { return status_.comp_method == ZIP_CM_STORE; }
+
+  /// A compressed member can only be read on.
+  void moveTo(Index position) {
+    if (isPlain()) {
+      if (zip_fseek(file_.get(), position, SEEK_SET) != 0) refuse();
+      position_ = position;
+    }
+    for (std::vector<std::byte> passed; position_ < position; read(passed.data(), std::ssize(passed)))
+      passed.resize(std::min(pieceBytes / 16, position - position_));
+  }
+
   void read(void* into, Index bytes) {
     const Index got = zip_fread(file_.get(), into, bytes);
     if (got < 0) refuse();
     if (got < bytes) fail("the archive is damaged: a member is cut short");
+    position_ += bytes;
   }
 
   std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file_;
   zip_stat_t status_{};
   NpyHeader header_;
   NumpyType stored_;
+  Index position_ = 0;
 };
 
+/// A compressed member between two of its parts, so that the second need not inflate the first again.
+struct PausedMember {
+  using Name = std::tuple<std::filesystem::path, std::filesystem::file_time_type, std::string>;
+  static Name nameOf(const Source& source) {
+    return {source.path, last_write_time(source.path), source.options.dataset};
+  }
+
+  Name name;
+  ZipArchive archive;
+  NpzMember member;
+};
+
+/// Oldest first. A job may read several archives in turn.
+std::list<PausedMember> pausedMembers;
+
+Decoded decodeAndPause(PausedMember open, const Source& source) {
+  constexpr std::size_t mostPaused = 4;
+  Decoded decoded = open.member.decode(source);
+  if (open.member.pausedAt()) pausedMembers.push_back(std::move(open));
+  if (pausedMembers.size() > mostPaused) pausedMembers.pop_front();
+  return decoded;
+}
+
 Decoded readNpz(const Source& source) {
-  const ZipArchive archive = openZip(source.path);
+  const auto paused = std::ranges::find_if(pausedMembers, [&](const PausedMember& some) {
+    return source.part && some.name == PausedMember::nameOf(source) &&
+           some.member.pausedAt() <= source.part->begin;
+  });
+  if (paused != pausedMembers.end()) {
+    PausedMember open = std::move(*paused);
+    pausedMembers.erase(paused);
+    return decodeAndPause(std::move(open), source);
+  }
+  ZipArchive archive = openZip(source.path);
+  const auto decode = [&](Index index) {
+    NpzMember member(archive.get(), index);
+    return decodeAndPause({PausedMember::nameOf(source), std::move(archive), std::move(member)}, source);
+  };
   std::vector<ChoiceNeeded::Option> arrays;
   std::vector<Index> indices;
   std::string firstProblem;
@@ -89,7 +150,7 @@ Decoded readNpz(const Source& source) {
     const char* named = zip_get_name(archive.get(), index, 0);
     const std::string file = named != nullptr ? named : "", name = file.substr(0, file.rfind(".npy"));
     if (!file.ends_with(".npy")) continue;
-    if (name == source.options.dataset) return NpzMember(archive.get(), index).decode(source);
+    if (name == source.options.dataset) return decode(index);
     try {
       // A single value, such as a pixel size, is read only by name.
       const Decoded found = NpzMember(archive.get(), index).described();
@@ -103,8 +164,7 @@ Decoded readNpz(const Source& source) {
     }
   }
   if (arrays.empty() && !firstProblem.empty()) throw Error(firstProblem);
-  Decoded decoded =
-      NpzMember(archive.get(), indices[chooseDataset(arrays, source.options.dataset)]).decode(source);
+  Decoded decoded = decode(indices[chooseDataset(arrays, source.options.dataset)]);
   if (!firstProblem.empty()) decoded.notices.push_back(fmt::format("Left out {}.", firstProblem));
   return decoded;
 }
