@@ -41,9 +41,9 @@ struct Array::Gathering {
   }
 
   Array whenNeeded(const Shape& shape) const {
-    const Array all(shape, stored.type(), Supply{.whole = [shape, *this](const Progress& progress) {
-                      return carryOut(shape, progress);
-                    }});
+    Array all(shape, stored.type(), Supply{.whole = [shape, *this](const Progress& progress) {
+                return carryOut(shape, progress);
+              }});
     const auto whole = [all](const Progress& progress) {
       all.fetch(progress);
       return all;

@@ -132,7 +132,7 @@ struct SizePlan {
 
   static std::string verdictOn(const Schedule& whole, const Schedule& run, Index frames) {
     if (!run.canRun()) return "cannot run: " + run.whyNot;
-    const std::string start = whole.fits ? "fits in one piece" : "does not fit in one piece";
+    const char* start = whole.fits ? "fits in one piece" : "does not fit in one piece";
     const char* link = whole.fits ? "and" : "but";
     if (frames > 0)
       return fmt::format("{}, {} runs {} frame{} at a time", start, link, frames, frames == 1 ? "" : "s");
