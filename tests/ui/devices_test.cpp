@@ -75,16 +75,27 @@ TEST_F(Devices, TheWorkMovesBetweenDevices) {
 }
 
 TEST_F(Devices, AfterAFatalGpuErrorTheWorkGoesOnOnTheCpu) {
-  restartOn(gpu->options());
-  open(twoWaves());
-  user->keys("S");
-  user->click(user->pane(Role::Spectrum), user->pixelOfBin(12, 20));
-  gpu->lost = true;
-  user->click(user->pane(Role::Spectrum), user->pixelOfBin(-30, 9));
-  sample();
-  EXPECT_THAT(user->notices(), Says("the CPU does the work"));
-  EXPECT_THAT(user->textOf("deviceStatus"), Says("CPU"));
-  EXPECT_LT(largestDifference(shown(Role::Result), wavesOf({96, 125}, {}, 10)), 1e-4);
+  for (const bool readoutMeetsIt : {false, true}) {
+    SCOPED_TRACE(readoutMeetsIt ? "the readout meets the error" : "the filter meets the error");
+    gpu->lost = false;
+    restartOn(gpu->options());
+    open(twoWaves());
+    user->keys("S");
+    user->click(user->pane(Role::Spectrum), user->pixelOfBin(12, 20));
+    gpu->lost = readoutMeetsIt;
+    user->move(user->pane(Role::Spectrum), user->pixelOfBin(-30, 9));
+    user->settle();
+    EXPECT_EQ(user->notices().contains("the CPU does the work"), readoutMeetsIt);
+    gpu->lost = true;
+    // A notice moves the pictures, so no event may come between taking aim and pressing.
+    user->press(user->pane(Role::Spectrum), user->pixelOfBin(-30, 9));
+    user->release(user->pane(Role::Spectrum), user->pixelOfBin(-30, 9));
+    user->settle();
+    sample();
+    EXPECT_THAT(user->notices(), Says("the CPU does the work"));
+    EXPECT_THAT(user->textOf("deviceStatus"), Says("CPU"));
+    EXPECT_LT(largestDifference(shown(Role::Result), wavesOf({96, 125}, {}, 10)), 1e-4);
+  }
 }
 
 TEST_F(Devices, ALargeJobSaysWhatItNeedsAndRunsInSlabs) {
