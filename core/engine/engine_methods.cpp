@@ -141,6 +141,7 @@ Report Engine::measureWhole(const Method& method, const MethodInputs& inputs, co
   Report report = method.body().run(lab, inputs);
   if (inputs.job) {
     const Precision precision = inputs.job->transform().precision;
+    progress.report("Checking", 0);
     if (!isFinite(report)) refuseOverflow(inputs.job->data(), precision);
     if (report.find("precision") == nullptr)
       report.values.push_back({.key = "precision", .data = nameOf(precision)});

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -15,7 +16,10 @@ from typing import Any
 
 import numpy as np
 
-import peers
+import libraries
+import window_peers
+from operations import run_peer, start_engine
+from rows import METHODS, ROWS, SIZES
 
 BINARIES = Path(__file__).resolve().parents[2] / "build/bin"
 # The most times bare cuFFT on a GPU, and the least speed-up over the peer's usual script on the CPU.
@@ -31,6 +35,8 @@ MEMORY_CASES = ([f"{side}x{side}x{side} float64 fft z,y,x 4GB" for side in (480,
                 + [f"{side}x{side} complex128 fft y,x" for side in (2390, 2500, 3000, 12000)]
                 + [f"{side}x{side}x{side} complex128 fft z,y,x" for side in (171, 172, 181, 184)]
                 + ["200x1023x1024 float32 dct y,x", "1024x1024x1024 float32 fft z,y,x 2GB"])
+OPTIONS = argparse.Namespace()
+FAILURES: list[str] = []
 WHOLE_SCRIPT = """import os, sys, numpy as np, scipy.fft as fft
 spectrum = fft.fftn(np.load(sys.argv[1]), workers=len(os.sched_getaffinity(0)))
 np.save(sys.argv[2], np.log1p(np.abs(fft.fftshift(spectrum))))"""
@@ -57,11 +63,11 @@ def verdict(holds: bool) -> str:
     return "holds" if holds else "MISSED"
 
 
-def time_peers(libraries: list[peers.Library], data: Any, rows: list[str],
+def time_peers(peers: list[libraries.Library], data: Any, rows: list[str],
                folder: Path) -> dict[str, dict[str, float]]:
     times: dict[str, dict[str, float]] = {row: {} for row in rows}
-    for library in libraries:
-        work = peers.Rows(library, data)
+    for library in peers:
+        work = window_peers.Rows(library, data)
         for row in rows:
             for kind, form in getattr(work, row)().items():
                 name = f"{library.name} {kind}".strip()
@@ -91,7 +97,7 @@ def time_whole_programs(folder: Path) -> None:
 
 
 def show_rows(device: str) -> None:
-    libraries = peers.installed_libraries(device)
+    peers = libraries.installed(*[libraries.scipy] if device == "cpu" else [libraries.cupy, libraries.torch])
     for shape in CPU_TARGETS if device == "cpu" else ["8192x8192", "512x512x512"]:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
@@ -101,7 +107,7 @@ def show_rows(device: str) -> None:
             bare = None if device == "cpu" else ask("bare_cufft", shape)
             print(f"{shape} on {ours['device']}" + (f"; bare cuFFT {1e3 * bare:.3f} ms" if bare else ""))
             targets = GPU_TARGETS if bare else CPU_TARGETS[shape]
-            for row, others in time_peers(libraries, data, list(targets), folder).items():
+            for row, others in time_peers(peers, data, list(targets), folder).items():
                 own, target = ours["seconds"][row], targets[row]
                 peer = "CuPy" if bare else "SciPy"
                 if bare and target:
@@ -113,7 +119,7 @@ def show_rows(device: str) -> None:
                     ratio = f"no {peer} to compare with"
                 listed = ", ".join(f"{name} {1e3 * seconds:.3f}" for name, seconds in others.items())
                 print(f"  {row:10}{1e3 * own:9.3f} ms  {ratio}  | {listed}", flush=True)
-            if not bare and libraries and "view" in targets:
+            if not bare and peers and "view" in targets:
                 time_whole_programs(folder)
 
 
@@ -126,9 +132,45 @@ def show_growth(device: str) -> None:
               f"ns/sample  peak {peak / 1e6:6.0f} MB = {peak / size:.2f}x data{bare}", flush=True)
 
 
+def shape_text(shape: tuple[int, ...]) -> str:
+    return "x".join(map(str, shape))
+
+
 def show_operations(device: str) -> None:
-    for row in ask("engine_benchmark", "operations", device, "16x1024x1024"):
-        print(f"{row['name']:<14}{row['seconds'] * 1e3:8.1f} ms")
+    library = libraries.scipy() if device == "cpu" else libraries.torch()
+    with start_engine(program("operation_benchmark"), device) as engine:
+        for row in (row for row in ROWS if re.search(OPTIONS.rows, row.name)):
+            shape = SIZES[device][row.size]
+            ours = engine.run(row, shape, True)
+            own = ours["seconds"]
+            try:
+                theirs = library.seconds(run_peer(engine, library, row, shape, ours["values"]))
+            except ValueError as error:
+                FAILURES.append(str(error))
+                continue
+            least = 1 if device == "cpu" else row.least_gain
+            line = (f"{row.name:36}{shape_text(shape):14}{1e3 * own:9.2f} ms, {library.name} {1e3 * theirs:8.2f}: "
+                    f"{theirs / own:5.2f}x, at least {least:.2g}: {verdict(theirs / own >= least)}")
+            if device != "cpu":
+                line += f"; with copies {1e3 * ours['with_copies']:.1f}"
+            if device != "cpu" and row.most_bare:
+                bare = own / ask("bare_cufft", shape_text(shape))
+                line += f"; {bare:.2f}x bare, at most {row.most_bare}: {verdict(bare <= row.most_bare)}"
+            print(line, flush=True)
+            if OPTIONS.profile and "profile" in ours:
+                print("    " + ", ".join(f"{name} {calls}x {1e3 * seconds:.2f}" for name, (calls, seconds)
+                                         in sorted(ours["profile"].items(), key=lambda item: -item[1][1])
+                                         if seconds > 0.02 * own and name != "upload"))
+
+
+def show_tenfold(device: str) -> None:
+    with start_engine(program("operation_benchmark"), device) as engine:
+        for row in (row for row in METHODS if re.search(OPTIONS.rows, row.name) and row.size != "camera"):
+            shapes = [SIZES[scale][row.size] for scale in ("usual", "tenfold")]
+            usual, large = (engine.run(row, shape, True) for shape in shapes)
+            print(f"{row.name:36}{shape_text(shapes[0]):14}{1e3 * usual['seconds']:8.2f} ms "
+                  f"{usual['peak_bytes'] / 1e6:5.0f} MB; ten times that: {large['seconds'] / usual['seconds']:5.1f}x "
+                  f"the time, {large['peak_bytes'] / max(1, usual['peak_bytes']):4.1f}x the memory", flush=True)
 
 
 def show_slabs(_: str) -> None:
@@ -204,18 +246,21 @@ def show_stack(device: str) -> None:
 def main() -> None:
     parts: dict[str, Callable[[str], None]] = {
         "rows": show_rows, "window": show_window, "growth": show_growth, "operations": show_operations,
-        "slabs": show_slabs, "memory": show_memory, "limited": show_limited, "stack": show_stack}
+        "tenfold": show_tenfold, "slabs": show_slabs, "memory": show_memory, "limited": show_limited, "stack": show_stack}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["cpu", "cuda"], help="default: each that there is")
     parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts)[:-1],
                         help="default: all but stack, which writes 30 GB")
-    options = parser.parse_args()
+    parser.add_argument("--rows", default="", metavar="PATTERN", help="only the operations whose names match")
+    parser.add_argument("--profile", action="store_true", help="list what a GPU spends each operation's time on")
+    options = parser.parse_args(namespace=OPTIONS)
     has_gpu = len(ask("fscope", "devices", "--json")["devices"]) > 1
     for device in [options.device] if options.device else ["cuda", "cpu"] if has_gpu else ["cpu"]:
         for name in options.only:
             if device == "cuda" or name not in ("slabs", "memory"):
                 print(f"== {name} on {device}", flush=True)
                 parts[name](device)
+    sys.exit("\n".join(FAILURES) or None)
 
 
 if __name__ == "__main__":

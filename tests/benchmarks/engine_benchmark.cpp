@@ -2,7 +2,6 @@
 //
 //   rows DEVICE FOLDER                        times the work on FOLDER/input.npy, and saves what came out
 //   growth DEVICE SHAPE                       time and memory to view a float array
-//   operations DEVICE SHAPE                   every step and method, from a host array to a host result
 //   slabs SHAPE LIMIT                         a transform in slabs beside its copies alone
 //   memory SHAPE TYPE fft|dct AXES [LIMIT]    a verified transform's predicted and measured memory
 #include <fstream>
@@ -18,7 +17,6 @@
 #include "core/schedule/passes.h"
 #include "core/schedule/run_policy.h"
 #include "tests/benchmarks/stopwatch.h"
-#include "tests/support/every_operation.h"
 
 namespace fscope::benchmarks {
 namespace {
@@ -210,73 +208,9 @@ Json measureMemory(const Words& words) {
           {"round_trip_error", error}};
 }
 
-/// Its frames, again and again up to about so many samples.
-Array repeated(const Array& frames, Index size) {
-  const Index times = std::max<Index>(1, size / frames.size());
-  Shape shape = frames.shape();
-  Calibration calibration = frames.calibration;
-  if (frames.rank() < 3) {
-    shape.insert(shape.begin(), 1);
-    calibration.insert(calibration.begin(), {.kind = AxisKind::Frames});
-  }
-  shape.front() *= times;
-  Array result(shape, frames.type());
-  result.calibration = calibration;
-  for (Index time = 0; time < times; ++time)
-    std::copy_n(frames.data(), frames.bytes(), result.data() + time * frames.bytes());
-  return result;
-}
-
-/// With their defaults, where those are enough. It walks the lists, so a new one gets its row by itself.
-Json timeOperations(const std::string& device, const Shape& shape) {
-  const auto counts = [](const Shape& size) {
-    Array made = noise(size, SampleType::Float32);
-    for (float& value : made.values<float>()) value = 100 + 50 * value;
-    std::ranges::fill(made.calibration, makeScale(1, "A"));
-    return made;
-  };
-  const Array data = counts(shape), spread = counts(Shape(shape.size(), 9));
-  // The same scene, moved and in noise.
-  Array other = counts(shape);
-  for (Index at = 0; at < other.size(); ++at)
-    other.values<float>()[at] =
-        other.values<float>()[at] / 4 + data.values<float>()[(at + 5 * shape.back() + 3) % data.size()];
-  Engine engine({.device = device});
-  Json rows = Json::array();
-  const auto time = [&](std::string_view name, const std::function<void()>& work) {
-    rows.push_back({{"name", name}, {"seconds", medianSeconds(work, [&] { engine.forgetAll(); })}});
-  };
-  for (Operation step : allSteps()) {
-    if (stageOf(step) == Stage::Area) testing::takeExamples(parametersOf(step));
-    if (OtherInput* file = fileOf(step))
-      *file = {"file", std::holds_alternative<MaskFileStep>(step)
-                           ? other.cropped({{0, 1}, {0, shape[1]}, {0, shape[2]}}).squeezed()
-                           : counts({9, 9})};
-    time(aboutOf(step).name, [&] { engine.output(Job(data, Recipe().add(step))); });
-  }
-  const auto timeFilter = [&](std::string_view name, const TransformStep& transform, const Operation& mask) {
-    time(name, [&] { engine.output(Job(data, Recipe().add(transform).add(mask))); });
-  };
-  timeFilter("gaussian, extended", {.edges = Edges::Extend}, GaussianStep{});
-  timeFilter("wedge, extended", {.edges = Edges::Extend}, WedgeStep{});
-  timeFilter("overlap", {.basis = Basis::Cosine, .block = 8, .overlap = true}, ThresholdStep{1});
-  for (Method method : allMethods()) {
-    if (method.info().takes == MethodInfo::Takes::Nothing) continue;
-    // A method that would refuse noise gets frames of its example.
-    const std::string_view sample = method.info().sample;
-    MethodInputs inputs{Job(sample.empty() ? data : repeated(findExample(sample).make(), data.size()), {})};
-    inputs.wantsImage = method.info().outputsImage();
-    for (const Parameter& input : method.otherInputs())
-      inputs.others.push_back(input.spec.needsFlag ? Array() : input.key == "with" ? other : spread);
-    time(method.name(), [&] { engine.measure(method, inputs); });
-  }
-  return rows;
-}
-
 Json measure(const Words& words) {
   if (words.at(0) == "rows") return timeRows(words.at(1), words.at(2));
   if (words.at(0) == "growth") return measureGrowth(words.at(1), parseShape(words.at(2)));
-  if (words.at(0) == "operations") return timeOperations(words.at(1), parseShape(words.at(2)));
   if (words.at(0) == "slabs") return timeSlabs(parseShape(words.at(1)), parseBytes(words.at(2)));
   if (words.at(0) == "memory") return measureMemory(words);
   fail("there is no mode '{}'", words[0]);

@@ -1,17 +1,14 @@
-"""The benchmark's rows as people write them in SciPy, CuPy and PyTorch.
+"""What the window does most, as people write them in SciPy, CuPy and PyTorch.
 
 Each row has the usual script and, where that differs, the best form that we could find for the peer.
 """
-import importlib
-import os
-import statistics
-import time
 from dataclasses import dataclass
 from typing import Any, Callable
 
 import numpy as np
 
-Work = Callable[[], Any]
+from libraries import Library, Work
+
 VIEW_SIDE = 1024
 
 
@@ -20,52 +17,6 @@ class Form:
     """Only `work` is timed. `comparable` turns its result into what the engine saves for that row."""
     work: Work
     comparable: Callable[[Any], Any]
-
-
-@dataclass
-class Library:
-    name: str
-    xp: Any
-    fft: Any
-    upload: Callable[[Any], Any]
-    download: Callable[[Any], Any]
-    wait: Work
-    dctn: Any = None
-
-    def seconds(self, work: Work) -> float:
-        times: list[float] = []
-        while len(times) < 6 or (sum(times[1:]) < 0.33 and len(times) < 100):
-            start = time.perf_counter()
-            work()
-            self.wait()
-            times.append(time.perf_counter() - start)
-        return statistics.median(times[1:])
-
-
-def installed_libraries(device: str) -> list[Library]:
-    def scipy() -> Library:
-        fft = importlib.import_module("scipy.fft")
-        workers = fft.set_workers(len(os.sched_getaffinity(0)))
-        workers.__enter__()
-        return Library("SciPy", np, fft, np.asarray, np.asarray, lambda: workers, fft.dctn)
-
-    def cupy() -> Library:
-        xp = importlib.import_module("cupy")
-        return Library("CuPy", xp, xp.fft, xp.asarray, xp.asnumpy, xp.cuda.runtime.deviceSynchronize,
-                       importlib.import_module("cupyx.scipy.fft").dctn)
-
-    def torch() -> Library:
-        xp = importlib.import_module("torch")
-        return Library("PyTorch", xp, xp.fft, lambda array: xp.from_numpy(array).cuda(),
-                       lambda tensor: tensor.cpu().numpy(), xp.cuda.synchronize)
-
-    libraries = []
-    for load in [scipy] if device == "cpu" else [cupy, torch]:
-        try:
-            libraries.append(load())
-        except ImportError:
-            print(f"{load.__name__} is not installed")
-    return libraries
 
 
 def pooled(plane: Any) -> Any:
