@@ -13,3 +13,5 @@ if(NOT FSCOPE_SANITIZE)
     target_compile_options(${target} PRIVATE -O3 -fno-math-errno -fno-trapping-math)
   endforeach()
 endif()
+# Its wide vectors pass only between functions that are inlined. It takes long, so it is a unit of its own.
+set_source_files_properties(lane_pass.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi SKIP_UNITY_BUILD_INCLUSION ON)

@@ -4,33 +4,15 @@
 #include <cstring>
 #include <optional>
 
+#include "core/backend/cpu_pass.h"
 #include "core/backend/fftw_line.h"
 #include "core/backend/transpose.h"
-#include "core/data/progress.h"
 #include "core/data/thread_pool.h"
 
 namespace fscope {
 
-/// The transforms along one axis of an array [outer, length, inner], in place.
-template <class Real>
-class CpuPass {
- public:
-  /// As in FftCall.
-  struct Call {
-    Complex<Real>* data;
-    const void* source;
-    void* work;
-    Direction direction;
-    const Progress& progress;
-  };
-
-  virtual ~CpuPass() = default;
-  virtual Index workBytes() const = 0;
-  virtual void execute(const Call& call) = 0;
-};
-
-/// Lines go through a lane's own aligned buffers: rows one by one, and columns in blocks that use whole cache
-/// lines.
+/// By FFTW, for lengths that do not suit LanePass. Lines go through a thread's own aligned buffers: rows one
+/// by one, and columns in blocks that use whole cache lines.
 template <class Real>
 class AxisPass final : public CpuPass<Real> {
  public:

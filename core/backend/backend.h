@@ -14,7 +14,8 @@ struct FftCall {
   void* data = nullptr;
   void* work = nullptr;                      ///< At least the plan's workBytes.
   Direction direction = Direction::Forward;  ///< Real kinds have only one.
-  /// Only on a host backend, forwards, with stride 1: take the input from this unpadded array instead.
+  /// Only with stride 1, and not to real values: take the input from this unpadded array, which stays as it
+  /// is.
   const void* source = nullptr;
   std::stop_token stop;
 };

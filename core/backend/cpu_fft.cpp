@@ -1,5 +1,6 @@
 #include "core/backend/cpu_fft.h"
 
+#include "core/backend/lane_pass.h"
 #include "core/backend/long_line_pass.h"
 
 namespace fscope {
@@ -9,17 +10,30 @@ template <class Real>
 class CpuPlan final : public FftPlan {
  public:
   CpuPlan(const FftLayout& layout, ThreadPool& pool) : kind_(layout.kind) {
-    Index outer = layout.batch * elementCount(layout.lengths);
+    constexpr Index cachedBytes = 640 << 10;
+    Shape left = layout.lengths;
     Index inner = layout.stride;
-    for (auto length = layout.lengths.rbegin(); length != layout.lengths.rend(); ++length) {
-      outer /= *length;
-      const bool isLast = passes_.empty();
-      const FftKind kind = isLast ? layout.kind : FftKind::Complex;
-      if (*length > longestPlainLine)
-        passes_.push_back(std::make_unique<LongLinePass<Real>>(outer, *length, inner, kind, pool));
+    while (!left.empty()) {
+      const FftKind kind = passes_.empty() ? layout.kind : FftKind::Complex;
+      Index values = inner * (passes_.empty() ? layout.storedLength() : left.back());
+      Shape lengths{left.back()};
+      left.pop_back();
+      // Frames that stay in a cache get all their axes at once, if there are enough for all threads.
+      while (!left.empty() && suitsLanes(lengths.front()) && suitsLanes(left.back()) &&
+             values * left.back() * layout.complexBytes() <= cachedBytes &&
+             layout.batch * elementCount(left) / left.back() >= 2 * Index{pool.size()}) {
+        values *= left.back();
+        lengths.insert(lengths.begin(), left.back());
+        left.pop_back();
+      }
+      const Index outer = layout.batch * elementCount(left), length = lengths.back();
+      if (suitsLanes(length))
+        passes_.push_back(makeLanePass<Real>(outer, lengths, inner, kind, pool));
+      else if (length > longestPlainLine)
+        passes_.push_back(std::make_unique<LongLinePass<Real>>(outer, length, inner, kind, pool));
       else
-        passes_.push_back(std::make_unique<AxisPass<Real>>(outer, *length, inner, kind, pool));
-      inner *= isLast ? layout.storedLength() : *length;
+        passes_.push_back(std::make_unique<AxisPass<Real>>(outer, length, inner, kind, pool));
+      inner = values;
     }
     if (kind_ == FftKind::ComplexToReal) std::ranges::reverse(passes_);
   }

@@ -32,6 +32,13 @@ struct CpuLanes {
     for (int x = begin, last = end; x < last; ++x) action(x);
   }
 
+  template <class Action>
+  void eachApart(Action action) const {
+    const int last = end;
+    FSCOPE_INDEPENDENT
+    for (int x = begin; x < last; ++x) action(x);
+  }
+
   template <class Load, class Store>
   void map(Load load, Store store) const {
     const int last = end;
@@ -59,6 +66,20 @@ struct CpuLanes {
       for (int lane = 0; lane < lesser(width, end - begin); ++lane) totals[kind] += partial[kind][lane];
     }
     return totals;
+  }
+
+  template <class T, class Load>
+  T largest(T least, Load load) const {
+    constexpr int width = 32;
+    T partial[width];
+    for (T& each : partial) each = least;
+    for (int first = begin; first < end; first += width) {
+      const int count = lesser(width, end - first);
+      FSCOPE_INDEPENDENT
+      for (int lane = 0; lane < count; ++lane) partial[lane] = greater<T>(partial[lane], load(first + lane));
+    }
+    for (int lane = 0; lane < lesser(width, end - begin); ++lane) least = greater(least, partial[lane]);
+    return least;
   }
 
   /// Compilers vectorise a reversing copy, but not arithmetic on pairs that are read backwards.

@@ -25,10 +25,33 @@ void runVectorised(const Work& work) {
     runPlainly(work);
 }
 
+template <class Work>
+[[gnu::target("avx512f,avx512dq,avx512vl,fma"), gnu::flatten]] void runWithAvx512(const Work& work) {
+  work();
+}
+
+inline bool hasAvx512() { return __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"); }
+
+/// For work that is written in vectors. Those of 64 bytes need hasAvx512().
+template <int Bytes, class Work>
+void runWithVectorsOf(const Work& work) {
+  if constexpr (Bytes == 64)
+    runWithAvx512(work);
+  else
+    runVectorised(work);
+}
+
 #else
 
 template <class Work>
 void runVectorised(const Work& work) {
+  work();
+}
+
+inline bool hasAvx512() { return false; }
+
+template <int Bytes, class Work>
+void runWithVectorsOf(const Work& work) {
   work();
 }
 

@@ -8,6 +8,7 @@ namespace fscope {
 
 inline constexpr int warpLanes = 32;
 inline constexpr int blockWarps = 4;
+inline constexpr int shortRowLanes = 8;
 
 /// Some of the pieces of rows into which a domain is cut, one for a warp at a time.
 struct Pieces {
@@ -21,7 +22,8 @@ struct Pieces {
 
 /// The device's code for one type of kernel.
 struct CompiledKernel {
-  const void* function;  ///< Takes the kernel and its Pieces.
+  const void* function;      ///< Takes the kernel and its Pieces.
+  const void* forShortRows;  ///< Likewise, or null.
   Domain (*domain)(const void* kernel);
   Sums (*sums)(const void* kernel);
   bool isCommon;

@@ -56,7 +56,8 @@ class CufftPlan final : public FftPlan {
         kind_ == FftKind::Complex ? call.direction == Direction::Inverse : kind_ == FftKind::ComplexToReal;
     for (Index index = 0; index < calls_; ++index) {
       void* data = static_cast<std::byte*>(call.data) + index * bytesPerCall_;
-      check(cufftXtExec(handle_, data, data, isInverse ? CUFFT_INVERSE : CUFFT_FORWARD), "run a transform");
+      void* input = call.source != nullptr ? const_cast<void*>(call.source) : data;
+      check(cufftXtExec(handle_, input, data, isInverse ? CUFFT_INVERSE : CUFFT_FORWARD), "run a transform");
     }
   }
 

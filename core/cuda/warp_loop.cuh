@@ -31,10 +31,11 @@ __device__ inline void addAtomically(double* sum, double value) {
 #endif
 }
 
-/// The lanes of core/kernels/base/grid.h as one warp, whose threads take neighbouring columns.
-template <bool HasWholeBatches>
+/// The lanes of core/kernels/base/grid.h as one warp or a part of one, whose threads take neighbouring
+/// columns.
+template <int Width, bool HasWholeBatches>
 struct WarpLanes {
-  static constexpr int scratchBytes = 4096;
+  static constexpr int scratchBytes = 128 * Width;
   template <class T>
   static constexpr int scratchLength = scratchBytes / sizeof(T);
 
@@ -44,6 +45,10 @@ struct WarpLanes {
 
   __device__ static int lane() { return static_cast<int>(threadIdx.x); }
 
+  __device__ static unsigned members() {
+    return Width == warpLanes ? ~0U : (~0U >> (warpLanes - Width)) << (threadIdx.y * Width % warpLanes);
+  }
+
   __device__ WarpLanes over(int first, int last) const { return {first, last, sums}; }
   __device__ WarpLanes within(int first, int last) const {
     return over(greater(begin, first), lesser(end, last));
@@ -51,7 +56,12 @@ struct WarpLanes {
 
   template <class Action>
   __device__ void each(const Action& action) const {
-    for (int x = begin + lane(); x < end; x += warpLanes) action(x);
+    for (int x = begin + lane(); x < end; x += Width) action(x);
+  }
+
+  template <class Action>
+  __device__ void eachApart(const Action& action) const {
+    each(action);
   }
 
   /// Memory is kept busy only if each thread has several loads under way. Whole batches need no bounds.
@@ -60,10 +70,10 @@ struct WarpLanes {
     constexpr int batch = sizeof(load(0)) <= 8 ? 8 : sizeof(load(0)) <= 16 ? 4 : 2;
     int first = begin + lane();
 #pragma unroll 1
-    for (; HasWholeBatches && first + (batch - 1) * warpLanes < end; first += batch * warpLanes)
+    for (; HasWholeBatches && first + (batch - 1) * Width < end; first += batch * Width)
       mapBatch<batch, true>(first, load, store);
 #pragma unroll 1
-    for (; first < end; first += batch / 2 * warpLanes) mapBatch<batch / 2, false>(first, load, store);
+    for (; first < end; first += batch / 2 * Width) mapBatch<batch / 2, false>(first, load, store);
   }
 
   /// A load past the end repeats the last column, since a branch would keep it from being issued with the
@@ -73,10 +83,10 @@ struct WarpLanes {
     decltype(load(0)) loaded[Batch];
 #pragma unroll
     for (int step = 0; step < Batch; ++step)
-      loaded[step] = load(IsWhole ? first + step * warpLanes : lesser(first + step * warpLanes, end - 1));
+      loaded[step] = load(IsWhole ? first + step * Width : lesser(first + step * Width, end - 1));
 #pragma unroll
     for (int step = 0; step < Batch; ++step) {
-      if (IsWhole || first + step * warpLanes < end) store(first + step * warpLanes, loaded[step]);
+      if (IsWhole || first + step * Width < end) store(first + step * Width, loaded[step]);
     }
   }
 
@@ -93,10 +103,19 @@ struct WarpLanes {
 #pragma unroll
     for (int kind = 0; kind < kinds; ++kind) {
 #pragma unroll
-      for (int distance = warpLanes / 2; distance > 0; distance /= 2)
-        totals[kind] += __shfl_down_sync(~0U, totals[kind], distance);
+      for (int distance = Width / 2; distance > 0; distance /= 2)
+        totals[kind] += __shfl_down_sync(members(), totals[kind], distance, Width);
     }
     return totals;
+  }
+
+  template <class T, class Load>
+  __device__ T largest(T least, const Load& load) const {
+    map(load, [&](int, T value) { least = greater(least, value); });
+#pragma unroll
+    for (int distance = Width / 2; distance > 0; distance /= 2)
+      least = greater(least, __shfl_xor_sync(members(), least, distance, Width));
+    return least;
   }
 
   template <class T>
@@ -105,11 +124,11 @@ struct WarpLanes {
   }
 
   __device__ bool leads() const { return lane() == 0; }
-  __device__ void sync() const { __syncwarp(); }
+  __device__ void sync() const { __syncwarp(members()); }
   __device__ void add(Index index, double value) const { addAtomically(sums + index, value); }
 
   __device__ static void* scratchMemory() {
-    __shared__ __align__(16) char memory[blockWarps][scratchBytes];
+    __shared__ __align__(16) char memory[blockWarps * warpLanes / Width][scratchBytes];
     return memory[threadIdx.y];
   }
 
@@ -125,27 +144,28 @@ inline constexpr bool takesWholeBatches = true;
 template <template <class> class Kernel, class Value>
 inline constexpr bool takesWholeBatches<Kernel<Value>> = std::is_same_v<RealOf<Value>, float>;
 
-template <class Kernel>
+template <class Kernel, int Width>
 __global__ void __launch_bounds__(warpLanes* blockWarps)
     runPieces(const FSCOPE_IN_PLACE Kernel kernel, const Pieces pieces) {
   extern __shared__ double blockSums[];
-  const int thread = threadIdx.y * warpLanes + threadIdx.x;
+  using Lanes = WarpLanes<Width, takesWholeBatches<Kernel>>;
+  constexpr int piecesAtOnce = blockWarps * warpLanes / Width;
+  const int thread = threadIdx.y * Width + threadIdx.x;
   double* sums = nullptr;
   if constexpr (Summing<Kernel>) {
     sums = pieces.sharedSums > 0 ? blockSums : kernel.sums.values;
     for (int index = thread; index < pieces.sharedSums; index += warpLanes * blockWarps) blockSums[index] = 0;
     __syncthreads();
   }
-  for (Index turn = Index{blockIdx.x} * blockWarps + threadIdx.y; turn < pieces.count;
-       turn += Index{gridDim.x} * blockWarps) {
+  for (Index turn = Index{blockIdx.x} * piecesAtOnce + threadIdx.y; turn < pieces.count;
+       turn += Index{gridDim.x} * piecesAtOnce) {
     // Sums and cuFFT run forwards, so a kernel between them that runs backwards meets both in the cache.
     const Index piece = pieces.first + (Summing<Kernel> ? turn : pieces.count - 1 - turn);
     const Index row = piece / pieces.perRow;
     const int first = static_cast<int>(piece - row * pieces.perRow) * pieces.length;
-    kernel(rowAt(row, pieces.extents),
-           WarpLanes<takesWholeBatches<Kernel>>{
-               first, lesser(first + pieces.length, pieces.extents[lastAxis]), sums});
-    __syncwarp();
+    const Lanes lanes{first, lesser(first + pieces.length, pieces.extents[lastAxis]), sums};
+    kernel(rowAt(row, pieces.extents), lanes);
+    lanes.sync();
   }
   if constexpr (Summing<Kernel>) {
     __syncthreads();
@@ -159,6 +179,14 @@ template <class Kernel>
 concept Common = Kernel::isCommon;
 
 template <class Kernel>
+const void* forShortRows() {
+  if constexpr (requires { Kernel::takesShortRows; } && takesWholeBatches<Kernel>)
+    return reinterpret_cast<const void*>(&runPieces<Kernel, shortRowLanes>);
+  else
+    return nullptr;
+}
+
+template <class Kernel>
 struct Registration {
   static Domain domain(const void* kernel) { return static_cast<const Kernel*>(kernel)->domain(); }
   static Sums sums(const void* kernel) { return sumsOf(*static_cast<const Kernel*>(kernel)); }
@@ -167,7 +195,7 @@ struct Registration {
 
 template <class Kernel>
 const bool Registration<Kernel>::isDone =
-    registerKernel(typeid(Kernel).name(),
-                   {reinterpret_cast<const void*>(&runPieces<Kernel>), &domain, &sums, Common<Kernel>});
+    registerKernel(typeid(Kernel).name(), {reinterpret_cast<const void*>(&runPieces<Kernel, warpLanes>),
+                                           forShortRows<Kernel>(), &domain, &sums, Common<Kernel>});
 
 }  // namespace fscope

@@ -5,7 +5,9 @@
 namespace fscope {
 namespace {
 
-bool isOrphan(const Resident& resident) { return resident.owner && resident.owner->hasExpired(); }
+bool isOrphan(const Resident& resident) {
+  return resident.isRetired || (resident.owner && resident.owner->hasExpired());
+}
 
 }  // namespace
 
@@ -25,13 +27,14 @@ std::vector<Resident*> Residents::claim(const std::vector<Claim>& claims) {
     return claim.identity && entry.identity == claim.identity;
   });
   takeWhere([](const Resident& entry, const Claim& claim) {
-    return entry.owner == claim.owner && entry.name == claim.name;
+    return !entry.isRetired && entry.owner == claim.owner && entry.name == claim.name;
   });
   // Allocating on a GPU is slow, so the next file of a batch moves into the buffers of the last.
   takeWhere([](const Resident& entry, const Claim& claim) {
     const bool isSpent = isOrphan(entry) || (entry.owner == claim.owner && !entry.identity);
-    return claim.owner && isSpent && claim.borrowed == nullptr && entry.values.isOwned() &&
-           entry.values.bytes() == claim.bytes && entry.values.purpose() == claim.purpose;
+    return (claim.owner || entry.isRetired) && isSpent && claim.borrowed == nullptr &&
+           entry.values.isOwned() && entry.values.bytes() == claim.bytes &&
+           entry.values.purpose() == claim.purpose;
   });
   entries_.remove_if([&](const Resident& entry) { return entry.lastRun != run_ && isOrphan(entry); });
 
@@ -44,7 +47,9 @@ std::vector<Resident*> Residents::claim(const std::vector<Claim>& claims) {
     Resident& resident = *taken[index];
     // One that was found by its identity stays under its own name, whose next edit will reuse it.
     if (!resident.identity || resident.identity != claims[index].identity) resident.name = claims[index].name;
+    if (!claims[index].owner) resident.identity = {};
     resident.owner = claims[index].owner;
+    resident.isRetired = false;
     if (fits(resident, claims[index])) continue;
     resident.values = {};
     resident.identity = {};
@@ -75,8 +80,8 @@ bool Residents::holds(const Identity& identity) const {
   return std::ranges::find(entries_, identity, &Resident::identity) != entries_.end();
 }
 
-void Residents::forgetAllBut(std::string_view name) {
-  entries_.remove_if([&](const Resident& entry) { return entry.name != name; });
+void Residents::retireAllBut(std::string_view name) {
+  for (Resident& entry : entries_) entry.isRetired = entry.name != name;
 }
 
 void Residents::forget(const ArrayToken& owner) {

@@ -32,6 +32,7 @@ struct Resident {
   Identity identity;
   /// What the host knows of the values, and would cost a pass to find again.
   std::any notes;
+  bool isRetired = false;
 };
 
 /// What a device keeps between runs. What a run does not claim gives way, oldest first, when memory is short.
@@ -46,8 +47,8 @@ class Residents {
   bool holds(const Identity& identity) const;
 
   void forget(const ArrayToken& owner);
-  /// Shared buffers too.
-  void forgetAllBut(std::string_view name);
+  /// They go at the next claim, shared buffers too, unless that can use them as they are.
+  void retireAllBut(std::string_view name);
 
   void clear() { entries_.clear(); }
 

@@ -180,6 +180,11 @@ void Dispatcher::changeResidents(const std::function<void(Residents&)>& change) 
   if (const auto gpu = devices_.gpu()) change(gpu->residents);
 }
 
+void Dispatcher::retireAllButSources() {
+  devices_.cpu()->residents.retireAllBut(Demand::sourceName);
+  if (const auto gpu = devices_.gpu()) gpu->residents.retireAllBut(Demand::sourceName);
+}
+
 void Dispatcher::forgetAll() { changeResidents(&Residents::clear); }
 
 }  // namespace fscope

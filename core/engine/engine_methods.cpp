@@ -31,8 +31,7 @@ class DispatchingLab final : public Lab {
   }
 
   void tidy() override {
-    if (dispatcher_.devices().options().interactive) return;
-    dispatcher_.changeResidents([](Residents& residents) { residents.forgetAllBut(Demand::sourceName); });
+    if (!dispatcher_.devices().options().interactive) dispatcher_.retireAllButSources();
   }
 
  private:
@@ -166,7 +165,7 @@ const std::vector<Peak>& Engine::peaksOf(const Job& job, Index count, bool isAsk
   if (const auto found = std::ssize(searches_.back().peaks); isAskedFor && found < count)
     dispatcher_->devices().addNotice(fmt::format("only {} peaks stand above the background", found));
   // Outside a window the search's spectrum is of no more use, and would add to the peak.
-  if (!dispatcher_->devices().options().interactive) forget(job.data());
+  DispatchingLab(*dispatcher_, progress).tidy();
   return searches_.back().peaks;
 }
 

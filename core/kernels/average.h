@@ -21,48 +21,70 @@ struct CosineNorm {
   }
 };
 
-/// Adds one real part of a spectrum to running totals, which have its pitch.
+/// Adds one real part of many spectra to running totals. Those are several copies of one spectrum's, each of
+/// which takes its share of the spectra, so that small ones keep a GPU busy too.
 template <class Value>
 struct AccumulatePart {
   using Real = RealOf<Value>;
+  static constexpr int rowLength = 4096, atOnce = 8;
 
-  Block<Value> spectrum;
-  Block<double> totals;
-  Index frames;  ///< How many consecutive frames add to one total.
-  Index frameStride;
+  Block<Value> spectra;  ///< Its grid is that of the first.
+  Index size;            ///< Of all spectra, in values.
+  double* totals;
+  Index totalSize;
   Part part;
   Real scale;
   CosineNorm cosine;
   bool isFirst;
 
   Domain domain() const {
-    return {movedTo(totals.grid.extents, lastAxis, spectrum.slots()[lastAxis]), frames};
+    return {{1, 1, static_cast<int>(ceilDiv(totalSize, rowLength)), rowLength}, ceilDiv(size, totalSize)};
   }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    double* out = totals.row(row);
-    if (isFirst) xs.each([&](int x) { out[x] = 0; });
-    const Real factor = scale;
-    if (cosine.norm != Norm::Ortho) {
-      return xs.each([&](int x) {
-        const auto own = static_cast<Real>(cosine.at(spectrum, row, x));
-        for (Index frame = 0; frame < frames; ++frame)
-          out[x] +=
-              logOnePlus(magnitude(valueAs<Complex<Real>>(spectrum.row(row)[frame * frameStride + x])) * own);
-      });
-    }
-    const auto accumulate = [&](auto partOf) {
-      for (Index frame = 0; frame < frames; ++frame) {
-        const Value* in = spectrum.row(row) + frame * frameStride;
-        xs.map([=](int x) { return partOf(valueAs<Complex<Real>>(in[x]) * factor); },
-               [=](int x, double value) { out[x] += value; });
+    const Index start = Index{row[2]} * rowLength, step = totalSize;
+    const auto upTo = [&](Index end) {
+      return xs.within(0, static_cast<int>(lesser<Index>(end, rowLength)));
+    };
+    xs = upTo(totalSize - start);
+    double* out = totals + start;
+    if (isFirst) xs.each([=](int x) { out[x] = 0; });
+    Index first = start;
+    const auto addInEights = [&](auto partOf) {
+      for (; first - start + atOnce * step <= size; first += atOnce * step) {
+        xs.each([=, in = spectra.data + first, factor = scale](int x) {
+          double sum = 0;
+          FSCOPE_UNROLL
+          for (int term = 0; term < atOnce; ++term)
+            sum += partOf(valueAs<Complex<Real>>(in[term * step + x]) * factor);
+          out[x] += sum;
+        });
       }
     };
+    const auto addTheRest = [&](auto partOf) {
+      for (; first < size; first += step) {
+        upTo(size - first).each([=, in = spectra.data + first, factor = scale](int x) {
+          out[x] += partOf(valueAs<Complex<Real>>(in[x]) * factor);
+        });
+      }
+    };
+    if (cosine.norm != Norm::Ortho) {
+      return xs.each([&](int x) {
+        const Index line = (start + x) / spectra.pitch % Domain{spectra.grid.extents}.rows();
+        const auto own = static_cast<Real>(cosine.at(spectra, rowAt(line, spectra.grid.extents),
+                                                     static_cast<int>((start + x) % spectra.pitch)));
+        for (Index at = start + x; at < size; at += step)
+          out[x] += logOnePlus(magnitude(valueAs<Complex<Real>>(spectra.data[at])) * own);
+      });
+    }
+    const auto powerOf = [](Complex<Real> value) { return widePower(value); };
+    if (part == Part::Power) addInEights(powerOf);
+    if (part == Part::Magnitude) addInEights([](Complex<Real> value) { return magnitude(value); });
     if (part == Part::Power)
-      accumulate([](Complex<Real> value) { return widePower(value); });
+      addTheRest(powerOf);
     else
-      visitPart<Real>(part, accumulate);
+      visitPart<Real>(part, addTheRest);
   }
 };
 
@@ -71,13 +93,14 @@ struct AccumulatePart {
 template <class Value>
 struct FinishAverage {
   Block<double> totals;
+  int copies;
   Block<Value> spectrum;
   Part part;
   double count;
   double scale;
   CosineNorm cosine;
 
-  Domain domain() const { return {spectrum.slots()}; }
+  Domain domain() const { return {spectrum.slots(), copies}; }
 
   HOST_DEVICE Complex<double> withPart(double mean) const {
     switch (part) {
@@ -93,8 +116,12 @@ struct FinishAverage {
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     const double* in = totals.row(row);
     Value* out = spectrum.row(row);
+    const Index step = Domain{totals.grid.extents}.rows() * totals.pitch;
     xs.each([&](int x) {
-      out[x] = valueAs<Value>(withPart(in[x] / count) * (1 / (scale * cosine.at(spectrum, row, x))));
+      double total = 0;
+      FSCOPE_UNROLL
+      for (int copy = 0; copy < copies; ++copy) total += in[copy * step + x];
+      out[x] = valueAs<Value>(withPart(total / count) * (1 / (scale * cosine.at(spectrum, row, x))));
     });
   }
 };

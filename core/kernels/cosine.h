@@ -12,6 +12,7 @@ namespace fscope {
 template <class Real>
 struct CosineTwiddle {
   using Value = Complex<Real>;
+  static constexpr bool takesShortRows = true;
   struct Pair {
     Value low, high;
   };
@@ -111,49 +112,6 @@ struct CosineTwiddle {
   }
 };
 
-/// The orthonormal DCT of each block along one axis, summed directly, since blocks are short.
-template <class Value>
-struct BlockCosine {
-  using Real = RealOf<Value>;
-
-  Block<Value> source;
-  Block<Value> target;
-  int axis;
-  int block;
-  bool inverse;
-  /// sqrt(2/L) cos(pi m / 2L) for m below 4L: L is `block`, and then the length of the shorter last block.
-  const Real* cosines;
-  const Real* edgeCosines;
-
-  Domain domain() const { return {target.grid.extents, block}; }
-
-  template <class Lanes>
-  HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    constexpr Real rootHalf = static_cast<Real>(0.70710678118654752440);
-    const Index stride = source.row(movedTo(Position{}, axis, 1)) - source.data + (axis == lastAxis ? 1 : 0);
-    const Value* in = source.row(row);
-    Value* out = target.row(row);
-    xs.each([&](int x) {
-      const int index = axis == lastAxis ? x : along(row, axis);
-      const int own = index % block;
-      const int length = lesser(block, source.grid.extents[axis] - (index - own));
-      const Real* table = length == block ? cosines : edgeCosines;
-      const Value* first = in + x - own * stride;
-      // The table index is (2 sample + 1) bin, modulo 4L.
-      const Index step = 2 * Index{own} + (inverse ? 1 : 0);
-      Index angle = inverse ? 0 : own;
-      Value sum = first[0] * (table[angle] * (inverse ? rootHalf : 1));
-      for (int other = 1; other < length; ++other) {
-        angle += step;
-        angle -= angle >= 4 * Index{length} ? 4 * Index{length} : 0;
-        sum = sum + first[other * stride] * table[angle];
-      }
-      out[x] = sum * (!inverse && own == 0 ? rootHalf : 1);
-    });
-  }
-};
-
-FSCOPE_KERNEL_OVER_VALUES(BlockCosine);
 FSCOPE_KERNEL_OVER_REALS(CosineTwiddle);
 
 }  // namespace fscope

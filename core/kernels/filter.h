@@ -119,6 +119,7 @@ struct Gains {
 template <class Value>
 struct ApplyMasks {
   using Real = RealOf<Value>;
+  static constexpr bool takesShortRows = true;
   /// `varying` and `kept` leave out zero frequency; `removed` does not.
   enum Energy { Varying, Kept, Removed, EnergyCount };
 

@@ -61,6 +61,7 @@ template <class Value>
 struct Prepare {
   using Real = RealOf<Value>;
   static constexpr bool isCommon = std::is_same_v<Value, float>;
+  static constexpr bool takesShortRows = true;
 
   Samples source;
   Position signalExtents;
@@ -119,72 +120,7 @@ struct Prepare {
   }
 };
 
-/// The first step of Moisan's periodic-plus-smooth split: the jumps across opposite faces.
-/// For one axis it gives the smooth component itself, a ramp, which the FFT would find less accurately.
-template <class Value>
-struct EdgeJumps {
-  Samples source;
-  TrendModel trend;
-  Block<Value> target;
-
-  Domain domain() const { return {target.grid.extents}; }
-
-  FSCOPE_OUTLINE HOST_DEVICE Value detrended(Position position) const {
-    return trend.remover<Value>(position, target.grid.frameOf(position))(position[lastAxis],
-                                                                         source.at<Value>(position));
-  }
-
-  template <class Lanes>
-  HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    Value* out = target.row(row);
-    clearRowEnd(target, out, xs);
-    if (target.grid.firstAxis == lastAxis) {
-      const int length = target.length();
-      const Value jump = detrended(movedTo(row, lastAxis, length - 1)) - detrended(row);
-      return xs.each(
-          [=](int x) { out[x] = jump * static_cast<RealOf<Value>>((x - (length - 1) / 2.0) / length); });
-    }
-    xs.each([&](int x) {
-      const Position position = movedTo(row, lastAxis, x);
-      auto sum = makeValue<Value>(0);
-      for (int axis = target.grid.firstAxis; axis < maxAxes; ++axis) {
-        const int index = along(position, axis);
-        const int last = target.grid.extents[axis] - 1;
-        if (index != 0 && index != last) continue;
-        const Value jump = detrended(movedTo(position, axis, last)) - detrended(movedTo(position, axis, 0));
-        sum = index == 0 ? sum + jump : sum - jump;
-      }
-      out[x] = sum;
-    });
-  }
-};
-
-/// Turns the spectrum of the edge jumps into that of the smooth component, times `scale`.
-template <class Real>
-struct DivideByLaplacian {
-  Block<Complex<Real>> spectrum;
-  std::array<const Real*, maxAxes> eigenvalues;  ///< 2 cos(2 pi k / N) - 2 along each transformed axis.
-  Real scale;
-
-  Domain domain() const { return {spectrum.slots()}; }
-
-  template <class Lanes>
-  HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    Real rowSum = 0;
-    FSCOPE_UNROLL
-    for (int axis = 0; axis < lastAxis; ++axis)
-      rowSum += spectrum.grid.transforms(axis) ? eigenvalues[axis][row[axis]] : 0;
-    Complex<Real>* values = spectrum.row(row);
-    xs.each([&](int x) {
-      const Real eigenvalue = rowSum + eigenvalues[lastAxis][x];
-      values[x] = values[x] * (eigenvalue < 0 ? scale / eigenvalue : 0);
-    });
-  }
-};
-
 FSCOPE_KERNEL_OVER_VALUES(Prepare);
 FSCOPE_KERNEL_OVER_VALUES(MirrorIntoPadding);
-FSCOPE_KERNEL_OVER_VALUES(EdgeJumps);
-FSCOPE_KERNEL_OVER_REALS(DivideByLaplacian);
 
 }  // namespace fscope

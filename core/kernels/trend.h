@@ -9,6 +9,7 @@ namespace fscope {
 template <class Value>
 struct WeightedMean {
   using Real = RealOf<Value>;
+  static constexpr bool takesShortRows = true;
 
   Samples source;
   Grid grid;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "core/kernels/cosine.h"
+#include "core/pipeline/cosine_blocks.h"
 
 namespace fscope {
 namespace {
@@ -24,47 +25,24 @@ void twiddle(Workbench& bench, const Geometry& geometry, const Tables& tables, b
   for (const auto& pass : passes) bench.run(pass);
 }
 
-template <class Value>
-void* transformBlocks(Workbench& bench, const Geometry& geometry, const Tables& tables, bool inverse,
-                      void* data, void* other) {
-  using Real = RealOf<Value>;
-  for (int axis = geometry.grid.firstAxis; axis < maxAxes; ++axis) {
-    bench.run(BlockCosine<Value>{geometry.signal<Value>(data), geometry.signal<Value>(other), axis,
-                                 std::min(geometry.block, geometry.grid.extents[axis]), inverse,
-                                 tables.blockCosines<Real>(false)[axis],
-                                 tables.blockCosines<Real>(true)[axis]});
-    std::swap(data, other);
-  }
-  return data;
-}
-
 }  // namespace
 
 BasisChange::BasisChange(Demand& demand, const Geometry& geometry, Direction direction)
     : geometry_(geometry),
       isInverse_(direction == Direction::Inverse),
       fft_(demand.fft(geometry.fft(direction), direction)),
-      spare_(demand.scratch(geometry.block > 0 ? roundUp(geometry.bytes(), bufferAlignment) : 0)) {}
+      blocks_(geometry.block > 0 ? std::make_shared<CosineBlocks>(demand, geometry, direction) : nullptr) {}
 
-void* BasisChange::input(Workbench& bench, void* target) const {
-  return geometry_.block > 0 && (maxAxes - geometry_.grid.firstAxis) % 2 == 1 ? bench[spare_] : target;
-}
+Index BasisChange::scratchBytes() const { return blocks_ ? blocks_->scratchBytes() : 0; }
 
-void* BasisChange::apply(Workbench& bench, const Tables& tables, void* target, void* data) const {
-  if (geometry_.block > 0) {
-    visitValue(geometry_.precision, geometry_.realSignal, [&]<class Value>(Value) {
-      data = transformBlocks<Value>(bench, geometry_, tables, isInverse_, data,
-                                    data == target ? bench[spare_] : target);
-    });
-    return data;
-  }
+void BasisChange::apply(Workbench& bench, const Tables& tables, void* data) const {
+  if (blocks_) return blocks_->apply(bench, data);
   if (!isInverse_) bench.fft(fft_, data);
   if (geometry_.basis == Basis::Cosine) {
     visitPrecision(geometry_.precision,
                    [&]<class Real>(Real) { twiddle<Real>(bench, geometry_, tables, isInverse_, data); });
   }
   if (isInverse_) bench.fft(fft_, data);
-  return data;
 }
 
 }  // namespace fscope

@@ -5,8 +5,10 @@
 
 namespace fscope {
 
-/// From a signal to its spectrum or back, each as the geometry lays it out: by FFT, DCT or block DCT. All
-/// work in place, but for blocks, which go to and fro between the target and the start of the scratch.
+class CosineBlocks;
+
+/// From a signal to its spectrum or back, in place, each as the geometry lays it out: by FFT, DCT or block
+/// DCT.
 class BasisChange {
  public:
   BasisChange(Demand& demand, const Geometry& geometry, Direction direction);
@@ -14,17 +16,16 @@ class BasisChange {
   const Geometry& geometry() const { return geometry_; }
   const Demand::Fft& fft() const { return fft_; }
 
-  /// Where the input must be for the output to land in `target`.
-  void* input(Workbench& bench, void* target) const;
+  /// What it uses of the scratch, from its start.
+  Index scratchBytes() const;
 
-  /// `data` is `target` or input(). Returns the buffer that holds the output.
-  void* apply(Workbench& bench, const Tables& tables, void* target, void* data) const;
+  void apply(Workbench& bench, const Tables& tables, void* data) const;
 
  private:
   Geometry geometry_;
   bool isInverse_;
   Demand::Fft fft_;
-  Demand::Piece<std::byte> spare_;
+  std::shared_ptr<const CosineBlocks> blocks_;
 };
 
 }  // namespace fscope

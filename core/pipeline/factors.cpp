@@ -83,12 +83,13 @@ Factors::Factors(Demand& demand, const Job& job, const Transform& transform)
     : shown_(job.transform().forFiltering()),
       transform_(transform),
       geometry_(geometryOfFactors(job, transform)),
-      values_(demand.kept(job.data(), "factors",
-                          Identity::of(job.data().token(), shown_.paddedShape, transform.paddedShape,
-                                       transform.axes, transform.basis, transform.block, transform.precision,
-                                       job.calibration(), job.recipe().input.read.spacing,
-                                       filesOfKind<MaskFileStep>(job), filesOfKind<KernelFileStep>(job)),
-                          geometry_.bytes(), Purpose::Spectra)) {
+      values_(
+          demand.kept(job.data(), "factors",
+                      Identity::of(geometry_.bytes(), transform.real, shown_.paddedShape,
+                                   transform.paddedShape, transform.axes, transform.basis, transform.block,
+                                   transform.precision, job.calibration(), job.recipe().input.read.spacing,
+                                   filesOfKind<MaskFileStep>(job), filesOfKind<KernelFileStep>(job)),
+                      geometry_.bytes(), Purpose::Spectra)) {
   checkFactors(job);
   for (const OtherInput& mask : filesOfKind<MaskFileStep>(job)) masks_.push_back(demand.source(mask.array));
   for (const OtherInput& kernel : filesOfKind<KernelFileStep>(job)) {

@@ -121,11 +121,11 @@ void Filtered::overlapBlocks(Workbench& bench, void* target) const {
     // The strength that a coefficient needs is found once, so that it is the same at every offset.
     Gains<Value> gains = masking_.gains<Value>(bench);
     gains.space.grid = wider.grid;
-    overlap_->run(bench, spectrum(), target, [&](void* from, void* to) {
-      gains.strengths.spectrum = wider.spectrum<Value>(from);
+    overlap_->run(bench, spectrum(), target, [&](void* values) {
+      gains.strengths.spectrum = wider.spectrum<Value>(values);
       bench.run(ApplyMasks<Value>{gains,
                                   writesRemoved_,
-                                  wider.spectrum<Value>(to),
+                                  gains.strengths.spectrum,
                                   1,
                                   {bench[spareSums_], ApplyMasks<Value>::EnergyCount}});
     });
@@ -135,20 +135,20 @@ void Filtered::overlapBlocks(Workbench& bench, void* target) const {
 void* Filtered::on(Workbench& bench) const {
   const auto make = [&](const Resident& result) {
     void* target = result.values.data();
-    void* input = change_.input(bench, target);
+
     bench.outdate(energies_);
     bench.provide(energies_, [&](const Resident& energies) {
       visitValue(geometry().precision, geometry().realSpectrum(), [&]<class Value>(Value) {
         bench.run(ApplyMasks<Value>{
             masking_.gains<Value>(bench),
             writesRemoved_,
-            geometry().spectrum<Value>(input),
+            geometry().spectrum<Value>(target),
             energyUnitOf(spectrum()),
             {reinterpret_cast<double*>(energies.values.data()), ApplyMasks<Value>::EnergyCount}});
       });
     });
     bench.progress().report("Transforming back", 0);
-    change_.apply(bench, spectrum().tables(bench), target, input);
+    change_.apply(bench, spectrum().tables(bench), target);
     if (overlap_) overlapBlocks(bench, target);
     if (const auto& aside = spectrum().aside()) {
       const double size = geometry().transformSize(), passed = masking_.originGain();

@@ -21,12 +21,6 @@ Geometry Geometry::ofFrame(Transform transform) {
   return ofSpectrum(transform);
 }
 
-Geometry Geometry::ofSmooth(Transform transform) {
-  transform.basis = Basis::Fourier;
-  transform.block = 0;
-  return {transform, transform.signalShape};
-}
-
 Index Geometry::bytes() const {
   const Index rows = Domain{grid.extents}.rows();
   const Index pitch = realSignal ? pitchOf<float>() : pitchOf<Complex<float>>();

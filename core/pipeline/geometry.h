@@ -32,8 +32,6 @@ struct Geometry {
   static Geometry ofSpectrum(const Transform& transform) { return {transform, transform.spectrumShape()}; }
   /// A single frame.
   static Geometry ofFrame(Transform transform);
-  /// The smooth component of the periodic-plus-smooth split.
-  static Geometry ofSmooth(Transform transform);
 
   Grid grid;
   Position order{};  ///< The array's axis, counted among four, at each place of the grid.

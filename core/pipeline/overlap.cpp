@@ -36,14 +36,13 @@ Overlap::Overlap(Demand& demand, const Transform& transform)
     : forward_(demand, withRoomForOffsets(transform), Direction::Forward),
       inverse_(demand, geometry(), Direction::Inverse),
       work_(demand.buffer<std::byte>(geometry().bytes())) {
-  constexpr double secondsPerByteAndTerm = 4e-10;
-  demand.takesAbout(
-      secondsPerByteAndTerm * static_cast<double>(geometry().bytes()) *
-      static_cast<double>(elementCount(offsetsOf(transform)) * transform.block * std::ssize(transform.axes)));
+  constexpr double secondsPerByteAndOffset = 2e-9;
+  demand.takesAbout(secondsPerByteAndOffset * static_cast<double>(geometry().bytes()) *
+                    static_cast<double>(elementCount(offsetsOf(transform))));
 }
 
 void Overlap::run(Workbench& bench, const Spectrum& spectrum, void* signal,
-                  const std::function<void(void* from, void* to)>& mask) const {
+                  const std::function<void(void*)>& mask) const {
   const Transform& transform = spectrum.transform();
   const Samples source = samplesOf(bench[spectrum.source()], spectrum.data(), transform.region, geometry());
   const Position extents = geometry().arrange(transform.signalShape, 1),
@@ -51,7 +50,7 @@ void Overlap::run(Workbench& bench, const Spectrum& spectrum, void* signal,
   const Index count = elementCount(offsetsOf(transform));
   const Tables tables = spectrum.tables(bench);
   void* work = bench[work_];
-  void* other = forward_.input(bench, work);
+
   for (Index index = 0; index < count; ++index) {
     bench.progress().report("Overlapping blocks", static_cast<double>(index) / static_cast<double>(count));
     const Position corner = movedTo(rowAt(index / offsets[lastAxis], offsets), lastAxis,
@@ -63,10 +62,10 @@ void Overlap::run(Workbench& bench, const Spectrum& spectrum, void* signal,
                                     geometry().grid.extents,
                                     Beyond::Mirror,
                                     1,
-                                    geometry().signal<Value>(other)});
-      forward_.apply(bench, tables, work, other);
-      mask(work, other);
-      inverse_.apply(bench, tables, work, other);
+                                    geometry().signal<Value>(work)});
+      forward_.apply(bench, tables, work);
+      mask(work);
+      inverse_.apply(bench, tables, work);
       bench.run(AddPart<Value>{geometry().signal<Value>(work), corner, extents,
                                1 / static_cast<RealOf<Value>>(count), index == 0,
                                spectrum.geometry().signal<Value>(signal)});

@@ -19,10 +19,10 @@ class Overlap {
   /// Of the data with room for any offset.
   const Geometry& geometry() const { return forward_.geometry(); }
 
-  /// Writes the mean of the results to `signal`, which has the geometry of `spectrum`. `mask(from, to)`
-  /// filters coefficients.
+  /// Writes the mean of the results to `signal`, which has the geometry of `spectrum`. `mask`
+  /// filters coefficients in place.
   void run(Workbench& bench, const Spectrum& spectrum, void* signal,
-           const std::function<void(void* from, void* to)>& mask) const;
+           const std::function<void(void*)>& mask) const;
 
  private:
   BasisChange forward_, inverse_;

@@ -1,7 +1,7 @@
 #include "core/pipeline/spectrum.h"
 
 #include "core/data/host_room.h"
-#include "core/kernels/average.h"
+
 #include "core/kernels/load_spectrum.h"
 #include "core/kernels/prepare.h"
 #include "core/kernels/trend.h"
@@ -18,7 +18,7 @@ double cpuSecondsFor(const Transform& transform) {
   for (const int axis : transform.axes) {
     const Index length = transform.paddedShape[axis];
     stages += transform.block > 0
-                  ? static_cast<double>(std::min(transform.block, length))
+                  ? 8
                   : std::log2(static_cast<double>(length)) * (largestPrimeFactor(length) > 13 ? 4 : 1);
     if (transform.tile > 0) overlap *= 2;
   }
@@ -26,11 +26,11 @@ double cpuSecondsFor(const Transform& transform) {
   return bytes * overlap * stages * secondsPerByteAndStage;
 }
 
-/// Moving a region changes no table.
-Identity tablesIdentity(const Array& data, Transform transform) {
+/// Moving a region changes no table, and the next file of a batch has the same.
+Identity tablesIdentity(Transform transform) {
   transform.region.clear();
   transform.wavesAside.clear();
-  return Identity::of(data.token(), std::move(transform), Purpose::Tables);
+  return Identity::of(std::move(transform), Purpose::Tables);
 }
 
 std::string_view tablesName(SpectrumUse use) {
@@ -58,47 +58,9 @@ std::variant<Demand::Source, Demand::Piece<std::byte>> reserveSamples(Demand& de
   return demand.buffer<std::byte>(data.bytes() / data.shape()[0] * groupOf(data, transform).signalShape[0]);
 }
 
-/// Over tiles that overlap by half, and over frames. `Value` is that of the spectrum. The tiles of a group
-/// are asked for one after the other.
-template <class Value>
-void average(Workbench& bench, const Transform& transform, Transform group, void* work, void* running,
-             void* target,
-             const std::function<void(const Transform& group, const Position& corner)>& transformTile) {
-  const Geometry each = Geometry::ofWork(group);
-  const Geometry mean = Geometry::ofSpectrum(transform);
-  const Block<Value> spectrum = mean.spectrum<Value>(target);
-  const Block<double> totals{static_cast<double*>(running), spectrum.grid, spectrum.pitch};
-  const Position region = each.arrange(transform.forFiltering().signalShape, 1);
-  const int tile = static_cast<int>(transform.tile);
-  Position tiles{1, 1, 1, 1};
-  for (int axis = each.grid.firstAxis; axis < maxAxes && tile > 0; ++axis)
-    tiles[axis] = (region[axis] - tile) / (tile / 2) + 1;
-  const Index inGroup = Domain{tiles}.rows() * tiles[lastAxis], step = group.signalShape[0];
-  const Index count = inGroup * (transform.signalShape[0] / step);
-  const Index frames = each.grid.frames() / mean.grid.frames();
-  const double scale = normScale(transform);
-  const bool isCosineLogarithm =
-      transform.basis == Basis::Cosine && transform.averagedPart == Part::LogMagnitude;
-  const CosineNorm cosine{isCosineLogarithm ? transform.norm : Norm::Ortho, each.block};
-  for (Index index = 0; index < count; ++index) {
-    bench.progress().report("Averaging", static_cast<double>(index) / static_cast<double>(count));
-    Position corner = movedTo(rowAt(index % inGroup / tiles[lastAxis], tiles), lastAxis,
-                              static_cast<int>(index % tiles[lastAxis]));
-    for (int& start : corner) start *= tile / 2;
-    if (index > 0 && index % inGroup == 0)
-      group.region[0] = {group.region[0].end, group.region[0].end + step};
-    transformTile(group, corner);
-    bench.run(AccumulatePart<Value>{each.spectrum<Value>(work), totals, frames,
-                                    mean.bytes() / Index{sizeof(Value)}, transform.averagedPart,
-                                    static_cast<RealOf<Value>>(scale), cosine, index == 0});
-  }
-  bench.run(FinishAverage<Value>{totals, spectrum, transform.averagedPart,
-                                 static_cast<double>(count * frames), scale, cosine});
-}
-
 }  // namespace
 
-/// From samples to the spectrum of one region or tile. `Value` is that of the signal.
+/// From samples to the spectra of one region, or of one batch of tiles. `Value` is that of the signal.
 template <class Value>
 class Spectrum::Forward {
  public:
@@ -113,63 +75,72 @@ class Spectrum::Forward {
         tables_(spectrum.tables(bench)),
         windowSum_(spectrum.windowSums(bench).weights),
         target_(target),
+        scratch_(bench[*space_.scratch]),
         source_(spectrum.regionOn(bench, transform, geometry_)),
-        signal_{geometry_.arrange(transform_.signalShape, 1), geometry_.grid.firstAxis},
-        trend_{transform_.trend, tables_.trend().values} {
+        coefficients_{reinterpret_cast<double*>(scratch_ + space_.trend), space_.trendCount},
+        trend_{transform_.trend, coefficients_.values} {
     // Any trend takes a constant out, so one may go before the values are rounded.
     if (trend_.kind != Trend::None && source_.type != typeOfValue<Value>) source_.pivot = source_.data;
     if (trend_.kind == Trend::Plane || trend_.kind == Trend::Quadratic) fitPolynomial();
     if (transform_.setsPlaneAside) trend_ = aside_->plane(bench);
+    const TileBatches& batches = space_.batches;
+    for (int spare = batches.tileAxis, axis = lastAxis; spare >= 0; --spare, --axis)
+      source_.strides[spare] = batches.hop * source_.strides[axis];
   }
 
-  /// `corner` is that of the tile within the region.
-  void run(const Position& corner) {
-    const Samples source = shifted(source_, corner);
-    if (needsNoPreparing()) return bench_.fft(space_.change.fft(), target_, source.data);
-    const Window<Real> window = tables_.template window<Real>();
+  /// As TileBatches::forEach gives them.
+  void run(const Position& corner, const Position& counts) {
+    Grid signal{geometry_.arrange(transform_.signalShape, 1), geometry_.grid.firstAxis};
+    std::ranges::transform(signal.extents, counts, signal.extents.begin(), std::multiplies<>());
     trend_.offset = corner;
-    if (trend_.kind == Trend::Mean)
-      bench_.run(WeightedMean<Value>{source, signal_, window, windowSum_, tables_.trend()});
-    const Block<Value> smooth =
-        transform_.window == WindowKind::Periodic ? smoothPart(source) : Block<Value>{};
-    const Block<Value> input = geometry_.signal<Value>(space_.change.input(bench_, target_));
-    bench_.run(Prepare<Value>{source, signal_.extents, trend_, window, smooth, input});
-    if (aside_) aside_->add(bench_, input.data, 0, -1);
-    if (transform_.mirrorsPadding)
-      bench_.run(MirrorIntoPadding<Value>{input, signal_.extents, geometry_.basis == Basis::Fourier});
-    space_.change.apply(bench_, tables_, target_, input.data);
+    const SmoothPart::Input input{shifted(source_, corner), signal, trend_, tables_,
+                                  scratch_ + space_.smooth};
+    if (needsNoPreparing()) {
+      bench_.fft(space_.change.fft(), target_, input.source.data);
+    } else {
+      prepare(input);
+      space_.change.apply(bench_, tables_, target_);
+    }
+    if (space_.smoothPart && !space_.smoothPart->leavesSignal())
+      space_.smoothPart->subtractFrom(bench_, input, target_);
   }
 
  private:
   bool needsNoPreparing() const {
-    return bench_.isOnHost() && !aside_ && source_.type == typeOfValue<Value> &&
-           transform_.basis == Basis::Fourier && transform_.trend == Trend::None &&
-           transform_.window == WindowKind::None && transform_.signalShape == transform_.sourceShape &&
+    return !aside_ && source_.type == typeOfValue<Value> && transform_.basis == Basis::Fourier &&
+           transform_.trend == Trend::None &&
+           (transform_.window == WindowKind::None || transform_.window == WindowKind::Periodic) &&
+           transform_.signalShape == transform_.sourceShape &&
            transform_.paddedShape == transform_.sourceShape && geometry_.order == Position{0, 1, 2, 3} &&
            geometry_.transformSize() > 1;
   }
 
+  void prepare(const SmoothPart::Input& input) {
+    const Window<Real> window = tables_.template window<Real>();
+    const Position& extents = input.signal.extents;
+    if (trend_.kind == Trend::Mean)
+      bench_.run(WeightedMean<Value>{input.source, input.signal, window, windowSum_, coefficients_});
+    Block<Value> smooth;
+    if (const auto& part = space_.smoothPart; part && part->leavesSignal())
+      smooth = part->geometry().template signal<Value>(part->signal(bench_, input));
+    const Block<Value> signal = geometry_.signal<Value>(target_);
+    bench_.run(Prepare<Value>{input.source, extents, trend_, window, smooth, signal});
+    if (aside_) aside_->add(bench_, target_, 0, -1);
+    if (transform_.mirrorsPadding)
+      bench_.run(MirrorIntoPadding<Value>{signal, extents, geometry_.basis == Basis::Fourier});
+  }
+
   void fitPolynomial() {
-    const Grid frames{geometry_.arrange(transform_.forFiltering().signalShape, 1), signal_.firstAxis};
+    const Grid frames{geometry_.arrange(transform_.forFiltering().signalShape, 1), geometry_.grid.firstAxis};
     double frameSize = 1;
     for (int axis = frames.firstAxis; axis < maxAxes; ++axis) {
       trend_.polynomials[axis] = AxisPolynomials::over(frames.extents[axis]);
       frameSize *= frames.extents[axis];
     }
-    bench_.run(FitPolynomial<Value>{source_, frames, trend_, frameSize, tables_.trend()});
-  }
-
-  Block<Value> smoothPart(const Samples& source) {
-    const Geometry geometry = Geometry::ofSmooth(transform_);
-    void* data = bench_[*space_.scratch] + space_.smooth;
-    bench_.run(EdgeJumps<Value>{source, trend_, geometry.signal<Value>(data)});
-    if (!space_.smoothFfts) return geometry.signal<Value>(data);
-    bench_.fft(space_.smoothFfts->first, data);
-    bench_.run(DivideByLaplacian<Real>{geometry.spectrum<Complex<Real>>(data),
-                                       tables_.template eigenvalues<Real>(),
-                                       static_cast<Real>(geometry.inverseScale())});
-    bench_.fft(space_.smoothFfts->second, data);
-    return geometry.signal<Value>(data);
+    bench_.run(FitPolynomial<Value>{source_, frames, trend_, frameSize, coefficients_});
+    trend_.tileAxis = space_.batches.tileAxis;
+    trend_.hop = trend_.tileAxis >= 0 ? space_.batches.hop : 0;
+    trend_.frames = frames.frames();
   }
 
   Workbench& bench_;
@@ -180,8 +151,9 @@ class Spectrum::Forward {
   Tables tables_;
   double windowSum_;
   void* target_;
+  std::byte* scratch_;
   Samples source_;
-  Grid signal_;
+  Sums coefficients_;
   TrendModel trend_;
 };
 
@@ -191,22 +163,22 @@ std::span<const std::string_view> namesOf(SpectrumUse) {
 }
 
 Spectrum::Workspace::Workspace(Demand& demand, const Transform& transform)
-    : change(demand, Geometry::ofWork(transform), Direction::Forward) {
+    : batches(transform),
+      change(demand, batches.geometry, Direction::Forward),
+      trendCount(
+          (transform.trend == Trend::Mean ? batches.geometry : Geometry::ofWork(transform)).grid.frames() *
+          TrendModel::numbersPerFrame(transform.trend)) {
   Index bytes = 0;
-  const auto take = [&](bool needed, Index size) {
-    return std::exchange(bytes, bytes + (needed ? roundUp(size, bufferAlignment) : 0));
-  };
-  const Geometry mean = Geometry::ofSpectrum(transform);
-  const Geometry ofSmooth = Geometry::ofSmooth(transform);
-  const Index values = mean.bytes() / sampleBytes(floatingType(transform.precision, !mean.realSpectrum()));
-  take(transform.block > 0, change.geometry().bytes());
-  smooth = take(transform.window == WindowKind::Periodic, ofSmooth.bytes());
-  work = take(transform.isAveraged(), change.geometry().bytes());
-  totals = take(transform.isAveraged(), values * Index{sizeof(double)});
+  const auto take = [&](Index size) { return std::exchange(bytes, bytes + roundUp(size, bufferAlignment)); };
+  take(change.scratchBytes());
+  trend = take(trendCount * Index{sizeof(double)});
+  if (transform.window == WindowKind::Periodic)
+    smooth = take(smoothPart.emplace(demand, transform, batches.geometry).bytes());
+  if (transform.isAveraged()) {
+    work = take(batches.geometry.bytes());
+    totals = take(averaging.emplace(transform, batches.geometry).bytes());
+  }
   scratch = demand.scratch(bytes);
-  if (transform.window != WindowKind::Periodic || transform.axes.size() == 1) return;
-  smoothFfts.emplace(demand.fft(ofSmooth.fft(Direction::Forward), Direction::Forward),
-                     demand.fft(ofSmooth.fft(Direction::Inverse), Direction::Inverse));
 }
 
 Spectrum::Spectrum(Demand& demand, const Array& data, const Transform& transform, SpectrumUse use)
@@ -215,7 +187,7 @@ Spectrum::Spectrum(Demand& demand, const Array& data, const Transform& transform
       samples_(reserveSamples(demand, data, transform)),
       values_(demand.kept(data, namesOf(use)[static_cast<int>(use)], Identity::of(data.token(), transform),
                           geometry().bytes(), Purpose::Spectra)),
-      tables_(demand.kept(data, tablesName(use), tablesIdentity(data, transform), Tables(transform).bytes(),
+      tables_(demand.kept(data, tablesName(use), tablesIdentity(transform), Tables(transform).bytes(),
                           Purpose::Tables)),
       guard_(demand, data, transform.precision, static_cast<double>(transform.transformSize())) {
   if (!transform.stored) workspace_.emplace(demand, groupOf(data, transform));
@@ -226,7 +198,11 @@ Spectrum::Spectrum(Demand& demand, const Array& data, const Transform& transform
 void* Spectrum::on(Workbench& bench) const {
   const auto make = [&](const Resident& resident) {
     void* target = resident.values.data();
-    transform_.stored ? load(bench, target) : compute(bench, target);
+    if (transform_.stored)
+      load(bench, target);
+    else
+      visitValue(transform_.precision, workspace_->change.geometry().realSignal,
+                 [&]<class Value>(Value) { compute<Value>(bench, target); });
     guard_.checkSpectrum(bench, geometry(), target);
   };
   return bench.provide(values_, make).values.data();
@@ -249,22 +225,28 @@ Samples Spectrum::regionOn(Workbench& bench, const Transform& group, const Geome
   return samplesOf(bench[*room], data_, region, geometry);
 }
 
+template <class Value>
 void Spectrum::compute(Workbench& bench, void* target) const {
-  const Geometry& geometry = workspace_->change.geometry();
-  std::byte* scratch = bench[*workspace_->scratch];
-  void* work = transform_.isAveraged() ? scratch + workspace_->work : target;
-  visitValue(transform_.precision, geometry.realSignal, [&]<class Signal>(Signal) {
-    bench.progress().report("Transforming", 0);
-    if (!transform_.isAveraged()) return Forward<Signal>(bench, *this, transform_, work).run({});
-    std::optional<Forward<Signal>> forward;
-    const auto averageAs =
-        geometry.realSpectrum() ? average<RealOf<Signal>> : average<Complex<RealOf<Signal>>>;
-    averageAs(bench, transform_, groupOf(data_, transform_), work, scratch + workspace_->totals, target,
-              [&](const Transform& group, const Position& corner) {
-                if (corner == Position{}) forward.emplace(bench, *this, group, work);
-                forward->run(corner);
-              });
-  });
+  const Workspace& space = workspace_.value();
+  bench.progress().report("Transforming", 0);
+  if (!space.averaging) return Forward<Value>(bench, *this, transform_, target).run({}, {1, 1, 1, 1});
+  std::byte* scratch = bench[space.scratch.value()];
+  Averaging mean = *space.averaging;
+  Transform group = groupOf(data_, transform_);
+  const Index step = group.signalShape[0], groups = transform_.signalShape[0] / step;
+  Index done = 0;
+  for (Index index = 0; index < groups; ++index) {
+    Forward<Value> forward(bench, *this, group, scratch + space.work);
+    space.batches.forEach([&](const Position& corner, const Position& counts) {
+      bench.progress().report(
+          "Averaging", static_cast<double>(done) / static_cast<double>(groups * space.batches.tileCount()));
+      forward.run(corner, counts);
+      mean.add(bench, scratch + space.work, Domain{counts}.rows(), scratch + space.totals);
+      done += Domain{counts}.rows();
+    });
+    group.region[0] = {group.region[0].end, group.region[0].end + step};
+  }
+  mean.finish(bench, scratch + space.totals, target);
 }
 
 void Spectrum::load(Workbench& bench, void* target) const {

@@ -2,9 +2,11 @@
 
 #include <variant>
 
+#include "core/pipeline/averaging.h"
 #include "core/pipeline/basis_change.h"
 #include "core/pipeline/overflow.h"
 #include "core/pipeline/set_aside.h"
+#include "core/pipeline/smooth_part.h"
 
 namespace fscope {
 
@@ -44,11 +46,14 @@ class Spectrum {
   struct Workspace {
     Workspace(Demand& demand, const Transform& transform);
 
+    TileBatches batches;
     BasisChange change;
-    std::optional<std::pair<Demand::Fft, Demand::Fft>> smoothFfts;
-    /// Offsets in the scratch: of the smooth component, the spectra that are averaged, and their running
-    /// totals.
-    Index smooth = 0, work = 0, totals = 0;
+    std::optional<SmoothPart> smoothPart;
+    std::optional<Averaging> averaging;
+    Index trendCount;
+    /// Offsets in the scratch: of the trend's coefficients, the smooth component, the spectra that are
+    /// averaged, and their running totals.
+    Index trend = 0, smooth = 0, work = 0, totals = 0;
     std::optional<Demand::Piece<std::byte>> scratch;
   };
 
@@ -57,6 +62,7 @@ class Spectrum {
 
   Resident& tablesOn(Workbench& bench) const;
   Samples regionOn(Workbench& bench, const Transform& group, const Geometry& geometry) const;
+  template <class Value>
   void compute(Workbench& bench, void* target) const;
   void load(Workbench& bench, void* target) const;
 

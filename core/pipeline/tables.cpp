@@ -49,20 +49,12 @@ Tables::Tables(const Transform& transform, std::byte* base)
     : base_(base), precision_(transform.precision), window_(transform.window) {
   const Geometry geometry = Geometry::ofWork(transform);
   const Position signal = geometry.arrange(transform.signalShape, 1);
-  trendCount_ = geometry.grid.frames() * TrendModel::numbersPerFrame(transform.trend);
-  bytes_ = roundUp(trendCount_ * Index{sizeof(double)}, bufferAlignment);
   for (int axis = geometry.grid.firstAxis; axis < maxAxes; ++axis) {
     const Index length = geometry.grid.extents[axis];
     if (tapers(window_)) add(Kind::Window, axis, signal[axis], signal[axis]);
-    if (window_ == WindowKind::Periodic) add(Kind::Eigenvalues, axis, signal[axis], signal[axis]);
-    if (transform.block > 0) {
-      const Index full = std::min(transform.block, length);
-      const Index edge = (length - 1) % full + 1;
-      add(Kind::Cosines, axis, full, 4 * full);
-      add(Kind::EdgeCosines, axis, edge, 4 * edge);
-    } else if (transform.basis == Basis::Cosine) {
+    if (window_ == WindowKind::Periodic) add(Kind::Steps, axis, signal[axis], 2 * Index{signal[axis]});
+    if (transform.basis == Basis::Cosine && transform.block == 0)
       add(Kind::Twiddles, axis, length, 2 * (length / 2 + 1));
-    }
   }
 }
 
@@ -72,18 +64,15 @@ void Tables::add(Kind kind, int axis, Index length, Index reals) {
 }
 
 double Tables::valueOf(const Entry& entry, Index index) const {
-  const auto length = static_cast<double>(entry.length);
-  const double angle = pi<double> * static_cast<double>(index) / length;
-  switch (entry.kind) {
-    case Kind::Window: return weightAt(window_, index, entry.length);
-    // 2 cos 2a - 2, without its cancellation near zero frequency.
-    case Kind::Eigenvalues: return -4 * std::pow(std::sin(angle), 2);
-    case Kind::Twiddles: {
-      const Complex<double> twiddle = cosineTwiddle(index / 2, entry.length);
-      return index % 2 == 0 ? twiddle.re : twiddle.im;
-    }
-    default: return std::sqrt(2 / length) * std::cos(angle / 2);
+  if (entry.kind == Kind::Window) return weightAt(window_, index, entry.length);
+  const Index bin = index / 2;
+  if (entry.kind == Kind::Twiddles) {
+    const Complex<double> twiddle = cosineTwiddle(bin, entry.length);
+    return index % 2 == 0 ? twiddle.re : twiddle.im;
   }
+  // 1 - exp(2ia), without its cancellation near zero frequency.
+  const double angle = pi<double> * static_cast<double>(bin) / static_cast<double>(entry.length);
+  return index % 2 == 0 ? 2 * power(std::sin(angle)) : -std::sin(2 * angle);
 }
 
 std::vector<std::byte> Tables::contents(const Progress& progress) const {

@@ -29,27 +29,20 @@ class Tables {
     return {pointers<Real>(Kind::Window)};
   }
   template <class Real>
-  std::array<const Real*, maxAxes> eigenvalues() const {
-    return pointers<Real>(Kind::Eigenvalues);
+  std::array<const Complex<Real>*, maxAxes> steps() const {
+    return pointers<Complex<Real>>(Kind::Steps);
   }
   template <class Real>
   std::array<const Complex<Real>*, maxAxes> twiddles() const {
     return pointers<Complex<Real>>(Kind::Twiddles);
   }
-  template <class Real>
-  std::array<const Real*, maxAxes> blockCosines(bool ofLastBlock) const {
-    return pointers<Real>(ofLastBlock ? Kind::EdgeCosines : Kind::Cosines);
-  }
-
-  /// Where the trend's coefficients are added up.
-  Sums trend() const { return {reinterpret_cast<double*>(base_), trendCount_}; }
 
  private:
-  enum class Kind { Window, Eigenvalues, Twiddles, Cosines, EdgeCosines };
+  enum class Kind { Window, Steps, Twiddles };
   struct Entry {
     Kind kind;
     int axis;
-    Index length;  ///< Of the axis or block that it serves.
+    Index length;  ///< Of the axis that it serves.
     Index offset;
     Index reals;
   };
@@ -69,7 +62,7 @@ class Tables {
   std::byte* base_;
   Precision precision_;
   WindowKind window_;
-  Index trendCount_ = 0;
+
   Index bytes_ = 0;
   std::vector<Entry> entries_;
 };

@@ -61,7 +61,7 @@ class Workbench {
     return fetch(kernel.sums.values, count);
   }
 
-  /// Unnormalised and in place. With isOnHost(), the input may come from a dense `source` instead.
+  /// Unnormalised and in place. The input of a forward one may come from a dense `source` instead.
   void fft(const Demand::Fft& fft, void* data, const void* source = nullptr);
 
   template <class T>

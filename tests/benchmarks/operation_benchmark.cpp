@@ -3,7 +3,8 @@
 //
 //   {"recipe": FILE, "input": FILE, "result": FILE, "stride": N, "is_timed": true}
 //
-// With a result, an image is made, and every Nth of its values is saved. Every run is as for the next file of a batch: nothing is known of the array, and plans and buffers are there.
+// With a result, an image is made, and every Nth of its values is saved. Every run is as for the next file of
+// a batch: nothing is known of the array, and plans and buffers are there.
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -111,7 +112,8 @@ Json answer(Engine& engine, GpuLog& log, const Json& request) {
              {"device", engine.lastRun().device.name},
              {"peak_bytes", engine.memory().ours.current}};
   if (request.contains("result"))
-    writeFile(request.at("result").get<std::string>(), everyNth(operation.report().image, request.at("stride")));
+    writeFile(request.at("result").get<std::string>(),
+              everyNth(operation.report().image, request.at("stride")));
   if (!request.at("is_timed")) return found;
   if (engine.lastRun().device.id == "cpu") {
     found["seconds"] = medianOf([&] { return operation.whole(); });

@@ -93,14 +93,14 @@ class FakeBackend final : public Backend {
 
     void execute(const FftCall& call) override {
       backend_.requireOwn(call.data, bytes_);
-      if (call.source != nullptr) throw std::logic_error("a GPU was asked to read host memory");
+      if (call.source != nullptr) backend_.requireOwn(call.source, 1);
       if (workBytes_ > 0) {
         backend_.requireOwn(call.work, workBytes_);
         std::memset(call.work, 0xff, workBytes_);
       }
       ++backend_.gpu_->transforms;
       const std::unique_ptr<void, decltype(&std::free)> lines(allocateHost(plan_->workBytes()), std::free);
-      plan_->execute({call.data, lines.get(), call.direction});
+      plan_->execute({call.data, lines.get(), call.direction, call.source});
     }
 
    private:

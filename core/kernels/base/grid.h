@@ -13,17 +13,25 @@
 // One that a first picture needs says so, and a GPU then loads it as it starts:
 //   static constexpr bool isCommon = true;
 //
+// One that often meets short rows says so, and a GPU then gives such a row a quarter of a warp:
+//   static constexpr bool takesShortRows = true;
+//
 // The backend calls it for pieces of rows, in any order. `xs` stands for the columns from xs.begin to
 // xs.end and supplies the loop: SIMD on the CPU, one warp on the GPU. All lanes make the same calls.
 //
 //   xs.over(b, e), xs.within(b, e)  other columns; those of these that lie in a range
 //   xs.each(f)                      f(x)
+//   xs.eachApart(f)                 the same, where columns are independent
 //   xs.map(load, store)             store(x, load(x)), with several loads in flight; columns are independent
 //   xs.sum(load, use)               the total of use(x, load(x)), an array of numbers
+//   xs.largest(least, load)         in every lane, the largest of `least` and all load(x)
 //   xs.backwards(values, top)       a function from x to values[top - x], for at most a scratch of columns
 //   xs.leads()                      true in one lane, which holds that total
 //   xs.add(index, value)            adds to the kernel's sums
 //   xs.template scratch<T>()        Lanes::scratchLength<T> values that the lanes share, across xs.sync()
+//
+// A kernel that wants a whole stretch for one set of lanes has a domain of one column, and takes xs.over()
+// it.
 //
 // Each header in core/kernels is a family of kernels, and includes no other family. It ends by naming its
 // kernels with the two macros below. Every backend compiles each family as a unit of its own, where it gives
@@ -49,7 +57,7 @@
 #elif defined(__CUDACC__)
 #define FSCOPE_UNROLL
 #else
-#define FSCOPE_UNROLL _Pragma("GCC unroll 8")
+#define FSCOPE_UNROLL _Pragma("GCC unroll 16")
 #endif
 
 // For the general case beside a fast one: inlined into every unrolled loop, it would swell the code.

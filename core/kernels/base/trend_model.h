@@ -44,6 +44,10 @@ struct TrendModel {
   const double* coefficients = nullptr;
   std::array<AxisPolynomials, maxAxes> polynomials{};
   Position offset{};  ///< Of a tile within the frame that was fitted.
+  /// Of a batch of such tiles: they follow each other along x with the index of `tileAxis`, and along y with
+  /// that of the axis before it. All share the same `frames`.
+  int hop = 0, tileAxis = 0;
+  Index frames = 1;
 
   HOST_DEVICE static constexpr int numbersPerFrame(Trend kind) {
     return kind == Trend::None ? 0 : kind == Trend::Mean ? 2 : 2 * polynomialTerms;
@@ -73,8 +77,14 @@ struct TrendModel {
   /// A function from a column and its value to that value less the trend. The constant goes in two parts, so
   /// that a large mean leaves no rounding error in small variations.
   template <class Value>
-  HOST_DEVICE auto remover(const Position& row, Index frame) const {
+  HOST_DEVICE auto remover(Position row, Index frame) const {
     using Real = RealOf<Value>;
+    int left = offset[lastAxis];
+    if (hop > 0) {
+      left += hop * along(row, tileAxis);
+      row[lastAxis - 1] += tileAxis > 0 ? hop * along(row, tileAxis - 1) : 0;
+      frame %= frames;
+    }
     Complex<double> constant{0, 0}, linear{0, 0}, quadratic{0, 0};
     if (kind != Trend::None) {
       const double* own = coefficients + frame * numbersPerFrame(kind);
@@ -89,7 +99,7 @@ struct TrendModel {
     return [coarse, c0 = valueAs<Value>(constant - valueAs<Complex<double>>(coarse)),
             c1 = valueAs<Value>(linear * last.slope),
             c2 = valueAs<Value>(quadratic * (last.curvature * last.slope * last.slope)),
-            centre = static_cast<Real>(last.centre - offset[lastAxis])](int x, Value value) {
+            centre = static_cast<Real>(last.centre - left)](int x, Value value) {
       const Real distance = static_cast<Real>(x) - centre;
       return (value - coarse) - (c0 + (c1 + c2 * distance) * distance);
     };

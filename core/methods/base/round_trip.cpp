@@ -17,10 +17,10 @@ RoundTrip::RoundTrip(Demand& demand, const Job& job)
 double RoundTrip::error(Workbench& bench) const {
   const Geometry geometry = spectrum_.geometry();
   void* spectrum = spectrum_.on(bench);
-  void* start = inverse_ ? inverse_->on(bench) : spectrum;
+  void* end = inverse_ ? inverse_->on(bench) : spectrum;
   inverse_ ? inverse_->outdate(bench) : spectrum_.outdate(bench);
   bench.progress().report("Transforming back", 0);
-  void* end = back_.apply(bench, spectrum_.tables(bench), start, start);
+  back_.apply(bench, spectrum_.tables(bench), end);
   const double scale = geometry.inverseScale();
   const std::vector<double> norms = visitPrecision(geometry.precision, [&]<class Real>(Real) {
     return bench.sum(inverse_ ? Difference<Real>{spectrumField<Real>(geometry, end, scale),

@@ -32,9 +32,9 @@ double Unwrapper::unwrap(Workbench& bench, const Geometry& geometry, void* wave)
   visitPrecision(own.precision, [&]<class Real>(Real) {
     MatchPhase<Real> match{geometry.signal<Complex<Real>>(wave), own.signal<Real>(values), nullptr};
     bench.run(PhaseCurvature<Real>{match.wave, match.unwrapped});
-    forward_.apply(bench, tables, values, values);
+    forward_.apply(bench, tables, values);
     bench.run(SolveCurvature<Real>{own.spectrum<Real>(values), own.inverseScale()});
-    inverse_.apply(bench, tables, values, values);
+    inverse_.apply(bench, tables, values);
 
     // The differences leave a constant open.
     const std::vector<double> sums = bench.sum(match, sums_, sums_.count());
