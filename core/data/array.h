@@ -52,8 +52,8 @@ class ArrayToken {
   std::weak_ptr<const void> samples_;
 };
 
-/// Bounds on the finite values, and of complex ones on both components. Only for wide integers are they tight
-/// at both ends.
+/// Bounds on the finite values, and of complex ones on both components. For integers of up to 16 bits they
+/// come from no scan, and bound only the magnitude.
 struct ValueBounds {
   double low = 0;
   double high = 0;

@@ -26,25 +26,28 @@ bool isFinite(T value) {
     return std::abs(value) <= std::numeric_limits<T>::max();
 }
 
-/// Magnitudes order as their bits do, and a maximum of integers vectorises.
+/// With the bits of negative values inverted, floats order as integers do, whose extremes vectorise.
 template <class T>
 ValueBounds floatBounds(std::span<const T> values) {
   using Real = decltype(std::abs(T{}));
   using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
-  const auto bitsOf = [](Real value) {
-    return std::bit_cast<Bits>(value) & std::numeric_limits<Bits>::max();
-  };
+  constexpr Bits most = std::numeric_limits<Bits>::max();
+  const auto ordered = [](Bits bits) { return bits ^ (bits >> (8 * sizeof(Bits) - 1) & most); };
   const std::span<const Real> parts(reinterpret_cast<const Real*>(values.data()),
                                     values.size_bytes() / sizeof(Real));
-  Bits largest = 0;
-  for (const Real part : parts) largest = std::max(largest, bitsOf(part));
-  Index nonFinite = 0;
-  if (!isFinite(std::bit_cast<Real>(largest))) {
-    largest = 0;
-    for (const Real part : parts) largest = std::max(largest, isFinite(part) ? bitsOf(part) : 0);
-    nonFinite = std::ranges::count_if(values, [](T value) { return !isFinite(value); });
+  Bits low = most, high = -most;
+  for (const Real part : parts) {
+    low = std::min(low, ordered(std::bit_cast<Bits>(part)));
+    high = std::max(high, ordered(std::bit_cast<Bits>(part)));
   }
-  return {-std::bit_cast<Real>(largest), std::bit_cast<Real>(largest), nonFinite};
+  ValueBounds bounds{std::bit_cast<Real>(ordered(low)), std::bit_cast<Real>(ordered(high))};
+  if (std::isfinite(bounds.low) && std::isfinite(bounds.high)) return bounds;
+  bounds = {0, 0, std::ranges::count_if(values, [](T value) { return !isFinite(value); })};
+  for (const Real part : parts) {
+    if (isFinite(part))
+      bounds = {std::min<double>(bounds.low, part), std::max<double>(bounds.high, part), bounds.nonFinite};
+  }
+  return bounds;
 }
 
 /// Calls `visitor(chunkIndex, span of the stored type)` on several threads.
@@ -84,6 +87,30 @@ ValueBounds spanning(const std::vector<ValueBounds>& parts) {
   for (const ValueBounds& part : parts)
     all = {std::min(all.low, part.low), std::max(all.high, part.high), all.nonFinite + part.nonFinite};
   return all;
+}
+
+ValueBounds scanAll(const Array& array, const Progress& progress) {
+  std::vector<ValueBounds> chunks;
+  if (array.isSupplied()) {
+    array.forEachPiece("Reading", progress,
+                       [&](const Array& piece) { chunks.push_back(exactBounds(piece)); });
+    return spanning(chunks);
+  }
+  chunks.resize(ceilDiv(array.size(), chunkLength));
+  forEachChunk(array, [&]<class T>(Index chunk, std::span<const T> values) {
+    progress.check();
+    if constexpr (std::is_integral_v<T>) {
+      T low = values[0], high = values[0];
+      for (const T value : values) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+      }
+      chunks[chunk] = {static_cast<double>(low), static_cast<double>(high)};
+    } else {
+      chunks[chunk] = floatBounds(values);
+    }
+  });
+  return spanning(chunks);
 }
 
 /// In halves of the box, so that data which vary are found out after little reading.
@@ -155,26 +182,11 @@ Statistics statistics(const Array& array, const Progress& progress) {
 
 ValueBounds scanBounds(const Array& array, const Progress& progress) {
   if (array.empty() || sampleBytes(array.type()) <= 2) return {0, 65535};
-  std::vector<ValueBounds> chunks;
-  if (array.isSupplied()) {
-    array.forEachPiece("Reading", progress, [&](const Array& piece) { chunks.push_back(piece.bounds()); });
-    return spanning(chunks);
-  }
-  chunks.resize(ceilDiv(array.size(), chunkLength));
-  forEachChunk(array, [&]<class T>(Index chunk, std::span<const T> values) {
-    progress.check();
-    if constexpr (std::is_integral_v<T>) {
-      T low = values[0], high = values[0];
-      for (const T value : values) {
-        low = std::min(low, value);
-        high = std::max(high, value);
-      }
-      chunks[chunk] = {static_cast<double>(low), static_cast<double>(high)};
-    } else {
-      chunks[chunk] = floatBounds(values);
-    }
-  });
-  return spanning(chunks);
+  return scanAll(array, progress);
+}
+
+ValueBounds exactBounds(const Array& array) {
+  return sampleBytes(array.type()) > 2 ? array.bounds() : scanAll(array, {});
 }
 
 Index fillNonFinite(Array& array, NanPolicy policy) {

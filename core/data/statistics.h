@@ -28,6 +28,9 @@ class StatisticsTally {
 /// What Array::bounds keeps. Far quicker than statistics(), and free for integers of up to 16 bits.
 ValueBounds scanBounds(const Array& array, const Progress& progress);
 
+/// Array::bounds(), but from a scan for narrow integers too.
+ValueBounds exactBounds(const Array& array);
+
 /// Replaces NaN and infinity in place, so call it before the array is shared, and returns their count.
 /// NanPolicy::Error throws instead, with the count and the option to use.
 Index fillNonFinite(Array& array, NanPolicy policy);

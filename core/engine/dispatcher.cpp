@@ -180,9 +180,9 @@ void Dispatcher::changeResidents(const std::function<void(Residents&)>& change) 
   if (const auto gpu = devices_.gpu()) change(gpu->residents);
 }
 
-void Dispatcher::retireAllButSources() {
-  devices_.cpu()->residents.retireAllBut(Demand::sourceName);
-  if (const auto gpu = devices_.gpu()) gpu->residents.retireAllBut(Demand::sourceName);
+void Dispatcher::retireAllBut(std::string_view name) {
+  devices_.cpu()->residents.retireAllBut(name);
+  if (const auto gpu = devices_.gpu()) gpu->residents.retireAllBut(name);
 }
 
 void Dispatcher::forgetAll() { changeResidents(&Residents::clear); }

@@ -24,7 +24,7 @@ class Dispatcher {
   /// Calls `change` for the residents of each device.
   void changeResidents(const std::function<void(Residents&)>& change);
   void forgetAll();
-  void retireAllButSources();
+  void retireAllBut(std::string_view name);
 
   const RunReport& lastRun() const { return lastRun_; }
   const RunReport& allRuns() const { return allRuns_; }

@@ -30,8 +30,9 @@ class DispatchingLab final : public Lab {
     return dispatcher_.run(demand, policy, progress_, work);
   }
 
-  void tidy() override {
-    if (!dispatcher_.devices().options().interactive) dispatcher_.retireAllButSources();
+  void tidy(Keeping keeping) override {
+    if (!dispatcher_.devices().options().interactive)
+      dispatcher_.retireAllBut(keeping == Keeping::Arrays ? Demand::sourceName : "");
   }
 
  private:
@@ -165,7 +166,7 @@ const std::vector<Peak>& Engine::peaksOf(const Job& job, Index count, bool isAsk
   if (const auto found = std::ssize(searches_.back().peaks); isAskedFor && found < count)
     dispatcher_->devices().addNotice(fmt::format("only {} peaks stand above the background", found));
   // Outside a window the search's spectrum is of no more use, and would add to the peak.
-  DispatchingLab(*dispatcher_, progress).tidy();
+  DispatchingLab(*dispatcher_, progress).tidy(Lab::Keeping::Arrays);
   return searches_.back().peaks;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/kernels/base/block.h"
 #include "core/kernels/base/mask_space.h"
+#include "core/kernels/base/parts.h"
 #include "core/kernels/base/samples.h"
 
 // Kernels that work on two arrays.
@@ -38,15 +39,31 @@ struct PlaceSamples {
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     Value* out = target.row(row);
     const Position from{sampleAt(row[0], 0), sampleAt(row[1], 1), sampleAt(row[2], 2), 0};
-    const bool hasRow = from[0] >= 0 && from[1] >= 0 && from[2] >= 0;
-    const auto fill = [&](auto read) {
-      xs.each([&](int x) {
-        const int column = hasRow ? sampleAt(x, lastAxis) : -1;
-        out[x] = column < 0 ? makeValue<Value>(0) : read(column) * scale;
-      });
+    if (from[0] < 0 || from[1] < 0 || from[2] < 0)
+      return xs.each([=](int x) { out[x] = makeValue<Value>(0); });
+    const int move = shift[lastAxis], begin = greater(0, -move);
+    const int end =
+        source.data == nullptr ? begin : greater(begin, lesser(turn[lastAxis], extents[lastAxis]) - move);
+    const auto fill = [&](int x) {
+      const int column = sampleAt(x, lastAxis);
+      out[x] = column < 0               ? makeValue<Value>(0)
+               : source.data == nullptr ? makeValue<Value>(scale)
+                                        : source.at<Value>(movedTo(from, lastAxis, column)) * scale;
     };
-    if (source.data == nullptr || !hasRow) return fill([](int) { return makeValue<Value>(1); });
-    source.visitRow<Value>(from, fill);
+    xs.within(0, begin).each(fill);
+    xs.within(end, target.length()).each(fill);
+    if (begin == end) return;
+    const auto copy = [&](auto read) {
+      xs.within(begin, end)
+          .map([=](int x) { return read(x + move); },
+               [=, factor = scale](int x, Value value) { out[x] = value * factor; });
+    };
+    // Real samples often go into a complex transform.
+    if (isComplexValue<Value> && !isComplex(source.type)) {
+      return source.visitRow<RealOf<Value>>(
+          from, [&](auto read) { copy([=](int x) { return makeValue<Value>(read(x)); }); });
+    }
+    source.visitRow<Value>(from, copy);
   }
 };
 
@@ -60,45 +77,53 @@ enum class Product {
 /// Changes a spectrum by another, which has as many frames or one.
 template <class Real>
 struct MultiplySpectra {
+  static constexpr bool takesShortRows = true;
+
   Block<Complex<Real>> spectrum;
   Block<Complex<Real>> other;
   Product product;
   Real scale;
   double balance = 0;
 
-  Domain domain() const { return {spectrum.slots(), product >= Product::Wiener ? 8 : 1}; }
+  Domain domain() const { return {spectrum.slots(), product >= Product::Wiener ? 2 : 1}; }
 
-  HOST_DEVICE double bendAlong(int axis, int bin) const {
-    return spectrum.grid.transforms(axis)
-               ? 2 - 2 * std::cos(2 * pi<double> * bin / spectrum.grid.extents[axis])
-               : 0;
+  /// 2 - 2 cos(2 pi bin / length)
+  HOST_DEVICE static Real bendAt(int bin, int length) {
+    return 4 * power(sineNearZero(static_cast<Real>(lesser(bin, length - bin)) *
+                                  (pi<Real> / static_cast<Real>(length))));
   }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    using Wide = Complex<double>;
-    Complex<Real>* values = spectrum.row(row);
+    using Value = Complex<Real>;
+    Value* values = spectrum.row(row);
     const Position& lengths = other.grid.extents;
-    const Complex<Real>* factors =
-        other.row({row[0] % lengths[0], row[1] % lengths[1], row[2] % lengths[2], 0});
+    const Value* factors = other.row({row[0] % lengths[0], row[1] % lengths[1], row[2] % lengths[2], 0});
+    const auto change = [&](auto changed) {
+      xs.map([=, unit = scale](int x) { return changed(x, values[x] * unit, valueAs<Value>(factors[x])); },
+             [=](int x, Value value) { values[x] = valueAs<Value>(value); });
+    };
     if (product < Product::Wiener) {
-      return xs.each([=, real = scale, imaginary = product == Product::Correlation ? -scale : scale](int x) {
-        values[x] = values[x] * Complex<Real>{factors[x].re * real, factors[x].im * imaginary};
+      return change(
+          [sign = product == Product::Correlation ? Real(-1) : Real(1)](int, Value value, Value factor) {
+            return value * Value{factor.re, factor.im * sign};
+          });
+    }
+    if (product == Product::Phase) {
+      return change([](int, Value value, Value factor) {
+        const Real size = magnitude(factor), divisor = size > 0 ? size : 1;
+        return Value{size > 0 ? factor.re / divisor : 1, factor.im / divisor} * magnitude(value);
       });
     }
-    const double rowBend = bendAlong(0, row[0]) + bendAlong(1, row[1]) + bendAlong(2, row[2]);
-    xs.each([&](int x) {
-      const auto value = valueAs<Wide>(values[x]) * scale, factor = valueAs<Wide>(factors[x]);
-      if (product == Product::Phase) {
-        const double size = std::hypot(factor.re, factor.im);
-        values[x] =
-            valueAs<Complex<Real>>((size > 0 ? Wide{factor.re / size, factor.im / size} : Wide{1, 0}) *
-                                   std::hypot(value.re, value.im));
-        return;
-      }
-      const double bend = rowBend + bendAlong(lastAxis, x);
-      const double divisor = power(factor) + balance * bend * bend;
-      values[x] = valueAs<Complex<Real>>(value * conjugate(factor) * (divisor > 0 ? 1 / divisor : 0));
+    Real rowBend = 0;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < lastAxis; ++axis)
+      rowBend += spectrum.grid.transforms(axis) ? bendAt(row[axis], spectrum.grid.extents[axis]) : 0;
+    change([=, length = spectrum.length(), weight = static_cast<Real>(lesser(balance, 1e30))](
+               int x, Value value, Value factor) {
+      const Real divisor = power(factor) + weight * power(rowBend + bendAt(x, length));
+      const Real safe = divisor > 0 ? divisor : 1;
+      return value * Value{factor.re / safe, -factor.im / safe};
     });
   }
 };
@@ -154,47 +179,9 @@ struct AddPart {
     const Value* in =
         source.row({row[0] + corner[0], row[1] + corner[1], row[2] + corner[2], 0}) + corner[lastAxis];
     Value* out = target.row(row);
-    xs.each([=, factor = scale, starts = isFirst](int x) {
-      out[x] = starts ? in[x] * factor : out[x] + in[x] * factor;
-    });
-  }
-};
-
-enum class Arithmetic { Add, Subtract, Multiply, Divide };
-
-/// Value by value. Its sum counts the divisions by zero.
-template <class Value>
-struct CombineValues {
-  Samples first;
-  Samples second;
-  Arithmetic arithmetic;
-  bool conjugates;
-  double epsilon;
-  Block<Value> target;
-  Sums sums;
-
-  Domain domain() const { return {target.grid.extents, 8}; }
-
-  template <class Lanes>
-  HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    using Wide = std::conditional_t<isComplexValue<Value>, Complex<double>, double>;
-    Value* out = target.row(row);
-    const Index start = offsetOf(row, first.strides), otherStart = offsetOf(row, second.strides);
-    xs.each([&](int x) {
-      const auto a = first.atOffset<Wide>(start + x), given = second.atOffset<Wide>(otherStart + x);
-      const Wide b = conjugates ? conjugate(given) : given;
-      if (arithmetic != Arithmetic::Divide) {
-        out[x] = valueAs<Value>(arithmetic == Arithmetic::Add        ? a + b
-                                : arithmetic == Arithmetic::Subtract ? a - b
-                                                                     : a * b);
-        return;
-      }
-      // By the size twice, since its square may not be a double.
-      const double size = std::hypot(std::hypot(realPart(b), imagPart(b)), std::sqrt(epsilon));
-      if (size == 0) xs.add(0, 1);
-      const Wide turned = a * makeValue<Wide>(realPart(b) / size, -imagPart(b) / size);
-      out[x] = makeValue<Value>(realPart(turned) / size, imagPart(turned) / size);
-    });
+    if (isFirst) xs.each([=](int x) { out[x] = makeValue<Value>(0); });
+    xs.map([=, factor = scale](int x) { return out[x] + in[x] * factor; },
+           [=](int x, Value value) { out[x] = valueAs<Value>(value); });
   }
 };
 
@@ -202,6 +189,5 @@ FSCOPE_KERNEL_OVER_VALUES(PlaceSamples);
 FSCOPE_KERNEL_OVER_REALS(MultiplySpectra);
 FSCOPE_KERNEL_OVER_VALUES(SampleMask);
 FSCOPE_KERNEL_OVER_VALUES(AddPart);
-FSCOPE_KERNEL_OVER_VALUES(CombineValues);
 
 }  // namespace fscope

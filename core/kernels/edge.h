@@ -4,6 +4,7 @@
 
 #include "core/kernels/base/complex.h"
 #include "core/kernels/base/grid.h"
+#include "core/kernels/base/parts.h"
 
 namespace fscope {
 
@@ -19,29 +20,40 @@ struct ImageView {
 
 /// Hann, from -1 to 1.
 HOST_DEVICE inline double bellAt(double place) {
-  return std::abs(place) < 1 ? 0.5 + 0.5 * std::cos(pi<double> * place) : 0;
+  return power(sineNearZero(static_cast<float>(greater(0.0, 1 - std::abs(place)) * (pi<double> / 2))));
 }
 
 /// The total of each row, then of each column, and last that of the rim.
 struct Projections {
+  static constexpr int rowsAtOnce = 16;
+
   ImageView image;
   int rim;
   Sums sums;
 
-  Domain domain() const { return image.domain(); }
+  Domain domain() const {
+    return {{1, 1, static_cast<int>(ceilDiv(image.rows, rowsAtOnce)), image.columns}, rowsAtOnce};
+  }
 
   template <class Lanes>
-  HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    const int y = row[2];
-    double total = 0, outer = 0;
+  HOST_DEVICE void operator()(Position group, Lanes xs) const {
+    const int top = group[2] * rowsAtOnce, bottom = lesser(image.rows, top + rowsAtOnce);
+    for (int y = top; y < bottom; ++y) {
+      const int reach = lesser(y, image.rows - 1 - y) < rim ? image.columns : rim;
+      const auto totals =
+          xs.sum([&](int x) { return image.at(y, x); },
+                 [=, last = image.columns - 1](int x, double value) {
+                   return std::array<double, 2>{value, lesser(x, last - x) < reach ? value : 0};
+                 });
+      if (!xs.leads()) continue;
+      xs.add(y, totals[0]);
+      if (totals[1] != 0) xs.add(image.rows + image.columns, totals[1]);
+    }
     xs.each([&](int x) {
-      const double value = image.at(y, x);
-      total += value;
-      if (lesser(lesser(y, image.rows - 1 - y), lesser(x, image.columns - 1 - x)) < rim) outer += value;
-      xs.add(image.rows + x, value);
+      double total = 0;
+      for (int y = top; y < bottom; ++y) total += image.at(y, x);
+      xs.add(image.rows + x, total);
     });
-    xs.add(y, total);
-    xs.add(image.rows + image.columns, outer);
   }
 };
 
@@ -53,20 +65,26 @@ struct EdgeMoments {
   double reach;
   Sums sums;
 
-  Domain domain() const { return image.domain(); }
+  Domain domain() const {
+    return {{1, 1, image.rows, 1}, static_cast<Index>(lesser<double>(image.columns, 2 * reach)) + 1};
+  }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     const int y = row[2];
-    double total = 0, moment = 0;
-    xs.within(1, image.columns).each([&](int x) {
-      const double distance = x - 0.5 - edge[y];
-      const double rise = bellAt(distance / reach) * (image.at(y, x) - image.at(y, x - 1));
-      total += rise;
-      moment += rise * distance;
-    });
-    xs.add(2 * y, total);
-    xs.add(2 * y + 1, moment);
+    const double middle = edge[y] + 0.5;
+    const auto columnAt = [&](double place) {
+      return static_cast<int>(greater<double>(1, lesser<double>(image.columns, place)));
+    };
+    const auto totals = xs.over(columnAt(middle - reach), columnAt(middle + reach + 1))
+                            .sum([&](int x) { return image.at(y, x) - image.at(y, x - 1); },
+                                 [=, perReach = 1 / reach](int x, double step) {
+                                   const double rise = bellAt((x - middle) * perReach) * step;
+                                   return std::array<double, 2>{rise, rise * (x - middle)};
+                                 });
+    if (!xs.leads()) return;
+    xs.add(2 * y, totals[0]);
+    xs.add(2 * y + 1, totals[1]);
   }
 };
 

@@ -52,14 +52,56 @@ struct LoadSpectrum {
     return turns == 0 ? value : value * valueAs<Value>(unitPhasor(-turns));
   }
 
+  /// A row's values are then the source's, times one factor whose sign may alternate.
+  HOST_DEVICE bool isPlain() const {
+    const int length = target.length();
+    const auto isAsLong = [&](int axis) {
+      return !target.grid.transforms(axis) || lengths[axis] == target.grid.extents[axis];
+    };
+    return window == WindowKind::None && cosineNorm == Norm::Ortho && (half || !symmetrises) &&
+           target.storage != Storage::PackedCosine && isAsLong(0) && isAsLong(1) && isAsLong(2) &&
+           lengths[3] == length && (phaseOrigin[lastAxis] == 0 || 2 * phaseOrigin[lastAxis] == length);
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void copyRow(const Position& row, const Lanes& xs) const {
+    Position from = row;
+    double turns = 0;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < lastAxis; ++axis) {
+      if (!target.grid.transforms(axis)) continue;
+      from[axis] += row[axis] + origin[axis] < lengths[axis] ? origin[axis] : origin[axis] - lengths[axis];
+      if (phaseOrigin[axis] > 0)
+        turns += static_cast<double>(Index{row[axis]} * phaseOrigin[axis] % lengths[axis]) / lengths[axis];
+    }
+    const auto factor = valueAs<Value>(unitPhasor(-turns) * scale);
+    const int length = target.length(), zero = origin[lastAxis], oddSign = phaseOrigin[lastAxis] > 0 ? -2 : 0;
+    Value* out = target.row(row);
+    source.visitRow<Value>(from, [&](auto read) {
+      for (int move = zero; move >= zero - length; move -= length) {
+        xs.within(-move, length - move)
+            .map([=](int x) { return read(x + move); },
+                 [=](int x, Value value) {
+                   out[x] = value * factor * static_cast<Real>(1 + (x & 1) * oddSign);
+                 });
+      }
+    });
+  }
+
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    // The first and the last bin of a half spectrum have mirrors.
+    const int begin = half ? 1 : 0;
+    const int end = !isPlain() ? begin : lesser(columns, half ? (target.length() + 1) / 2 : target.length());
+    if (begin < end) copyRow(row, xs.within(begin, end));
     Value* out = target.row(row);
-    xs.each([&](int x) {
+    const auto load = [&](int x) {
       const Position bin = movedTo(row, lastAxis, target.binAt(x));
       const bool hasMirror = symmetrises && (!half || hermitianWeight(x, target.length()) == 1);
       out[x] = hasMirror ? (read(bin) + conjugate(read(target.grid.mirror(bin)))) * Real(0.5) : read(bin);
-    });
+    };
+    xs.within(0, begin).each(load);
+    xs.within(end, xs.end).each(load);
   }
 };
 

@@ -16,7 +16,7 @@ struct MeanPlane {
   Block<Value> target;
   Sums sums;
 
-  Domain domain() const { return {target.grid.extents, 4}; }
+  Domain domain() const { return {target.grid.extents, 2}; }
 
   HOST_DEVICE double fadeAt(int index, int length) const {
     const int inside = lesser(index, length - 1 - index);
@@ -27,14 +27,28 @@ struct MeanPlane {
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     Value* out = target.row(row);
     const double factor = scale * fadeAt(row[2], target.grid.extents[2]);
-    double total = 0;
-    xs.each([&](int x) {
-      const double sum =
-          (source.at<double>({0, 0, row[2], x}) / frames - level) * factor * fadeAt(x, target.length());
-      out[x] = makeValue<Value>(sum);
-      total += sum;
-    });
-    xs.add(0, total);
+    const int length = target.length(), rim = greater(0, fade - 1);
+    const auto write = [&](const Lanes& part, auto read, auto weightAt) {
+      const auto total = part.sum(read, [=, share = 1 / frames, level = level](int x, double sum) {
+        const double value = (sum * share - level) * factor * weightAt(x);
+        out[x] = makeValue<Value>(value);
+        return std::array<double, 1>{value};
+      });
+      if (xs.leads() && part.begin < part.end) xs.add(0, total[0]);
+    };
+    const auto writeInside = [&](auto read) {
+      write(xs.within(rim, length - rim), read, [](int) { return 1; });
+    };
+    if (source.areSingle())
+      source.visitRow<float>(row, writeInside);
+    else
+      source.visitRow<double>(row, writeInside);
+    for (int side = 0; side < 2 && rim > 0; ++side) {
+      write(
+          side == 0 ? xs.within(0, rim) : xs.within(greater(rim, length - rim), length),
+          [&](int x) { return source.at<double>(movedTo(row, lastAxis, x)); },
+          [&](int x) { return fadeAt(x, length); });
+    }
   }
 };
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/kernels/base/block.h"
+#include "core/kernels/base/parts.h"
 #include "core/kernels/base/ring_metric.h"
 
 namespace fscope {
@@ -49,32 +50,52 @@ struct ShrinkPower {
     const int side = reach[lastAxis];
     const auto rowCount = static_cast<int>(Domain{taps}.rows());
     Complex<Real>* out = target.row(row);
-    // The two halves of each value carry the sum from one row of the source to the next.
-    for (int tap = 0; tap < rowCount; ++tap) {
-      Position from = rowAt(tap, taps);
-      double weight = side == 1 ? 0.25 : 1;
+    // Three rows of the source go at a time. The two halves of each value carry the sum to the next three.
+    for (int tap = 0; tap < rowCount; tap += 3) {
+      std::array<Position, 3> from{};
+      std::array<double, 3> weights{};
       FSCOPE_UNROLL
-      for (int axis = 0; axis < lastAxis; ++axis) {
-        weight *= reach[axis] == 0 ? 1 : from[axis] == 1 ? 0.5 : 0.25;
-        from[axis] += middle[axis] - reach[axis];
+      for (int index = 0; index < 3; ++index) {
+        Position at = rowAt(lesser(tap + index, rowCount - 1), taps);
+        weights[index] = tap + index >= rowCount ? 0 : side == 1 ? 0.25 : 1;
+        FSCOPE_UNROLL
+        for (int axis = 0; axis < lastAxis; ++axis) {
+          weights[index] *= reach[axis] == 0 ? 1 : at[axis] == 1 ? 0.5 : 0.25;
+          at[axis] += middle[axis] - reach[axis];
+        }
+        from[index] = wrappedBin(at, source.grid);
       }
-      from = wrappedBin(from, source.grid);
-      const Complex<Real>* values = source.row(from);
-      xs.each([&](int x) {
-        const int column = (2 * x > target.length() ? x - target.length() : x) * (1 + side);
-        const auto at = [&](int bin) {
-          return bin >= 0 && bin < source.pitch ? widePower(values[bin])
-                                                : powerAtBin(source, movedTo(from, lastAxis, bin));
-        };
-        double sum = weight * (side == 1 ? at(column - 1) + 2 * at(column) + at(column + 1) : at(column));
-        double carried = 0;
-        if (tap > 0) std::memcpy(&carried, out + x, sizeof(carried));
-        sum += carried;
-        if (tap + 1 < rowCount)
-          std::memcpy(static_cast<void*>(out + x), &sum, sizeof(sum));
-        else
+      const auto keep = [=, isFirst = tap == 0, isLast = tap + 3 >= rowCount](int x, double sum) {
+        if (!isFirst) sum += sameBits<std::array<double, sizeof(Real) / 4>>(out[x])[0];
+        if (isLast)
           out[x] = {static_cast<Real>(std::sqrt(sum)), 0};
+        else
+          std::memcpy(static_cast<void*>(out + x), &sum, sizeof(sum));
+      };
+      const int end = side == 1 ? greater(1, lesser(target.length() / 2, (source.pitch - 2) / 2) + 1) : 1;
+      const std::array<const Complex<Real>*, 3> rows{source.row(from[0]), source.row(from[1]),
+                                                     source.row(from[2])};
+      xs.within(1, end).eachApart([=](int x) {
+        const auto along = [=](const Complex<Real>* values) {
+          return widePower(values[2 * x - 1]) + 2 * widePower(values[2 * x]) + widePower(values[2 * x + 1]);
+        };
+        keep(x, weights[0] * along(rows[0]) + weights[1] * along(rows[1]) + weights[2] * along(rows[2]));
       });
+      const auto anywhere = [&](int x) {
+        const int column = (2 * x > target.length() ? x - target.length() : x) * (1 + side);
+        double sum = 0;
+        FSCOPE_UNROLL
+        for (int index = 0; index < 3; ++index) {
+          for (int bin = column - side; bin <= column + side && weights[index] > 0; ++bin) {
+            sum += weights[index] * (bin == column ? 1 + side : 1) *
+                   (bin >= 0 && bin < source.pitch ? widePower(rows[index][bin])
+                                                   : powerAtBin(source, movedTo(from[index], lastAxis, bin)));
+          }
+        }
+        keep(x, sum);
+      };
+      xs.within(0, 1).each(anywhere);
+      xs.within(end, xs.end).each(anywhere);
     }
   }
 };
@@ -152,13 +173,22 @@ struct FindPeaks {
     }
     const double rowSquare = metric.rowSquare(row, spectrum.grid);
     const Complex<Real>* values = spectrum.row(row);
-    xs.each([&](int x) {
-      const double across = metric.along(lastAxis, x, spectrum.grid);
-
-      const double background = ringBackground[RingMetric::ringOf(rowSquare + across * across)];
-      const double least = greater(floor, ringRatio * background);
-      if (widePower(values[x]) > least * least) examine(movedTo(row, lastAxis, x), background);
-    });
+    const auto backgroundAt = [=, rings = ringBackground, step = metric.step[lastAxis],
+                               length = spectrum.length()](int x) {
+      return rings[RingMetric::ringOf(rowSquare + power(lesser(x, length - x) * step))];
+    };
+    const auto excessAt = [=, floor = floor, ratio = ringRatio](int x) {
+      return widePower(values[x]) - power(greater(floor, ratio * backgroundAt(x)));
+    };
+    // Nearly all stretches hold nothing, which a loop without a branch finds far sooner.
+    constexpr int stretch = 512;
+    for (int first = xs.begin; first < xs.end; first += stretch) {
+      const Lanes part = xs.within(first, first + stretch);
+      if (part.largest(0.0, excessAt) == 0) continue;
+      part.each([&](int x) {
+        if (excessAt(x) > 0) examine(movedTo(row, lastAxis, x), backgroundAt(x));
+      });
+    }
   }
 
  private:

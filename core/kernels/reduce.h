@@ -40,20 +40,42 @@ struct Fold {
     return {totalExtents, cost};
   }
 
-  /// Calls `add(total, sample, x)` for each sample of each total.
+  /// Calls `add(total, sample, x)` for each sample of each total. Along the last folded axis before the
+  /// columns, several go at once.
   template <class Lanes, class Add>
   HOST_DEVICE void gather(Position row, Lanes xs, Total* out, const Add& add) const {
-    for (Position at = row; at[0] < extents[0]; at[0] += totalExtents[0]) {
-      for (at[1] = row[1]; at[1] < extents[1]; at[1] += totalExtents[1]) {
-        for (at[2] = row[2]; at[2] < extents[2]; at[2] += totalExtents[2]) {
-          source.visitRow<Value>(at, [&](auto read) {
-            for (int first = 0; first < extents[lastAxis]; first += totalExtents[lastAxis]) {
-              xs.within(0, extents[lastAxis] - first)
-                  .map([=](int x) { return valueAs<Total>(read(first + x)); },
-                       [=](int x, Total sample) { out[x] = add(out[x], sample, x); });
+    constexpr int atOnce = 4;
+    const int axis = extents[2] > totalExtents[2] ? 2 : extents[1] > totalExtents[1] ? 1 : 0;
+    const int hop = along(totalExtents, axis),
+              count = (along(extents, axis) - 1 - along(row, axis)) / hop + 1;
+    const Index step = offsetOf(movedTo({}, axis, hop), source.strides);
+    const Position ends =
+        movedTo(extents, axis, along(row, axis) + (along(row, axis) < along(extents, axis) ? 1 : 0));
+    for (Position at = row; at[0] < ends[0]; at[0] += totalExtents[0]) {
+      for (at[1] = row[1]; at[1] < ends[1] && at[2] < ends[2]; at[1] += totalExtents[1]) {
+        source.visitRow<Value>(at, [&](auto read) {
+          for (int first = 0; first < extents[lastAxis]; first += totalExtents[lastAxis]) {
+            const Lanes own = xs.within(0, extents[lastAxis] - first);
+            Index next = first;
+            for (int done = atOnce; done <= count; done += atOnce, next += atOnce * step) {
+              using Terms = std::array<Value, atOnce>;
+              own.map(
+                  [=](int x) {
+                    return Terms{read(next + x), read(next + step + x), read(next + 2 * step + x),
+                                 read(next + 3 * step + x)};
+                  },
+                  [=](int x, Terms terms) {
+                    Total total = out[x];
+                    FSCOPE_UNROLL
+                    for (int term = 0; term < atOnce; ++term)
+                      total = add(total, valueAs<Total>(terms[term]), x);
+                    out[x] = total;
+                  });
             }
-          });
-        }
+            for (int left = count % atOnce; left > 0; --left, next += step)
+              own.eachApart([=](int x) { out[x] = add(out[x], valueAs<Total>(read(next + x)), x); });
+          }
+        });
       }
     }
   }
@@ -99,11 +121,15 @@ struct FinishFold {
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     Value* out = values + offsetOf(row, totals.strides);
-    xs.each([&](int x) {
-      const auto total = totals.at<Complex<double>>(movedTo(row, lastAxis, x));
-      out[x] = takesRoot ? makeValue<Value>(std::sqrt(total.re / divisor) / scale)
-                         : makeValue<Value>(total.re / divisor, total.im / divisor);
-    });
+    const auto finish = [&](const auto* own) {
+      xs.map([=](int x) { return valueAs<Complex<double>>(own[x]); },
+             [=, divisor = divisor, takesRoot = takesRoot, scale = scale](int x, Complex<double> total) {
+               out[x] = takesRoot ? makeValue<Value>(std::sqrt(total.re / divisor) / scale)
+                                  : makeValue<Value>(total.re / divisor, total.im / divisor);
+             });
+    };
+    if (isComplex(totals.type)) return finish(totals.as<Complex<double>>() + offsetOf(row, totals.strides));
+    finish(totals.as<double>() + offsetOf(row, totals.strides));
   }
 };
 
@@ -125,6 +151,7 @@ struct CombineCoils {
     Real* out = target.row(row);
     xs.each([&](int x) {
       double sum = 0;
+      FSCOPE_UNROLL
       for (int coil = 0; coil < coils; ++coil)
         sum += power(valueAs<Complex<double>>(in[x * strides[lastAxis] + coil * coilStride]) * scale);
       out[x] = static_cast<Real>(std::sqrt(sum));

@@ -22,7 +22,10 @@ struct DivideIntoData {
     xs.within(end, blurred.length()).each([=](int x) { values[x] = 0; });
     if (end == 0) return;
     data.visitRow<Real>(row, [&](auto read) {
-      xs.within(0, end).each([=, least = least](int x) { values[x] = read(x) / greater(values[x], least); });
+      xs.within(0, end).map([=](int x) { return std::array<Real, 2>{read(x), values[x]}; },
+                            [=, least = least](int x, std::array<Real, 2> terms) {
+                              values[x] = terms[0] / greater(terms[1], least);
+                            });
     });
   }
 };
@@ -44,13 +47,21 @@ struct CorrectEstimate {
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     const Index first = corrections.row(row) - corrections.data;
-    xs.each([&](int x) {
-      const Index at = first + x;
-      const Real share = coverage == nullptr ? 1 : coverage[at];
-      const Real next = greater(floor, share > Real(0.01) ? start[at] * corrections.data[at] / share : 0);
-      const Real ahead = greater(floor, next + momentum * (next - estimate[at]));
-      estimate[at] = next;
-      start[at] = corrections.data[at] = ahead;
+    Real *factors = corrections.data + first, *own = estimate + first, *from = start + first;
+    const auto correct = [&](auto load) {
+      if (start == estimate)
+        return xs.map(load,
+                      [=, floor = floor](int x, Real next) { own[x] = factors[x] = greater(floor, next); });
+      xs.map([=, floor = floor](int x) { return std::array<Real, 2>{greater(floor, load(x)), own[x]}; },
+             [=, floor = floor, momentum = momentum](int x, std::array<Real, 2> values) {
+               own[x] = values[0];
+               from[x] = factors[x] = greater(floor, values[0] + momentum * (values[0] - values[1]));
+             });
+    };
+    if (coverage == nullptr) return correct([=](int x) { return from[x] * factors[x]; });
+    correct([=, shares = coverage + first](int x) {
+      const Real next = from[x] * factors[x] / greater(shares[x], Real(0.01));
+      return shares[x] > Real(0.01) ? next : 0;
     });
   }
 };

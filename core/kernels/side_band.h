@@ -9,7 +9,8 @@ namespace fscope {
 
 using PerAxis = std::array<double, maxAxes>;
 
-/// Copies a spectrum under a Gaussian or a disc. The target may be the source.
+/// Copies a spectrum under a Gaussian or a disc. The target may be the source. It adds up the moments of the
+/// result's power about the centre along each axis, and last that power.
 template <class Real>
 struct TakeSideBand {
   Block<Complex<Real>> source;
@@ -17,56 +18,87 @@ struct TakeSideBand {
   PerAxis centre;  ///< In bins.
   PerAxis perBin;  ///< One over σ or the radius; 0 along axes that are not transformed.
   bool isDisc;
+  bool dropsMean;
   double scale;
+  Sums sums;
 
   Domain domain() const { return {source.grid.extents, 2}; }
 
-  HOST_DEVICE double squareAlong(int axis, int bin) const {
+  HOST_DEVICE double awayAlong(int axis, int bin) const {
     const double length = source.grid.extents[axis], away = bin - centre[axis];
-    return power((away - length * std::rint(away / length)) * perBin[axis]);
+    return away - length * std::rint(away * (1 / length));
   }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    const Index start = source.row(row) - source.data;
-    const double rowSquare = squareAlong(0, row[0]) + squareAlong(1, row[1]) + squareAlong(2, row[2]);
-    const double reach = isDisc ? 1 + 1e-9 : 80;
-    xs.each([&](int x) {
-      const double square = rowSquare > reach ? rowSquare : rowSquare + squareAlong(lastAxis, x);
-      const double weight = square > reach ? 0 : isDisc ? scale : scale * std::exp(-square / 2);
-      target[start + x] = source.data[start + x] * static_cast<Real>(weight);
-    });
+    using Value = Complex<Real>;
+    const Value* in = source.row(row);
+    Value* out = target + (in - source.data);
+    const PerAxis away{awayAlong(0, row[0]), awayAlong(1, row[1]), awayAlong(2, row[2]), 0};
+    const double rowSquare =
+        power(away[0] * perBin[0]) + power(away[1] * perBin[1]) + power(away[2] * perBin[2]);
+    const double reach = isDisc ? 1 + 1e-9 : std::is_same_v<Real, float> ? 40 : 80;
+    if (rowSquare > reach) return xs.each([=](int x) { out[x] = {0, 0}; });
+    const int dropped = dropsMean && in == source.data ? 0 : -1;
+    const auto totals = xs.sum(
+        [=](int x) { return valueAs<Value>(in[x]); },
+        [=, this, fall = isDisc ? 0 : -0.5, factor = static_cast<Real>(scale)](int x, Value value) {
+          const double across = awayAlong(lastAxis, x), square = rowSquare + power(across * perBin[lastAxis]);
+          const Real weight = factor * exponential(static_cast<Real>(fall * square));
+          const Value kept = value * (square > reach || x == dropped ? 0 : weight);
+          out[x] = valueAs<Value>(kept);
+          return std::array<double, 2>{widePower(kept), widePower(kept) * across};
+        });
+    if (!xs.leads()) return;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < maxAxes; ++axis)
+      xs.add(axis, axis == lastAxis ? totals[1] : totals[0] * away[axis]);
+    xs.add(maxAxes, totals[0]);
   }
 };
 
-/// Divides a wave by its carrier, or by another wave.
+/// Divides a wave by its carrier, or by another wave. It adds up the magnitudes that it had, and their
+/// squares.
 template <class Real>
 struct RemoveCarrier {
   Block<Complex<Real>> wave;
   const Complex<Real>* divisor;
   PerAxis cycles;                   ///< Per sample.
   const Complex<double>* alongRow;  ///< The carrier's reciprocal in the first row.
+  Sums sums;
 
   Domain domain() const { return {wave.grid.extents, 2}; }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    const Index start = wave.row(row) - wave.data;
-    const Complex<double> first = unitPhasor(-row[0] * cycles[0] - row[1] * cycles[1] - row[2] * cycles[2]);
-    xs.each([&](int x) {
-      const auto other =
-          divisor != nullptr ? valueAs<Complex<double>>(divisor[start + x]) : first * alongRow[x];
-      const auto factor =
-          divisor == nullptr ? other : conjugate(other) * (power(other) > 0 ? 1 / power(other) : 0);
-      wave.data[start + x] = valueAs<Complex<Real>>(valueAs<Complex<double>>(wave.data[start + x]) * factor);
-    });
+    using Wide = Complex<double>;
+    Complex<Real>* values = wave.row(row);
+    const auto multiply = [&](auto factorAt) {
+      return xs.sum([=](int x) { return valueAs<Complex<Real>>(values[x]); },
+                    [=](int x, Complex<Real> value) {
+                      values[x] = valueAs<Complex<Real>>(valueAs<Wide>(value) * factorAt(x));
+                      const double size = magnitude(value);
+                      return std::array<double, 2>{size, size * size};
+                    });
+    };
+    const auto totals =
+        divisor == nullptr
+            ? multiply([first = unitPhasor(-row[0] * cycles[0] - row[1] * cycles[1] - row[2] * cycles[2]),
+                        along = alongRow](int x) { return first * along[x]; })
+            : multiply([others = divisor + (values - wave.data)](int x) {
+                const double square = widePower(others[x]);
+                return conjugate(valueAs<Wide>(others[x])) * (1 / (square > 0 ? square : 1));
+              });
+    if (!xs.leads()) return;
+    xs.add(0, totals[0]);
+    xs.add(1, totals[1]);
   }
 };
 
 /// The phase from one value to another, whatever their sizes.
 template <class Real>
-HOST_DEVICE double phaseBetween(Complex<Real> from, Complex<Real> to, Complex<double> turn = {1, 0}) {
-  const auto product = valueAs<Complex<double>>(to) * conjugate(valueAs<Complex<double>>(from)) * turn;
+HOST_DEVICE double phaseBetween(Complex<Real> from, Complex<Real> to) {
+  const auto product = valueAs<Complex<double>>(to) * conjugate(valueAs<Complex<double>>(from));
   const double size = std::abs(product.re) + std::abs(product.im);
   return size > 0 ? phase(valueAs<Complex<Real>>(product * (1 / size))) : 0;
 }
@@ -160,75 +192,10 @@ struct MatchPhase {
   }
 };
 
-/// The two waves of a lattice in one image, with their carriers.
-template <class Real>
-struct LatticeWaves {
-  std::array<const Complex<Real>*, 2> waves;
-  int rows, columns;
-  /// What the carrier turns back by over one sample: for each wave, along x and along y.
-  std::array<Complex<double>, 4> turns;
-
-  HOST_DEVICE Complex<Real> at(int wave, int y, int x) const { return waves[wave][Index{y} * columns + x]; }
-
-  /// The phase gradients beyond the carriers', in the order of `turns`; one-sided at the borders.
-  FSCOPE_OUTLINE HOST_DEVICE std::array<double, 4> gradients(int y, int x) const {
-    std::array<double, 4> result{};
-    for (int index = 0; index < 4; ++index) {
-      const int down = index % 2, right = 1 - down;
-      const int top = greater(0, y - down), bottom = lesser(rows - 1, y + down);
-      const int left = greater(0, x - right), last = lesser(columns - 1, x + right);
-      const int span = bottom - top + last - left;
-      result[index] = phaseBetween(at(index / 2, top, left), at(index / 2, bottom, last),
-                                   span == 2 ? turns[index] * turns[index] : turns[index]) /
-                      span;
-    }
-    return result;
-  }
-};
-
-/// Over a box of an image: the totals of four mixtures of the gradients and of the two magnitudes, and then
-/// those of their squares. With `planes` it writes the first `planeCount` of them too, each dense.
-template <class Real>
-struct MixGradients {
-  static constexpr int kinds = 6;
-
-  LatticeWaves<Real> lattice;
-  std::array<double, 16> mixture;
-  int top, left, rows, columns;
-  int stride;  ///< Between the samples that are taken.
-  Real* planes;
-  int planeCount;
-  Sums sums;
-
-  Domain domain() const { return {{1, 1, rows, columns}, 32}; }
-
-  template <class Lanes>
-  HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    std::array<double, std::size_t{2} * kinds> totals{};
-    xs.each([&](int column) {
-      const int y = top + row[2] * stride, x = left + column * stride;
-      const std::array<double, 4> gradients = lattice.gradients(y, x);
-      FSCOPE_UNROLL
-      for (int kind = 0; kind < kinds; ++kind) {
-        double value = kind < 4 ? 0 : magnitude(lattice.at(kind % 2, y, x));
-        for (int term = 0; term < 4 && kind < 4; ++term) value += mixture[4 * kind + term] * gradients[term];
-        if (kind < planeCount)
-          planes[(Index{kind} * rows + row[2]) * columns + column] = static_cast<Real>(value);
-        totals[kind] += value;
-        totals[kinds + kind] += value * value;
-      }
-    });
-    if (planeCount > 0) return;
-    FSCOPE_UNROLL
-    for (int kind = 0; kind < 2 * kinds; ++kind) xs.add(kind, totals[kind]);
-  }
-};
-
 FSCOPE_KERNEL_OVER_REALS(TakeSideBand);
 FSCOPE_KERNEL_OVER_REALS(RemoveCarrier);
 FSCOPE_KERNEL_OVER_REALS(PhaseCurvature);
 FSCOPE_KERNEL_OVER_REALS(SolveCurvature);
 FSCOPE_KERNEL_OVER_REALS(MatchPhase);
-FSCOPE_KERNEL_OVER_REALS(MixGradients);
 
 }  // namespace fscope

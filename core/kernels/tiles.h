@@ -11,15 +11,17 @@ namespace fscope {
 /// Copies tiles under Hann, each less its first sample, and adds each up without the window.
 template <class Value>
 struct GatherTiles {
+  static constexpr bool takesShortRows = true;
+
   Samples source;  ///< Its strides are those within a tile.
   Position counts;
   Strides hops;  ///< From tile to tile, along the axes of `counts`.
   Index first;
-  const double* window;
+  const RealOf<Value>* window;
   Block<Value> target;
   Sums sums;
 
-  Domain domain() const { return {target.grid.extents, 2}; }
+  Domain domain() const { return {target.grid.extents}; }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
@@ -30,38 +32,91 @@ struct GatherTiles {
     const Index start = offsetOf(
         movedTo(rowAt(tile / counts[lastAxis], counts), lastAxis, static_cast<int>(tile % counts[lastAxis])),
         hops);
-    const Index rowStart = start + offsetOf(row, source.strides);
-    const auto level = source.atOffset<Value>(start);
-    const double weight =
+    const Real weight =
         (target.grid.transforms(1) ? window[row[1]] : 1) * (target.grid.transforms(2) ? window[row[2]] : 1);
     Value* out = target.row(row);
-    const auto total =
-        xs.sum([&](int x) { return source.atOffset<Value>(rowStart + x * source.strides[lastAxis]) - level; },
-               [&](int x, Value value) {
-                 out[x] = value * static_cast<Real>(weight * window[x]);
-                 return std::array<double, 2>{realPart(value), imagPart(value)};
-               });
+    // A tile has no first axis, so one step along that can lead to it.
+ Samples own = source;
+ own.strides[0] = start;
+    const auto level = source.atOffset<Value>(start);
+    std::array<double, 2> total{};
+    own.visitRow<Value>(movedTo(row, 0, 1), [&](auto read) {
+      total = xs.sum([=](int x) { return read(x) - level; },
+                     [=, window = window](int x, Value value) {
+                       out[x] = value * (weight * window[x]);
+                       return std::array<double, 2>{realPart(value), imagPart(value)};
+                     });
+    });
     if (!xs.leads()) return;
     xs.add(2 * frame, total[0]);
     if (isComplexValue<Value>) xs.add(2 * frame + 1, total[1]);
   }
 };
 
-/// Such spectra as they would be had each tile's mean been removed.
+/// Makes such spectra what they would be had each tile's mean been removed.
 template <class Real>
-struct TileBins {
+struct RemoveTileMeans {
   Block<Complex<Real>> spectra;
   const Complex<double>* totals;
 
-  HOST_DEVICE Complex<double> at(const Position& bin) const {
-    double share = 1;
-    FSCOPE_UNROLL
-    for (int axis = 1; axis < maxAxes; ++axis) {
-      if (spectra.grid.transforms(axis))
-        share *= bin[axis] == 0 ? 0.5 : bin[axis] == 1 || bin[axis] == spectra.length() - 1 ? -0.25 : 0;
+  Domain domain() const { return {{1, 1, 1, static_cast<int>(spectra.grid.frames())}, 64}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position, Lanes xs) const {
+    const int frameAxis = spectra.grid.firstAxis - 1, length = spectra.length();
+    xs.each([&](int tile) {
+      // Hann has three bins along each axis.
+      for (int code = 0; code < (frameAxis == 0 ? 27 : frameAxis == 1 ? 9 : 3); ++code) {
+        Position bin = movedTo({}, frameAxis, tile);
+        double share = 1;
+        for (int axis = lastAxis, rest = code; axis > frameAxis; --axis, rest /= 3) {
+          bin = movedTo(bin, axis, rest % 3 == 2 ? length - 1 : rest % 3);
+          share *= rest % 3 == 0 ? 0.5 : -0.25;
+        }
+        if (bin[lastAxis] >= spectra.pitch) continue;
+        Complex<Real>& value = spectra.row(bin)[bin[lastAxis]];
+        value = valueAs<Complex<Real>>(valueAs<Complex<double>>(value) - totals[tile] * share);
+      }
+    });
+  }
+};
+
+struct StrongestBin {
+  Index slot;    ///< Within its tile.
+  double total;  ///< The power of all bins.
+};
+
+/// For each tile, leaving zero frequency out.
+template <class Real>
+struct FindStrongestBins {
+  Block<Complex<Real>> spectra;
+  StrongestBin* found;
+
+  HOST_DEVICE int size() const {
+    return static_cast<int>(Domain{spectra.slots()}.rows() / spectra.grid.frames()) * spectra.pitch;
+  }
+  Domain domain() const { return {{1, 1, static_cast<int>(spectra.grid.frames()), 1}, size()}; }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position tile, Lanes xs) const {
+    const int count = size(), pitch = spectra.pitch;
+    const auto powerAt = [values = spectra.data + Index{tile[2]} * count](int slot) {
+      return widePower(values[slot]);
+    };
+    const auto asTerm = [](int, double own) { return std::array<double, 1>{own}; };
+    const Lanes slots = xs.over(1, count);
+    const double most = slots.largest(0.0, powerAt);
+    // Of a bin and its mirror, which are equal but for rounding, the first wins.
+    const int first =
+        -slots.largest(-count, [=](int slot) { return powerAt(slot) * (1 + 1e-5) >= most ? -slot : -count; });
+    double total = slots.sum(powerAt, asTerm)[0];
+    if (spectra.storage == Storage::Hermitian) {
+      const auto unpaired = [=, last = spectra.weightAt(pitch - 1) == 1 ? 1 : 0](int row) {
+        return (row > 0 ? powerAt(row * pitch) : 0) + last * powerAt(row * pitch + pitch - 1);
+      };
+      total = 2 * total - xs.over(0, count / pitch).sum(unpaired, asTerm)[0];
     }
-    const auto value = valueAs<Complex<double>>(spectra.atBin(bin));
-    return share == 0 ? value : value - totals[spectra.grid.frameOf(bin)] * share;
+    if (xs.leads()) found[tile[2]] = {first < count ? first : 1, total};
   }
 };
 
@@ -69,44 +124,27 @@ struct TileBins {
 /// component, and that's power over the mean of the other bins. Along one axis the angle is the phase.
 template <class Real>
 struct StrongestComponent {
-  TileBins<Real> bins;
+  Block<Complex<Real>> spectra;
+  const StrongestBin* found;
   std::array<double, maxAxes> cyclesPerBin;
   Real* planes;
 
-  HOST_DEVICE int tiles() const { return static_cast<int>(bins.spectra.grid.frames()); }
-  Domain domain() const { return {{1, 1, 1, tiles()}, Domain{bins.spectra.slots()}.totalCost() / tiles()}; }
+  HOST_DEVICE int tiles() const { return static_cast<int>(spectra.grid.frames()); }
+  Domain domain() const { return {{1, 1, 1, tiles()}, 256}; }
 
-  /// Also the total power.
-  HOST_DEVICE Position strongestOf(int tile, double& total) const {
-    const Block<Complex<Real>>& spectra = bins.spectra;
-    const int length = spectra.length(), frameAxis = spectra.grid.firstAxis - 1;
-    Position best = movedTo({0, 0, 0, 1}, frameAxis, tile);
-    double most = 0;
-    for (int z = 0; z < (frameAxis < 1 ? length : 1); ++z) {
-      for (int y = 0; y < (frameAxis < 2 ? length : 1); ++y) {
-        const Position row = movedTo({0, z, y, 0}, frameAxis, tile);
-        const Complex<Real>* values = spectra.row(row);
-        for (int x = z == 0 && y == 0 ? 1 : 0; x < spectra.pitch; ++x) {
-          const double own =
-              x < 2 || x == length - 1 ? power(bins.at(movedTo(row, lastAxis, x))) : widePower(values[x]);
-          total += own * spectra.weightAt(x);
-          // Of a bin and its mirror, which are equal but for rounding, the first wins.
-          if (own <= most * (1 + 1e-5)) continue;
-          most = own;
-          best = movedTo(row, lastAxis, x);
-        }
-      }
-    }
-    return best;
+  HOST_DEVICE Complex<double> at(const Position& bin) const {
+    return valueAs<Complex<double>>(spectra.atBin(bin));
   }
 
   FSCOPE_OUTLINE HOST_DEVICE void describe(int tile) const {
-    const Grid& grid = bins.spectra.grid;
-    const int length = bins.spectra.length();
-    const bool isReal = bins.spectra.storage == Storage::Hermitian;
-    double total = 0;
-    const Position best = strongestOf(tile, total);
-    const Complex<double> value = bins.at(best);
+    const Grid& grid = spectra.grid;
+    const int length = spectra.length();
+    const bool isReal = spectra.storage == Storage::Hermitian;
+    const auto [slot, total] = found[tile];
+    const Position best =
+        movedTo(movedTo(rowAt(slot / spectra.pitch, grid.extents), grid.firstAxis - 1, tile), lastAxis,
+                static_cast<int>(slot % spectra.pitch));
+    const Complex<double> value = at(best);
     const double height = std::sqrt(power(value));
     double amplitude = height, square = 0, offset = 0, size = 1;
     bool hasMirror = false;
@@ -115,8 +153,8 @@ struct StrongestComponent {
     int farthest = 0;
     for (int axis = grid.firstAxis; axis < maxAxes && height > 0; ++axis) {
       const int whole = along(best, axis), bin = signedBin(whole, length);
-      offset = hannOffset(std::sqrt(power(bins.at(movedTo(best, axis, (whole + length - 1) % length)))),
-                          height, std::sqrt(power(bins.at(movedTo(best, axis, (whole + 1) % length)))));
+      offset = hannOffset(std::sqrt(power(at(movedTo(best, axis, (whole + length - 1) % length)))), height,
+                          std::sqrt(power(at(movedTo(best, axis, (whole + 1) % length)))));
       const double cycles = ((isReal && 2 * whole == length ? whole : bin) + offset) * cyclesPerBin[axis];
       amplitude /= hannResponse(offset) * length / 2;
       lobe *= 1.5 / power(hannResponse(offset));
@@ -146,24 +184,30 @@ struct StrongestComponent {
 /// The densities of tiles along one axis, a row for each: one-sided for real data, else centred.
 template <class Real>
 struct TileDensities {
-  TileBins<Real> bins;
+  static constexpr bool takesShortRows = true;
+
+  Block<Complex<Real>> spectra;
   double scale;
   Real* out;
 
-  Domain domain() const { return {bins.spectra.slots(), 2}; }
+  Domain domain() const { return {spectra.slots()}; }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    const Block<Complex<Real>>& spectra = bins.spectra;
-    xs.each([&](int x) {
-      const int bin = spectra.storage == Storage::Hermitian ? x : binAtCentred(x, spectra.length());
-      out[Index{row[2]} * spectra.pitch + x] =
-          static_cast<Real>(scale * spectra.weightAt(x) * power(bins.at(movedTo(row, lastAxis, bin))));
-    });
+    const Complex<Real>* values = spectra.row(row);
+    const int length = spectra.length();
+    const auto store = [own = out + Index{row[2]} * spectra.pitch, scale = scale](int x, double power) {
+      own[x] = static_cast<Real>(scale * power);
+    };
+    if (spectra.storage == Storage::Hermitian)
+      return xs.map([=](int x) { return hermitianWeight(x, length) * widePower(values[x]); }, store);
+    xs.map([=](int x) { return widePower(values[binAtCentred(x, length)]); }, store);
   }
 };
 
 FSCOPE_KERNEL_OVER_VALUES(GatherTiles);
+FSCOPE_KERNEL_OVER_REALS(RemoveTileMeans);
+FSCOPE_KERNEL_OVER_REALS(FindStrongestBins);
 FSCOPE_KERNEL_OVER_REALS(StrongestComponent);
 FSCOPE_KERNEL_OVER_REALS(TileDensities);
 

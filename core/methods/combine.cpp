@@ -1,3 +1,4 @@
+#include "core/kernels/arithmetic.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/work_grid.h"
@@ -104,10 +105,10 @@ struct Combine {
         return Samples{content.samples, content.type, overFourAxes(content.strides, Index{0})};
       };
       Array result(shape, operands.type());
+      void* out = bench.outlet(bench[values], result.data());
       visitValue(operands.precision, !isComplex(result.type()), [&]<class Value>(Value) {
-        const Block<Value> target{reinterpret_cast<Value*>(bench[values]),
-                                  {overFourAxes(shape, 1)},
-                                  static_cast<int>(shape.back())};
+        const Block<Value> target{
+            static_cast<Value*>(out), {overFourAxes(shape, 1)}, static_cast<int>(shape.back())};
         const double zeros =
             bench
                 .sum(CombineValues<Value>{samplesOf(0), samplesOf(1), static_cast<Arithmetic>(combination),
@@ -116,7 +117,7 @@ struct Combine {
                 .front();
         if (zeros > 0) fail("{} of the values would be divided by zero; give a small --epsilon", zeros);
       });
-      bench.download(result.data(), bench[values], result.bytes());
+      bench.download(result.data(), out, result.bytes());
       return result;
     };
   }
@@ -130,9 +131,9 @@ struct Combine {
     expectTransforms(demand, shape, 3);
     return [=, buffers = std::array{grid.reserve(demand), grid.reserve(demand)}](Workbench& bench) {
       for (const int which : {0, 1})
-        grid.place(bench, operands.content(bench, which), Beyond::Zero, bench[buffers[which]]);
-      grid.forward(bench, bench[buffers[1]]);
-      grid.filter(bench, bench[buffers[0]], grid, bench[buffers[1]], Product::Phase);
+        grid.transform(bench, operands.content(bench, which), Beyond::Zero, bench[buffers[which]]);
+      grid.multiply(bench, bench[buffers[0]], grid, bench[buffers[1]], Product::Phase);
+      grid.inverse(bench, bench[buffers[0]]);
       return grid.take(bench, bench[buffers[0]], resolveRanges({}, shape));
     };
   }

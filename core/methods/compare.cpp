@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "core/methods/base/definition.h"
+#include "core/methods/base/discrepancy.h"
 #include "core/methods/base/explanation.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/extraction.h"
@@ -17,52 +18,6 @@ std::span<const std::string_view> namesOf(Expectation) {
   static constexpr std::string_view names[] = {"same", "fft", "dct"};
   return names;
 }
-
-/// Of two arrays that are read as long rows, over the length of the shorter.
-struct Discrepancy {
-  double relative = 0;
-  double largest = 0;
-  Index worst = 0;
-  Index count = 0, agreeing = 0,
-        leading = 0;  ///< Values: all; those that agree; those before the first that does not.
-
-  Discrepancy(const Array& expected, const Array& given, double tolerance, const Progress& progress)
-      : count(std::min(expected.size(), given.size())) {
-    const double unit = std::max({expected.bounds().magnitude(), given.bounds().magnitude(), 1e-300});
-    double own = 0, residue = 0;
-    for (Index index = 0; index < count; ++index) {
-      if (index % (1 << 20) == 0) progress.check();
-      own += std::norm(expected.at(index) / unit);
-    }
-    for (Index index = 0; index < count; ++index) {
-      if (index % (1 << 20) == 0)
-        progress.report("Comparing", static_cast<double>(index) / static_cast<double>(count));
-      const std::complex<double> value = expected.at(index), gap = given.at(index) - value;
-      const double square = std::norm(gap / unit);
-      residue += square;
-      if (gap != 0.0 && std::abs(gap) > largest) std::tie(largest, worst) = std::pair(std::abs(gap), index);
-      agreeing += square <= 100 * tolerance * tolerance *
-                                std::max(std::norm(value / unit), own / static_cast<double>(count))
-                      ? 1
-                      : 0;
-      if (agreeing == index + 1) leading = agreeing;
-    }
-    // Against nothing but zeros, any difference is a whole one.
-    relative = own > 0 ? std::sqrt(residue / own) : residue > 0 ? 1 : 0;
-  }
-
-  std::string whereTheyAgree(Index total) const {
-    const auto percent = [&](Index part) {
-      return std::floor(1000 * static_cast<double>(part) / static_cast<double>(total)) / 10;
-    };
-    if (percent(leading) >= 1 && leading > 2 && agreeing - leading < (total - leading) / 2 + 1 &&
-        total - leading > 1)
-      return fmt::format("they agree in the first {}% of the values, as if a buffer were too short",
-                         percent(leading));
-    return percent(agreeing) >= 1 ? fmt::format("they agree in {}% of the values", percent(agreeing))
-                                  : "they agree almost nowhere";
-  }
-};
 
 Array differenceOf(const MisreadArray& expected, const Array& given, bool complex, const Progress& progress) {
   Array difference(given.shape(), floatingType(Precision::Double, complex));
@@ -111,6 +66,15 @@ class Transforms {
       if (axes != step_.axes) all.push_back({Slip::Axes, axes});
     }
     return all;
+  }
+
+  /// From the one that was meant.
+  Discrepancy discrepancy(const Array& given) const {
+    const Discrepancy found =
+        discrepancyOf(lab_, Job(signal_, Recipe().add(step_)),
+                      expectation_ == Expectation::Same ? Layer::Image : Layer::Spectrum, given);
+    lab_.tidy(Lab::Keeping::Nothing);
+    return found;
   }
 
   Array of(const Explanation& candidate) const {
@@ -204,16 +168,17 @@ struct Compare {
     const Array &signal = inputs.job->data(), &given = *inputs.other();
     const Progress& progress = lab.progress();
     const Transforms transforms(lab, *inputs.job, expectation);
-    const Array expected = transforms.of(transforms.candidates().front());
-    const Discrepancy gap(expected, given, tolerance, progress);
-    const bool isAsLong = given.size() == expected.size();
+    const bool isAsLong = given.size() == signal.size();
+    const Discrepancy gap = isAsLong ? transforms.discrepancy(given) : Discrepancy{HUGE_VAL};
     // A file without a header may come as one long row.
-    const bool isShapedAlike = isAsLong && (given.rank() == 1 || given.shape() == expected.shape());
+    const bool isShapedAlike = isAsLong && (given.rank() == 1 || given.shape() == signal.shape());
 
     Report report{.holds = isShapedAlike && gap.relative <= tolerance};
-    Shape worst = expected.shape();
+    const Array expected =
+        report.holds && !inputs.wantsImage ? Array() : transforms.of(transforms.candidates().front());
+    Shape worst = signal.shape();
     for (std::size_t axis = 0; axis < worst.size(); ++axis)
-      worst[axis] = gap.worst / denseStrides(expected.shape())[axis] % worst[axis];
+      worst[axis] = gap.worst / denseStrides(signal.shape())[axis] % worst[axis];
     const auto ifAsLong = [&](const Report::Value::Data& data) {
       return isAsLong ? data : Report::Value::Data();
     };
@@ -234,23 +199,24 @@ struct Compare {
         report.summary = fmt::format("B holds the right values in the right order, but as {} instead of {}",
                                      formatShape(given.shape()), formatShape(expected.shape()));
     } else {
-      if (!isAsLong && (given.size() > expected.size() || gap.leading < gap.count))
+      const auto agreement =
+          report.holds ? std::nullopt : std::optional(Agreement(expected, given, tolerance, progress));
+      if (agreement && !isAsLong && (given.size() > expected.size() || !agreement->isWhole()))
         fail("the shapes, {} and {}, do not go together{}", formatShape(signal.shape()),
              formatShape(given.shape()),
              given.size() == 2 * expected.size() && !isComplex(given.type())
                  ? "; if B holds pairs of real and imaginary parts, read it as complex"
                  : "");
       report.summary =
-          report.holds
+          !agreement
               ? fmt::format("B is {} to within {:.2g}",
                             expectation == Expectation::Same ? "A" : "the transform of A", gap.relative)
-              : fmt::format("No usual mistake explains the difference; {}",
-                            gap.whereTheyAgree(expected.size()));
+              : fmt::format("No usual mistake explains the difference; {}", agreement->where());
       report.values.push_back({.key = "explanation"});
     }
     report.values.push_back({.key = "summary", .data = report.summary});
     report.values.push_back({.key = "precision", .data = nameOf(transforms.precision())});
-    if (expectation == Expectation::Same)
+    if (expectation == Expectation::Same && !isAsLong)
       report.values.insert(report.values.end(), {{.key = "device", .data = std::string("cpu")},
                                                  {.key = "device_name", .data = std::string("CPU")}});
     if (!inputs.wantsImage) return report;

@@ -57,9 +57,9 @@ struct Convolve {
     return [=, this, work = grid.reserve(demand)](Workbench& bench) {
       bench.progress().report("Convolving", 0);
       transfer.compute(bench);
-      grid.place(bench, {bench[source], data.type(), data.shape()},
-                 edges == ConvolvedEdges::Extend ? Beyond::Nearest : Beyond::Zero, bench[work]);
-      transfer.applyTo(bench, grid, bench[work], Product::Convolution);
+      grid.transform(bench, {bench[source], data.type(), data.shape()},
+                     edges == ConvolvedEdges::Extend ? Beyond::Nearest : Beyond::Zero, bench[work]);
+      transfer.filter(bench, grid, bench[work], Product::Convolution);
       Report report{.values = {{"axes", "axes", "", axisNames(spread.axes, data.rank())}},
                     .image = grid.take(bench, bench[work], resolveRanges({}, data.shape())),
                     .notices = spread.notices};

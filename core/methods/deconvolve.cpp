@@ -1,6 +1,7 @@
 #include <chrono>
 #include <numeric>
 
+#include "core/data/statistics.h"
 #include "core/kernels/richardson_lucy.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
@@ -85,22 +86,17 @@ void normalise(Spread& psf, bool mustBePositive) {
 /// Sets the floor from data that must be counts.
 void readCounts(Blur& blur, const Array& data) {
   if (!blur.real) fail("Richardson-Lucy is for counts, and not for complex values; use --method wiener");
-  visitSampleType(data.type(), [&]<class Stored>(Stored) {
-    if constexpr (std::is_arithmetic_v<Stored>) {
-      const auto [low, high] = std::ranges::minmax(data.values<Stored>());
-      const auto least = static_cast<double>(low);
-      blur.largest = static_cast<double>(high);
-      if (least < 0)
-        fail(
-            "Richardson-Lucy is for counts, but the data go down to {:.4g}; add an offset, or use --method "
-            "wiener",
-            least);
-      if (blur.largest == 0) fail("the data are 0 throughout, so there is nothing to deconvolve");
-      // Values that are far below 1 are no counts, and 0.01 would flatten them.
-      const double lowest = std::is_integral_v<Stored> ? 0.01 : std::min(0.01, 1e-4 * blur.largest);
-      blur.floor = blur.extends() ? std::max(least, lowest) : 0;
-    }
-  });
+  const ValueBounds bounds = exactBounds(data);
+  blur.largest = bounds.high;
+  if (bounds.low < 0)
+    fail(
+        "Richardson-Lucy is for counts, but the data go down to {:.4g}; add an offset, or use --method "
+        "wiener",
+        bounds.low);
+  if (blur.largest == 0) fail("the data are 0 throughout, so there is nothing to deconvolve");
+  // Values that are far below 1 are no counts, and 0.01 would flatten them.
+  const double lowest = isInteger(data.type()) ? 0.01 : std::min(0.01, 1e-4 * blur.largest);
+  blur.floor = blur.extends() ? std::max(bounds.low, lowest) : 0;
 }
 
 /// Reserves the deconvolution of one tile, whose samples need not be there for that.
@@ -132,14 +128,15 @@ class TileRestorer {
     transfer_.compute(bench);
     if (blur_.isWiener()) {
       goesOn(0);
-      grid_.place(bench, {bench[source_], tile.type(), tile.shape()}, Beyond::Mirror, bench[work_]);
-      transfer_.applyTo(bench, grid_, bench[work_], Product::Wiener, blur_.choices.balance);
+      grid_.transform(bench, {bench[source_], tile.type(), tile.shape()}, Beyond::Mirror, bench[work_]);
+      transfer_.filter(bench, grid_, bench[work_], Product::Wiener, blur_.choices.balance);
       return grid_.take(bench, bench[work_], box);
     }
     const WorkGrid::Content ones{nullptr, tile.type(), tile.shape()};
     if (blur_.extends()) {
       grid_.place(bench, ones, Beyond::Zero, bench[coverage_]);
-      transfer_.applyTo(bench, grid_, bench[coverage_], Product::Correlation);
+      grid_.forward(bench, bench[coverage_]);
+      transfer_.filter(bench, grid_, bench[coverage_], Product::Correlation);
     }
     Index done = bench.isCurrent(estimates_)
                      ? std::any_cast<Index>(bench.provide(estimates_, [](const Resident&) {}).notes)
@@ -148,9 +145,8 @@ class TileRestorer {
     bench.outdate(estimates_);
     const auto advance = [&](Resident& resident) {
       std::byte* estimate = resident.values.data();
-      for (std::byte* flat : {estimate, estimate + startOffset()}) {
-        if (done == 0) grid_.place(bench, ones, Beyond::Nearest, flat, blur_.largest);
-      }
+      if (done == 0) grid_.place(bench, ones, Beyond::Nearest, estimate, blur_.largest);
+      if (done == 0 && startOffset() > 0) grid_.copy(bench, estimate, estimate + startOffset());
       grid_.copy(bench, estimate + startOffset(), bench[work_]);
       for (; done < blur_.choices.iterations && goesOn(done); ++done)
         visitPrecision(blur_.precision, [&]<class Real>(Real) { iterate<Real>(bench, estimate, done); });
@@ -176,13 +172,15 @@ class TileRestorer {
     const Array& tile = source_.array;
     const Block<Real> work = geometry.signal<Real>(bench[work_]);
     const auto valuesOf = [](std::byte* buffer) { return reinterpret_cast<Real*>(buffer); };
-    transfer_.applyTo(bench, grid_, work.data, Product::Convolution);
+    grid_.forward(bench, work.data);
+    transfer_.filter(bench, grid_, work.data, Product::Convolution);
     bench.run(DivideIntoData<Real>{
         {bench[source_], tile.type(), geometry.arrange(denseStrides(tile.shape()), Index{0})},
         geometry.arrange(tile.shape(), 1),
         static_cast<Real>(std::max(blur_.floor, blur_.largest * std::numeric_limits<Real>::epsilon())),
         work});
-    transfer_.applyTo(bench, grid_, work.data, Product::Correlation);
+    grid_.forward(bench, work.data);
+    transfer_.filter(bench, grid_, work.data, Product::Correlation);
     const double momentum =
         blur_.choices.accelerates ? static_cast<double>(done) / static_cast<double>(done + 3) : 0;
     bench.run(CorrectEstimate<Real>{work, valuesOf(estimate), valuesOf(estimate + startOffset()),

@@ -20,6 +20,12 @@ Array thinned(Workbench& bench, const WorkGrid::Buffer& exchange, Field<Real> fi
   return values.converted(SampleType::Float32);
 }
 
+/// What the wave itself says of its spot.
+struct Evidence {
+  SideBand::Steadiness steadiness{};
+  double offCentre = 0;  ///< In bins.
+};
+
 struct Demodulate {
   static constexpr MethodInfo info{
       .about = {"demodulate", "Demodulation", "The wave of one spot or side band, without its carrier"},
@@ -61,15 +67,21 @@ struct Demodulate {
   }
 
   template <class Real>
-  void removeCarrier(Workbench& bench, const Geometry& geometry, const SideBand& band, void* wave,
-                     void* divisor, const Demand::Piece<Complex<double>>& alongRow) const {
+  SideBand::Steadiness removeCarrier(Workbench& bench, const Geometry& geometry, const SideBand& band,
+                                     void* wave, void* divisor,
+                                     const Demand::Piece<Complex<double>>& alongRow,
+                                     const Demand::Piece<double>& sums) const {
     const std::vector<double> cycles = band.cyclesPerSample();
     std::vector<Complex<double>> phasors(alongRow.count());
     for (std::size_t x = 0; x < phasors.size(); ++x)
       phasors[x] = unitPhasor(-cycles.back() * static_cast<double>(x));
     bench.upload(bench[alongRow], phasors);
-    bench.run(RemoveCarrier<Real>{geometry.signal<Complex<Real>>(wave), static_cast<Complex<Real>*>(divisor),
-                                  overFourAxes(cycles, 0.0), bench[alongRow]});
+    const std::vector<double> totals = bench.sum(
+        RemoveCarrier<Real>{geometry.signal<Complex<Real>>(wave), static_cast<Complex<Real>*>(divisor),
+                            overFourAxes(cycles, 0.0), bench[alongRow]},
+        sums, 2);
+    const auto count = static_cast<double>(Domain{geometry.grid.extents}.totalCost());
+    return {totals[0] / count, std::sqrt(std::max(0.0, totals[1] / count - power(totals[0] / count))), 1};
   }
 
   /// The magnitude fades where it is small, so that the image shows there.
@@ -88,7 +100,8 @@ struct Demodulate {
                            2 * pi<double>});
   }
 
-  Work plan(const MethodInputs& inputs, const Job& job, const SideBand& band, Demand& demand) const {
+  Work plan(const MethodInputs& inputs, const Job& job, const SideBand& band, Demand& demand,
+            Evidence& evidence) const {
     const Transform& transform = job.transform();
     const Shape& shape = transform.signalShape;
     const WorkGrid grid(demand, shape, transform.axes, transform.precision, false);
@@ -96,6 +109,7 @@ struct Demodulate {
         {demand.source(job.data()), grid.reserve(demand)}};
     if (inputs.other() != nullptr) waves.emplace_back(demand.source(*inputs.other()), grid.reserve(demand));
     const auto alongRow = demand.buffer<Complex<double>>(shape[transform.axes.back()]);
+    const auto sums = demand.buffer<double>(2), moments = demand.buffer<double>(maxAxes + 1);
     const auto unwrapper = unwrap ? std::optional(Unwrapper(demand, job)) : std::nullopt;
     const auto exchange = demand.exchange<std::byte>();
     const bool isImage = transform.axes == std::vector{job.data().rank() - 2, job.data().rank() - 1} &&
@@ -103,18 +117,23 @@ struct Demodulate {
     if (inputs.wantsImage) demand.output(grid.geometry().bytes());
     expectTransforms(demand, shape, 4 * static_cast<double>(waves.size()));
 
-    return [=, this, &inputs](Workbench& bench) {
-      for (const auto& [source, buffer] : waves) {
-        grid.place(bench, contentOf(bench[source], source.array, job.transform().region), Beyond::Zero,
-                   bench[buffer]);
-        grid.forward(bench, bench[buffer]);
-        band.take(bench, grid, bench[buffer], bench[buffer], isComplex(source.array.type()) ? 1 : 2);
+    return [=, this, &inputs, &evidence](Workbench& bench) {
+      // The data come last, so that the moments are theirs.
+      for (auto each = waves.rbegin(); each != waves.rend(); ++each) {
+        const auto& [source, buffer] = *each;
+        grid.transform(bench, contentOf(bench[source], source.array, job.transform().region), Beyond::Zero,
+                       bench[buffer]);
+        band.take(bench, grid, bench[buffer], bench[buffer], isComplex(source.array.type()) ? 1 : 2, false,
+                  bench[moments]);
       }
       Report report = reportOn(*inputs.job);
       void* wave = bench[waves[0].second];
       visitPrecision(job.transform().precision, [&]<class Real>(Real) {
-        removeCarrier<Real>(bench, grid.geometry(), band, wave,
-                            waves.size() > 1 ? bench[waves[1].second] : nullptr, alongRow);
+        evidence.steadiness =
+            removeCarrier<Real>(bench, grid.geometry(), band, wave,
+                                waves.size() > 1 ? bench[waves[1].second] : nullptr, alongRow, sums);
+        const std::vector<double> about = bench.fetch(bench[moments], moments.count());
+        evidence.offCentre = std::hypot(std::hypot(about[0], about[1]), about[2], about[3]) / about[maxAxes];
         Field<Real> field = signalField<Real>(grid.geometry(), wave, 1);
         const auto thinning =
             inputs.wantsMaps && isImage ? std::optional(Thinning(job.transform().region)) : std::nullopt;
@@ -165,10 +184,12 @@ struct Demodulate {
     requireVariation(job);
     SideBand band(job, at.empty() ? strongestSpots(lab, job, 1).front().frequency.bin : at);
     if (radius) band.setWidthInBins(*radius, true);
-    const auto doubt = at.empty() ? std::nullopt : band.doubt(lab, job);
 
     Demand demand;
-    Report report = runPlanned(lab, job, demand, plan(inputs, job, band, demand));
+    Evidence evidence;
+    Report report = runPlanned(lab, job, demand, plan(inputs, job, band, demand, evidence));
+    const auto doubt =
+        at.empty() ? std::nullopt : band.doubt(lab, job, evidence.steadiness, evidence.offCentre);
     const Frequency carrier = job.frequencyOfBin(band.bins);
     report.values.push_back({"at", "spot", "bins", band.bins, axisNamesOf(job)});
     report.values.push_back({"period", "period", carrier.unit, 1 / carrier.radius});

@@ -88,6 +88,7 @@ struct LocalMap {
     const TileSpectra tiles(demand, job, side, axesFrom(0, job.data().rank()));
     const SampleType type = floatingType(job.transform().precision, false);
     const auto found = demand.buffer<std::byte>(4 * tiles.batch() * sampleBytes(type));
+    const auto strongest = demand.buffer<StrongestBin>(tiles.batch());
     const Index count = elementCount(tiles.counts());
     demand.output(4 * count * sampleBytes(type));
     std::vector<double> cyclesPerBin = metric.spacing;
@@ -100,12 +101,17 @@ struct LocalMap {
       Array planes({3, count}, type), trust(tiles.counts(), SampleType::Float32);
       visitPrecision(job.transform().precision, [&]<class Real>(Real) {
         auto* out = reinterpret_cast<Real*>(bench[found]);
-        tiles.forEachBatch<Real>(bench, [&](const TileBins<Real>& spectra, Index first, Index own) {
-          bench.run(StrongestComponent<Real>{spectra, overFourAxes(cyclesPerBin, 0.0), out});
+        tiles.forEachBatch<Real>(bench, [&](const Block<Complex<Real>>& spectra, Index first, Index own) {
+          bench.run(FindStrongestBins<Real>{spectra, bench[strongest]});
+          bench.run(
+              StrongestComponent<Real>{spectra, bench[strongest], overFourAxes(cyclesPerBin, 0.0), out});
+          const std::vector<Real> values = bench.fetch(out, 4 * tiles.batch());
+          const auto planeOf = [&](Index plane) {
+            return std::span(values).subspan(plane * tiles.batch(), own);
+          };
           for (Index plane = 0; plane < 3; ++plane)
-            bench.download(&planes.values<Real>()[plane * count + first], out + plane * tiles.batch(),
-                           own * Index{sizeof(Real)});
-          std::ranges::transform(bench.fetch(out + 3 * tiles.batch(), own), &trust.values<float>()[first],
+            std::ranges::copy(planeOf(plane), &planes.values<Real>()[plane * count + first]);
+          std::ranges::transform(planeOf(3), &trust.values<float>()[first],
                                  [&](Real contrast) { return contrast > leastContrast ? 1.0F : 0.0F; });
         });
       });

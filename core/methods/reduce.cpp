@@ -30,7 +30,7 @@ struct Folding {
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
       // Neighbours in memory are read together.
       const Index least = *axis == data.rank() - 1 ? std::min<Index>(32, whole.back() / 16) : 1;
-      partial[*axis] = std::clamp<Index>(std::max(least, (1 << 14) / elementCount(partial)), 1, whole[*axis]);
+      partial[*axis] = std::clamp<Index>(std::max(least, (1 << 17) / elementCount(partial)), 1, whole[*axis]);
     }
     const Index bytes = sampleBytes(totalType());
     totals.push_back(demand.buffer<std::byte>(elementCount(folded) * bytes));
@@ -112,14 +112,14 @@ struct Reduce {
                  if (takesRoot)
                    totals = folding.fold<Value>(bench, FoldTerm::Squares, scale, reduction == Reduction::Std);
                });
+    void* out = bench.outlet(bench[values], result.data());
     const double divisor = reduction == Reduction::Mean || reduction == Reduction::Std ? folding.count() : 1;
-    visitValue(
-        isDouble(result.type()) ? Precision::Double : Precision::Single, !isComplex(result.type()),
-        [&]<class Value>(Value) {
-          bench.run(FinishFold<Value>{totals, overFourAxes(folding.folded, 1),
-                                      reinterpret_cast<Value*>(bench[values]), divisor, takesRoot, scale});
-        });
-    bench.download(result.data(), bench[values], result.bytes());
+    visitValue(isDouble(result.type()) ? Precision::Double : Precision::Single, !isComplex(result.type()),
+               [&]<class Value>(Value) {
+                 bench.run(FinishFold<Value>{totals, overFourAxes(folding.folded, 1),
+                                             static_cast<Value*>(out), divisor, takesRoot, scale});
+               });
+    bench.download(result.data(), out, result.bytes());
   }
 
   Report run(Lab& lab, const MethodInputs& inputs) const {

@@ -62,8 +62,8 @@ struct Spectrogram {
       report.image = Array(shape, type);
       report.isImageDensity = true;
       visitPrecision(job.transform().precision, [&]<class Real>(Real) {
-        auto* out = reinterpret_cast<Real*>(bench[densities]);
-        tiles.forEachBatch<Real>(bench, [&](const TileBins<Real>& spectra, Index first, Index count) {
+        tiles.forEachBatch<Real>(bench, [&](const Block<Complex<Real>>& spectra, Index first, Index count) {
+          auto* out = reinterpret_cast<Real*>(bench[densities]);
           // The squares of Hann add up to 3/8 of its length.
           bench.run(TileDensities<Real>{spectra, metric.spacing[0] / (0.375 * length), out});
           bench.download(&report.image.values<Real>()[first * bins], out, count * bins * Index{sizeof(Real)});

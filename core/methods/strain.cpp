@@ -1,3 +1,4 @@
+#include "core/kernels/strain.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/mean_image.h"
 #include "core/methods/base/measuring.h"
@@ -36,6 +37,10 @@ class PhaseAnalysis {
   /// The means of what MixGradients lists, and their deviations.
   struct Statistics {
     std::vector<double> mean, deviation;
+
+    SideBand::Steadiness ofWave(int wave, double share = 1) const {
+      return {mean[4 + wave], deviation[4 + wave], share};
+    }
   };
 
   PhaseAnalysis(Demand& demand, const Job& job, Index planeSamples)
@@ -48,12 +53,13 @@ class PhaseAnalysis {
 
   /// Moves the spots until the phases are level over the reference.
   void refine(Workbench& bench, Spots& spots, const Region& reference) const {
-    image.fillFaded(bench, grid_.geometry(), bench[spectrum_], 0);
+    image.fill(bench, grid_.geometry(), bench[spectrum_]);
     grid_.forward(bench, bench[spectrum_]);
     std::array<double, 16> unmixed{};
     for (std::size_t index = 0; index < 4; ++index) unmixed[5 * index] = 1;
     for (int round = 0; round < 8; ++round) {
-      for (const int wave : {0, 1}) spots[wave].take(bench, grid_, bench[spectrum_], bench[waves_[wave]], 2);
+      for (const int wave : {0, 1})
+        spots[wave].take(bench, grid_, bench[spectrum_], bench[waves_[wave]], 2, true, bench[sums_]);
       const std::vector<double> gradients = over(bench, spots, unmixed, reference).mean;
       double largest = 0;
       for (int index = 0; index < 4; ++index) {
@@ -88,6 +94,7 @@ class PhaseAnalysis {
   /// The strains, and after them the magnitudes, at every `stride`th sample from `first` on.
   Array planes(Workbench& bench, const Spots& spots, const Shape& shape, int first, int stride) const {
     Array result(shape, floatingType(image.precision(), false));
+    void* out = bench.outlet(bench[planes_], result.data());
     visitPrecision(image.precision(), [&]<class Real>(Real) {
       bench.run(MixGradients<Real>{lattice<Real>(bench, spots),
                                    strainMixture(spots, image.metric().spacing),
@@ -96,11 +103,11 @@ class PhaseAnalysis {
                                    static_cast<int>(shape[1]),
                                    static_cast<int>(shape[2]),
                                    stride,
-                                   reinterpret_cast<Real*>(bench[planes_]),
+                                   static_cast<Real*>(out),
                                    static_cast<int>(shape[0]),
                                    {bench[sums_], 12}});
     });
-    bench.download(result.data(), bench[planes_], result.bytes());
+    bench.download(result.data(), out, result.bytes());
     return result;
   }
 
@@ -130,32 +137,36 @@ std::vector<Report::Map> strainMaps(const Array& planes, const std::vector<doubl
                                     const Thinning& thinning, std::array<double, 2> margins) {
   const Index cells = Index{thinning.rows} * thinning.columns;
   const std::span<const float> values = planes.values<float>();
-  const auto planeOf = [&](const auto& valueAt) {
-    Array plane({thinning.rows, thinning.columns}, SampleType::Float32);
-    for (Index cell = 0; cell < cells; ++cell)
-      plane.values<float>()[cell] = static_cast<float>(valueAt(cell));
-    return plane;
+  Array trust({thinning.rows, thinning.columns}, SampleType::Float32);
+  const auto inside = [](int index, int length, double margin) {
+    return static_cast<float>(2 * std::min(index, length - 1 - index) / margin - 1);
   };
-  const Array trust = planeOf([&](Index cell) {
-    const Index y = cell / thinning.columns, x = cell % thinning.columns;
-    const double inside = std::min(static_cast<double>(std::min(y, thinning.rows - 1 - y)) / margins[0],
-                                   static_cast<double>(std::min(x, thinning.columns - 1 - x)) / margins[1]);
-    const double strength =
-        std::min(values[4 * cells + cell] / reference[4], values[5 * cells + cell] / reference[5]);
-    return std::clamp(std::min(4 * strength - 1, 2 * inside - 1), 0.0, 1.0);
-  });
+  std::vector<float> across(thinning.columns);
+  for (int x = 0; x < thinning.columns; ++x)
+    across[x] = std::min(1.0F, inside(x, thinning.columns, margins[1]));
+  const auto perFirst = static_cast<float>(4 / reference[4]),
+             perSecond = static_cast<float>(4 / reference[5]);
+  for (int y = 0; y < thinning.rows; ++y) {
+    const float down = inside(y, thinning.rows, margins[0]),
+                *sizes = &values[4 * cells + Index{y} * thinning.columns];
+    float* row = &trust.values<float>()[Index{y} * thinning.columns];
+    for (int x = 0; x < thinning.columns; ++x)
+      row[x] = std::max(0.0F, std::min(std::min(down, across[x]),
+                                       std::min(sizes[x] * perFirst, sizes[cells + x] * perSecond) - 1));
+  }
   std::vector<Report::Map> maps;
-  const auto add = [&](const char* title, const char* unit, int one, int other, double share,
-                       double otherShare) {
-    const Array plane = planeOf([&](Index cell) {
-      return share * values[one * cells + cell] + otherShare * values[other * cells + cell];
-    });
+  const auto add = [&](const char* title, const char* unit, int one, int other, float share,
+                       float otherShare) {
+    Array plane(trust.shape(), SampleType::Float32);
+    std::ranges::transform(values.subspan(one * cells, cells), values.subspan(other * cells, cells),
+                           plane.values<float>().begin(),
+                           [=](float a, float b) { return share * a + otherShare * b; });
     maps.push_back({title, unit, Report::Map::Kind::Signed, plane, trust, thinning.box});
   };
   int index = 0;
   for (const char* title : {"Strain xx", "Strain xy", "Strain yx", "Strain yy"})
     add(title, "%", index++, 0, 100, 0);
-  add("Rotation", "°", 1, 2, 90 / pi<double>, -90 / pi<double>);
+  add("Rotation", "°", 1, 2, 90 / pi<float>, -90 / pi<float>);
   add("Dilatation", "%", 0, 3, 100, 100);
   return maps;
 }
@@ -263,9 +274,7 @@ struct Strain {
                              {"xx", "xy", "yx", "yy"}});
     if (reference.empty())
       report.notices.emplace_back("the middle of the image counts as unstrained; name a reference to choose");
-    // The magnitude of noise varies by 0.52 of its mean.
-    if (std::max(unstrained.deviation[4] / unstrained.mean[4], unstrained.deviation[5] / unstrained.mean[5]) >
-        0.35)
+    if (!unstrained.ofWave(0).isSteady() || !unstrained.ofWave(1).isSteady())
       report.notices.emplace_back(
           "the lattice is weak or broken in the reference, so the strain is unsure; choose a box where it is "
           "clear");
@@ -287,12 +296,12 @@ struct Strain {
       demand.output(elementCount(shape) * sampleBytes(floatingType(job.transform().precision, false)));
     expectTransforms(demand, shape, 6);
     Spots spots = start;
+    PhaseAnalysis::Statistics unstrained;
     Report result = runPlanned(lab, job, demand, [&](Workbench& bench) {
       spots = start;
       analysis.refine(bench, spots, box);
       requireTwoDirections(job, spots);
-      const auto unstrained =
-          analysis.over(bench, spots, strainMixture(spots, analysis.image.metric().spacing), box);
+      unstrained = analysis.over(bench, spots, strainMixture(spots, analysis.image.metric().spacing), box);
       Report report = analysis.image.report();
       describe(report, job, spots, unstrained);
       if (inputs.wantsMaps) {
@@ -308,8 +317,10 @@ struct Strain {
       placeOnRegion(report.image, job, 2);
       return report;
     });
-    for (const SideBand& spot : spots) {
-      if (const auto doubt = at.empty() ? std::nullopt : spot.doubt(lab, job))
+    const double share =
+        static_cast<double>(box[0].length() * box[1].length()) / static_cast<double>(shape[1] * shape[2]);
+    for (int wave = 0; wave < 2 && !at.empty(); ++wave) {
+      if (const auto doubt = spots[wave].doubt(lab, job, unstrained.ofWave(wave, share)))
         result.notices.push_back(*doubt);
     }
     return result;

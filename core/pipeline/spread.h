@@ -38,9 +38,10 @@ class TransferFunction {
   void compute(Workbench& bench) const;
   /// A spectrum whose last transformed axes are those of the spread.
   void multiply(Workbench& bench, const Geometry& geometry, void* spectrum) const;
-  void applyTo(Workbench& bench, const WorkGrid& grid, void* data, Product product,
-               double balance = 0) const {
-    grid.filter(bench, data, grid_, bench[spectrum_], product, balance);
+  /// From a spectrum to the signal of its product.
+  void filter(Workbench& bench, const WorkGrid& grid, void* data, Product product, double balance = 0) const {
+    grid.multiply(bench, data, grid_, bench[spectrum_], product, balance);
+    grid.inverse(bench, data);
   }
 
  private:

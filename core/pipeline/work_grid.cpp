@@ -59,25 +59,39 @@ void WorkGrid::copy(Workbench& bench, const std::byte* signal, void* target) con
   });
 }
 
-void WorkGrid::filter(Workbench& bench, void* data, const WorkGrid& otherGrid, void* other, Product product,
-                      double balance) const {
-  forward(bench, data);
+void WorkGrid::transform(Workbench& bench, const Content& content, Beyond beyond, void* target) const {
+  const SampleType type = floatingType(geometry_.precision, !geometry_.realSignal);
+  // cuFFT reads real samples in pairs.
+  const bool isSignal = content.type == type && content.shape == shape_ &&
+                        content.strides == denseStrides(shape_) &&
+                        reinterpret_cast<std::uintptr_t>(content.samples) % 16 == 0 &&
+                        geometry_.order == Position{0, 1, 2, 3} && geometry_.transformSize() > 1;
+  if (!isSignal) place(bench, content, beyond, target);
+  bench.fft(forward_, target, isSignal ? content.samples : nullptr);
+}
+
+void WorkGrid::multiply(Workbench& bench, void* spectrum, const WorkGrid& otherGrid, void* other,
+                        Product product, double balance) const {
   visitPrecision(geometry_.precision, [&]<class Real>(Real) {
-    bench.run(MultiplySpectra<Real>{geometry_.spectrum<Complex<Real>>(data),
+    bench.run(MultiplySpectra<Real>{geometry_.spectrum<Complex<Real>>(spectrum),
                                     otherGrid.geometry_.spectrum<Complex<Real>>(other), product,
                                     static_cast<Real>(geometry_.inverseScale()), balance});
   });
-  inverse(bench, data);
 }
 
 Array WorkGrid::take(Workbench& bench, void* data, const std::vector<Range>& box, double scale) const {
   Shape shape(box.size());
   std::ranges::transform(box, shape.begin(), &Range::length);
   Array result(shape, floatingType(geometry_.precision, !real_));
+  takeInto(bench, data, box, scale, result);
+  return result;
+}
+
+void WorkGrid::takeInto(Workbench& bench, void* data, const std::vector<Range>& box, double scale,
+                        Array& result) const {
   visitPrecision(geometry_.precision, [&]<class Real>(Real) {
     extract(bench, exchange_, signalField<Real>(geometry_, data, scale), box, Part::Complex, result);
   });
-  return result;
 }
 
 WorkGrid::Content contentOf(const std::byte* samples, const Array& array, const std::vector<Range>& box) {

@@ -36,12 +36,17 @@ class WorkGrid {
   /// Unnormalised.
   void inverse(Workbench& bench, void* data) const { bench.fft(inverse_, data); }
 
-  /// From a signal to its product with a spectrum of the other grid, which has as many frames or one.
-  void filter(Workbench& bench, void* data, const WorkGrid& otherGrid, void* other, Product product,
-              double balance = 0) const;
+  /// place() and forward(), with no copy where the content is the signal already.
+  void transform(Workbench& bench, const Content& content, Beyond beyond, void* target) const;
+
+  /// A spectrum by one of the other grid, which has as many frames or one. It is scaled for the way back.
+  void multiply(Workbench& bench, void* spectrum, const WorkGrid& otherGrid, void* other, Product product,
+                double balance = 0) const;
 
   /// A box of a signal.
   Array take(Workbench& bench, void* data, const std::vector<Range>& box, double scale = 1) const;
+  void takeInto(Workbench& bench, void* data, const std::vector<Range>& box, double scale,
+                Array& result) const;
 
  private:
   void fill(Workbench& bench, const Content& content, const Shape& shift, const Shape& turn, Beyond beyond,

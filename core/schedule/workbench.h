@@ -73,7 +73,12 @@ class Workbench {
   /// Some of an array's samples, which need not be at hand.
   void load(std::byte* target, const Array& data, Range samples);
 
-  void download(void* host, const void* from, Index bytes) { home_.backend->download(host, from, {bytes}); }
+  /// Where a kernel writes what download() then brings to `host`: on the host, that memory itself.
+  void* outlet(void* buffer, void* host) const { return isOnHost() ? host : buffer; }
+
+  void download(void* host, const void* from, Index bytes) {
+    if (host != from) home_.backend->download(host, from, {bytes});
+  }
 
   template <class T>
   std::vector<T> fetch(const T* from, Index count) {

@@ -6,6 +6,7 @@
 
 #include "core/kernels/base/complex.h"
 #include "core/kernels/base/mask_space.h"
+#include "core/kernels/base/parts.h"
 
 // The shapes of masks, in bins. Each has
 //
@@ -234,7 +235,8 @@ struct GaussianShape {
   HOST_DEVICE void visitRow(const MaskSpace<Real>&, const Bins<Real>& row, const Visitor& visitor) const {
     visitor(
         [rowSquare = rowSquareOf(row, metric), step = metric[lastAxis], sign = sign](Real bin, Real& gain) {
-          if (gain != 0) gain *= std::exp(sign * (rowSquare + bin * step * bin * step));
+          const Real factor = exponential(sign * (rowSquare + bin * step * bin * step));
+          gain *= gain != 0 ? factor : 0;
         });
   }
 };

@@ -6,8 +6,8 @@
 #include "core/data/choices.h"
 #include "core/kernels/base/complex.h"
 
-// The real parts of a complex value. The C library's log and atan2 take many times as long as the
-// transform itself, so single precision has branch-free forms that vectorise, good to about 2e-7.
+// The real parts of a complex value, and other functions. The C library's functions take many times as long
+// as the transform itself, so single precision has branch-free forms that vectorise, good to about 2e-7.
 namespace fscope {
 
 template <class To, class From>
@@ -43,6 +43,29 @@ HOST_DEVICE inline float logOnePlus(float value) {
 }
 
 HOST_DEVICE inline double logOnePlus(double value) { return std::log1p(value); }
+
+/// 0 where it would be no normal number.
+HOST_DEVICE inline float exponential(float value) {
+  const float inRange = lesser(greater(value, -87.0F), 89.0F), whole = std::rint(inRange * 1.44269504F);
+  const float r = (inRange - whole * 0.693359375F) + whole * 2.12194440e-4F;
+  const float tail = 1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720 + r * (1.0F / 5040)));
+  const float series = 1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * tail)));
+  // In two factors, since 2 to the 128 is no float.
+  const auto exponent = static_cast<std::int32_t>(whole), half = exponent / 2;
+  const auto twoTo = [](std::int32_t power) { return sameBits<float>((power + 127) << 23); };
+  return value < -87 ? 0 : series * twoTo(half) * twoTo(exponent - half);
+}
+
+HOST_DEVICE inline double exponential(double value) { return std::exp(value); }
+
+/// Within a quarter turn of 0.
+HOST_DEVICE inline float sineNearZero(float angle) {
+  const float q = angle * angle;
+  const float tail = 1.0F / 5040 - q * (1.0F / 362880 - q * (1.0F / 39916800));
+  return angle * (1 - q * (1.0F / 6 - q * (1.0F / 120 - q * tail)));
+}
+
+HOST_DEVICE inline double sineNearZero(double angle) { return std::sin(angle); }
 
 HOST_DEVICE inline float phase(Complex<float> value) {
   const float x = std::abs(value.re);

@@ -63,12 +63,12 @@ struct Samples {
   }
 
   /// Calls `visitor(read)`, where read(x) is the Value at column x. The common types are chosen here,
-  /// outside the visitor's loop.
+  /// outside the visitor's loop. Where columns are neighbours in memory, x may reach into other rows.
   template <class Value, class Visitor>
   HOST_DEVICE void visitRow(const Position& row, const Visitor& visitor) const {
     const Index start = offsetOf(row, strides);
     const auto visitAs = [&](const auto* stored) {
-      visitor([values = stored + start](int x) { return valueAs<Value>(values[x]); });
+      visitor([values = stored + start](auto x) { return valueAs<Value>(values[x]); });
     };
     if (strides[lastAxis] == 1) {
       if (type == typeOfValue<Value>) return visitAs(as<Value>());
@@ -78,7 +78,13 @@ struct Samples {
         if (type == SampleType::Int16) return visitAs(as<std::int16_t>());
       }
     }
-    visitor([this, start](int x) { return atOffset<Value>(start + x * strides[lastAxis]); });
+    visitor([this, start](auto x) { return atOffset<Value>(start + x * strides[lastAxis]); });
+  }
+
+  /// Single precision holds every value.
+  HOST_DEVICE bool areSingle() const {
+    return type == SampleType::UInt8 || type == SampleType::Int8 || type == SampleType::UInt16 ||
+           type == SampleType::Int16 || type == SampleType::Float32 || type == SampleType::Complex64;
   }
 };
 

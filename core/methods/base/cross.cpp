@@ -1,16 +1,19 @@
 #include "core/methods/base/cross.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/kernels/correlation.h"
+#include "core/methods/base/summit.h"
 #include "core/pipeline/extraction.h"
 #include "core/pipeline/fields.h"
 
 namespace fscope {
 namespace {
 
-/// The fine search looks at this many shifts along each axis at a time.
-constexpr int points = 7;
+Index weightCount(const Geometry& frame) {
+  return 3 * std::accumulate(frame.grid.extents.begin(), frame.grid.extents.end(), Index{0});
+}
 
 /// The cross spectrum of a pair, summed over the frames.
 template <class Real>
@@ -19,33 +22,30 @@ class Cross {
   using Value = Complex<Real>;
 
   Cross(Workbench& bench, const CrossSpace& space)
-      : bench_(bench), space_(space), frame_(space.frame), values_(bench[space.values]) {
-    double firstPower = 0, secondPower = 0;
-    for (const RingTotal& ring :
-         space.summer.sum(bench, RingMeasure::Cross, space.pair.first, &space.pair.second)) {
-      firstPower += ring.sums[0];
-      secondPower += ring.sums[1];
-    }
-    if (firstPower == 0 || secondPower == 0) fail("every frame is constant, so there is nothing to measure");
-    scale_ = 1 / (std::sqrt(firstPower) * std::sqrt(secondPower));
-  }
+      : bench_(bench), space_(space), frame_(space.frame), values_(bench[space.values]) {}
 
   /// The correlation, which without whitening is normalised.
   Field<Real> invert(double whitening) {
-    form(whitening);
+    using Kernel = CrossSpectrum<Real>;
+    const Geometry each = space_.pair.first.geometry();
+    const std::vector<double> sums =
+        bench_.sum(Kernel{each.spectrum<Value>(space_.pair.first.on(bench_)),
+                          each.spectrum<Value>(space_.pair.second.on(bench_)),
+                          frame_.spectrum<Value>(values_),
+                          {scaleOf(space_.pair.first), scaleOf(space_.pair.second)},
+                          whitening},
+                   space_.sums, Kernel::TotalCount);
+    const double norm = std::sqrt(sums[Kernel::FirstPower]) * std::sqrt(sums[Kernel::SecondPower]);
+    if (norm == 0) fail("every frame is constant, so there is nothing to measure");
+    std::tie(magnitudes_, squares_) = std::pair(sums[Kernel::Magnitudes], sums[Kernel::Squares]);
     bench_.fft(space_.inverse, values_);
-    return signalField<Real>(frame_, values_, 1);
+    return signalField<Real>(frame_, values_, 1 / norm);
   }
 
   std::vector<CorrelationPeak> peaks(double whitening, bool refines) {
     invert(whitening);
     std::vector<CorrelationPeak> found = frame_.realSignal ? highest<Real>() : highest<Value>();
-    if (refines) form(whitening);
-    for (const double step : {0.25, 0.05, 0.01}) {
-      // A ridge that runs aslant can lead out of the searched box.
-      for (int round = 0; refines && round < 4 && !climb(found[0], step); ++round) {
-      }
-    }
+    if (refines) found[0].height = climb(found[0].shift, [&](const Shift& shift) { return slopesAt(shift); });
     for (std::size_t index = 0; index < found.size(); ++index) {
       // Fisher's z of the phases' agreement, times the root of the number of bins that count.
       found[index].evidence =
@@ -67,14 +67,12 @@ class Cross {
     return space_.exchange.count() / Index{sizeof(T)};
   }
 
-  void form(double whitening) {
-    const Geometry each = space_.pair.first.geometry();
-    const std::vector<double> sums =
-        bench_.sum(CrossSpectrum<Real>{each.spectrum<Value>(space_.pair.first.on(bench_)),
-                                       each.spectrum<Value>(space_.pair.second.on(bench_)),
-                                       frame_.spectrum<Value>(values_), scale_, whitening},
-                   space_.sums, 2);
-    std::tie(magnitudes_, squares_) = std::pair(sums[0], sums[1]);
+  /// It keeps products in range. Wide integers may vary by far less than their size.
+  Real scaleOf(const Spectrum& spectrum) const {
+    const ValueBounds& bounds = spectrum.data().bounds();
+    const double spread = bounds.high > bounds.low ? bounds.high / 2 - bounds.low / 2 : 1;
+    return static_cast<Real>(
+        std::min<double>(1 / spread / std::sqrt(frame_.transformSize()), std::numeric_limits<Real>::max()));
   }
 
   /// Noise makes many maxima on top of a broad peak.
@@ -89,19 +87,23 @@ class Cross {
   std::vector<CorrelationPeak> highest() {
     constexpr std::size_t most = 3;
     const Block<Signal> signal = frame_.signal<Signal>(values_);
-    const Index bands = std::min<Index>(
-        {Domain{frame_.grid.extents}.rows(), 64, exchangeLength<ColumnMaximum>() / signal.length()});
+    const Index bands =
+        std::min<Index>({Domain{frame_.grid.extents}.rows(), std::max(64, (1 << 19) / signal.length()),
+                         exchangeLength<ColumnMaximum>() / signal.length()});
     bench_.run(ColumnMaxima<Signal>{signal, static_cast<int>(bands),
                                     std::sqrt(squares_) * (frame_.transformSize() > 1e5 ? 3 : 0),
                                     exchange<ColumnMaximum>()});
-    const auto maxima = bench_.fetch(exchange<ColumnMaximum>(), bands * signal.length());
+    // A prime, so that the peaks of a lattice do not fall together.
+    constexpr int mostFetched = 8191;
+    const Index count = bands * signal.length();
+    if (count > mostFetched) bench_.run(FoldMaxima{exchange<ColumnMaximum>(), count, mostFetched});
+    const auto maxima = bench_.fetch(exchange<ColumnMaximum>(), std::min<Index>(count, mostFetched));
     std::vector<CorrelationPeak> found;
     while (found.size() < most) {
       CorrelationPeak best;
       for (const ColumnMaximum& each : maxima) {
         if (each.height <= best.height) continue;
-        const Position at = movedTo(rowAt(each.row, frame_.grid.extents), lastAxis,
-                                    static_cast<int>((&each - maxima.data()) % signal.length()));
+        const Position at = movedTo(rowAt(each.row, frame_.grid.extents), lastAxis, each.column);
         Shift shift{};
         for (int axis = 0; axis < maxAxes; ++axis)
           shift[axis] = signedBin(at[axis], frame_.grid.extents[axis]);
@@ -114,79 +116,48 @@ class Cross {
     return found.empty() ? std::vector<CorrelationPeak>(1) : found;
   }
 
-  /// A Nyquist bin stands for both signs of its frequency.
-  Complex<double> phasor(int axis, int bin, double shift) const {
-    const int length = frame_.grid.extents[axis];
-    const Complex<double> value = unitPhasor(signedBin(bin, length) * shift / length);
-    return 2 * bin == length ? Complex<double>{value.re, 0} : value;
+  template <class Signal>
+  Slopes slopesOfPart(const std::array<double*, maxAxes>& weights, bool isImaginary) const {
+    using Kernel = SlopesAtPlace<Signal>;
+    const std::vector<double> sums = bench_.sum(Kernel{frame_.signal<Signal>(values_), isImaginary, weights},
+                                                space_.sums, Kernel::sumCount);
+    Slopes slopes{sums[Kernel::sumOf(maxAxes, maxAxes)]};
+    for (int i = 0; i < maxAxes; ++i) {
+      if (frame_.grid.extents[i] == 1) continue;
+      slopes.gradient[i] = sums[Kernel::sumOf(i, maxAxes)];
+      for (int j = i; j < maxAxes; ++j)
+        slopes.curvature[i][j] = slopes.curvature[j][i] = sums[Kernel::sumOf(i, j)];
+    }
+    return slopes;
   }
 
-  static double offsetOf(int point, double step) { return (point - (points - 1) / 2.0) * step; }
-
-  /// For each row of the spectrum, its inverse along the last axis at the searched shifts.
-  std::vector<Complex<double>> contractRows(double centre, double step) {
-    const Block<Value> spectrum = frame_.spectrum<Value>(values_);
-    std::vector<Value> phasors;
-    for (int point = 0; point < points; ++point) {
-      bench_.progress().check();
-      for (int x = 0; x < spectrum.pitch; ++x)
-        phasors.push_back(
-            valueAs<Value>(phasor(lastAxis, x, centre + offsetOf(point, step)) * spectrum.weightAt(x)));
+  /// Of the correlation between its samples; of a complex one, of its magnitude.
+  Slopes slopesAt(const Shift& shift) const {
+    std::array<double*, maxAxes> weights{exchange<double>()};
+    for (int axis = 1; axis < maxAxes; ++axis)
+      weights[axis] = weights[axis - 1] + 3 * Index{frame_.grid.extents[axis - 1]};
+    bench_.run(SampleWeights{frame_.grid.extents, shift, weights});
+    if (frame_.realSignal) return slopesOfPart<Real>(weights, false);
+    const Slopes re = slopesOfPart<Value>(weights, false), im = slopesOfPart<Value>(weights, true);
+    Slopes size{std::hypot(re.height, im.height)};
+    if (size.height == 0) return size;
+    for (int i = 0; i < maxAxes; ++i)
+      size.gradient[i] = (re.height * re.gradient[i] + im.height * im.gradient[i]) / size.height;
+    for (int i = 0; i < maxAxes; ++i) {
+      for (int j = 0; j < maxAxes; ++j)
+        size.curvature[i][j] = (re.gradient[i] * re.gradient[j] + im.gradient[i] * im.gradient[j] +
+                                re.height * re.curvature[i][j] + im.height * im.curvature[i][j] -
+                                size.gradient[i] * size.gradient[j]) /
+                               size.height;
     }
-    bench_.upload(exchange<Value>(), phasors);
-    auto* sums = exchange<Complex<double>>() + phasors.size();
-    const Index rows = Domain{frame_.grid.extents}.rows();
-    const Index atOnce = (exchangeLength<Complex<double>>() - std::ssize(phasors)) / points;
-    std::vector<Complex<double>> values(rows * points);
-    for (Index row = 0; row < rows; row += atOnce) {
-      const Index count = std::min(atOnce, rows - row) * points;
-      bench_.run(ContractRows<Real>{
-          spectrum, exchange<Value>(), points, row, {reinterpret_cast<double*>(sums), 2 * count}});
-      bench_.download(&values[row * points], sums, count * Index{sizeof(*sums)});
-    }
-    return values;
-  }
-
-  /// Moves to the highest of the shifts around the peak. False if that lay on the edge of the search.
-  bool climb(CorrelationPeak& peak, double step) {
-    Shift& shift = peak.shift;
-    std::vector<Complex<double>> values = contractRows(shift[lastAxis], step);
-    Index inner = points;
-    for (int axis = lastAxis - 1; axis >= frame_.grid.firstAxis; --axis, inner *= points) {
-      const int length = frame_.grid.extents[axis];
-      const Index outer = std::ssize(values) / inner / length;
-      std::vector<Complex<double>> next(outer * points * inner, {0, 0});
-      for (int bin = 0; bin < length; ++bin) {
-        bench_.progress().check();
-        for (int point = 0; point < points; ++point) {
-          const Complex<double> factor = phasor(axis, bin, shift[axis] + offsetOf(point, step));
-          for (Index index = 0; index < outer * inner; ++index) {
-            Complex<double>& sum = next[(index / inner * points + point) * inner + index % inner];
-            sum = sum + values[(index / inner * length + bin) * inner + index % inner] * factor;
-          }
-        }
-      }
-      values = std::move(next);
-    }
-    const auto heightOf = [&](Complex<double> value) {
-      return frame_.realSignal ? value.re : std::sqrt(power(value));
-    };
-    Index best = std::ranges::max_element(values, {}, heightOf) - values.begin();
-    peak.height = heightOf(values[best]);
-    bool isInside = true;
-    for (int axis = lastAxis; axis >= frame_.grid.firstAxis; --axis, best /= points) {
-      if (frame_.grid.extents[axis] == 1) continue;
-      shift[axis] += offsetOf(static_cast<int>(best % points), step);
-      isInside = isInside && best % points % (points - 1) != 0;
-    }
-    return isInside;
+    return size;
   }
 
   Workbench& bench_;
   const CrossSpace& space_;
   const Geometry& frame_;
   void* values_;
-  double scale_ = 1;
+
   double magnitudes_ = 0, squares_ = 0;  ///< Of the spectrum that was formed last.
 };
 
@@ -196,12 +167,11 @@ CrossSpace::CrossSpace(Demand& demand, const Job& job, const Array& other, Windo
                        const Region& otherRegion)
     : pair(demand, job, other, Trend::Mean, window, otherRegion),
       frame(Geometry::ofFrame(pair.job.transform())),
-      summer(demand, Rings(pair.job, true)),
+
       values(demand.scratch(frame.bytes())),
       inverse(demand.fft(frame.fft(Direction::Inverse), Direction::Inverse)),
-      exchange(demand.exchange<std::byte>((frame.grid.extents[lastAxis] + Index{64}) * points *
-                                          Index{sizeof(Complex<double>)})),
-      sums(demand.buffer<double>(2)) {}
+      exchange(demand.exchange<std::byte>(weightCount(frame) * Index{sizeof(double)})),
+      sums(demand.buffer<double>(SlopesAtPlace<float>::sumCount)) {}
 
 std::vector<CorrelationPeak> correlationPeaks(Workbench& bench, const CrossSpace& space, double whitening,
                                               bool refines) {

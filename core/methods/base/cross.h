@@ -2,7 +2,6 @@
 
 #include "core/kernels/base/field.h"
 #include "core/methods/base/pair.h"
-#include "core/pipeline/rings.h"
 
 namespace fscope {
 
@@ -16,7 +15,7 @@ struct CrossSpace {
 
   SpectrumPair pair;
   Geometry frame;
-  RingSummer summer;
+
   Demand::Piece<std::byte> values;
   Demand::Fft inverse;
   Demand::Piece<std::byte> exchange;

@@ -20,7 +20,7 @@ struct Drifts {
 };
 
 /// `smoothing` is B in the weight exp(-2 B |f|^2).
-Drifts driftsOf(Lab& lab, Array stack, Precision precision, double smoothing);
+Drifts driftsOf(Lab& lab, const Array& stack, Precision precision, double smoothing);
 
 /// A window that stays with the frame pulls its drift towards 0, by some percent for small frames or smooth
 /// scenes. So what all frames have in common is cut out of each, to whole samples, and measured again.

@@ -28,7 +28,9 @@ class Lab {
 
   /// Between runs that have nothing in common but their arrays. Outside a window, what one has kept would
   /// only add to the memory of the next.
-  virtual void tidy() = 0;
+  enum class Keeping { Arrays, Nothing };
+  virtual void tidy(Keeping keeping) = 0;
+  void tidy() { tidy(Keeping::Arrays); }
 };
 
 }  // namespace fscope

@@ -58,20 +58,19 @@ Fit leastSquares(const std::vector<double>& start, const std::vector<double>& sc
 std::vector<double> polynomialThrough(const std::vector<double>& samples, int order) {
   const auto [low, high] = std::ranges::minmax(samples);
   if (low == high) return samples;
-  const auto valueAt = [&](const std::vector<double>& terms, std::size_t index) {
-    const double place = 2 * static_cast<double>(index) / static_cast<double>(samples.size() - 1) - 1;
-    return std::accumulate(terms.rbegin(), terms.rend(), 0.0,
-                           [=](double sum, double term) { return sum * place + term; });
-  };
-  std::vector<double> start(std::min<std::size_t>(order + 1, samples.size()));
-  start[0] = (low + high) / 2;
-  const Fit fit = leastSquares(start, std::vector(start.size(), high - low), samples.size(),
-                               [&](const std::vector<double>& terms, std::span<double> residuals) {
-                                 for (std::size_t index = 0; index < samples.size(); ++index)
-                                   residuals[index] = valueAt(terms, index) - samples[index];
-                               });
-  std::vector<double> fitted(samples.size());
-  for (std::size_t index = 0; index < fitted.size(); ++index) fitted[index] = valueAt(fit.values, index);
+  // By the polynomials that are orthogonal over the samples, each from the two before it.
+  const auto count = static_cast<double>(samples.size());
+  std::vector<double> fitted(samples.size()), before(samples.size()), own(samples.size(), 1);
+  for (int degree = 0; degree <= order && degree < count; ++degree) {
+    const double factor = std::inner_product(own.begin(), own.end(), samples.begin(), 0.0) /
+                          std::inner_product(own.begin(), own.end(), own.begin(), 0.0);
+    const double square = degree * degree, fall = square * (count * count - square) / (16 * square - 4);
+    for (std::size_t index = 0; index < fitted.size(); ++index) {
+      fitted[index] += factor * own[index];
+      before[index] = (static_cast<double>(index) - (count - 1) / 2) * own[index] - fall * before[index];
+    }
+    own.swap(before);
+  }
   return fitted;
 }
 

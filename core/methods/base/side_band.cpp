@@ -66,27 +66,37 @@ std::vector<double> SideBand::cyclesPerSample() const {
   return cycles;
 }
 
-std::optional<std::string> SideBand::doubt(Lab& lab, const Job& job) const {
+std::optional<std::string> SideBand::doubt(Lab& lab, const Job& job, const Steadiness& wave,
+                                           double offCentre) const {
+  const double reach = std::clamp(std::ranges::max(widths_), 3.0, 100.0);
+  // About how many independent values noise would have there.
+  double cells = wave.share;
+  for (const double width : widths_) cells *= 1.7 * width;
+  if (wave.mean > 0 && wave.isSteady() && cells > 100 && offCentre < reach / 4) return std::nullopt;
   if (!findMetric(job.calibration(), job.transform().axes)) return std::nullopt;
-  const Report near =
-      searchPeaks(lab, job,
-                  methodNamed("peaks")
-                      .with("at", fmt::format("{}", fmt::join(bins, ",")))
-                      .with("reach", fmt::format("{}", std::clamp(std::ranges::max(widths_), 3.0, 100.0))));
+  const Report near = searchPeaks(lab, job,
+                                  methodNamed("peaks")
+                                      .with("at", fmt::format("{}", fmt::join(bins, ",")))
+                                      .with("reach", fmt::format("{}", reach)));
   if (near.get<bool>("significant")) return std::nullopt;
   return fmt::format("no spot stands above the background at {:.4g}, so the result may be noise",
                      fmt::join(bins, ","));
 }
 
-void SideBand::take(Workbench& bench, const WorkGrid& grid, void* spectrum, void* target,
-                    double scale) const {
+void SideBand::take(Workbench& bench, const WorkGrid& grid, void* spectrum, void* target, double scale,
+                    bool dropsMean, double* moments) const {
   std::vector<double> perBin(widths_.size());
   std::ranges::transform(widths_, perBin.begin(), [](double width) { return 1 / width; });
   const Geometry& geometry = grid.geometry();
   visitPrecision(geometry.precision, [&]<class Real>(Real) {
     bench.run(TakeSideBand<Real>{geometry.spectrum<Complex<Real>>(spectrum),
-                                 static_cast<Complex<Real>*>(target), overFourAxes(bins, 0.0),
-                                 overFourAxes(perBin, 0.0), isDisc_, scale * geometry.inverseScale()});
+                                 static_cast<Complex<Real>*>(target),
+                                 overFourAxes(bins, 0.0),
+                                 overFourAxes(perBin, 0.0),
+                                 isDisc_,
+                                 dropsMean,
+                                 scale * geometry.inverseScale(),
+                                 {moments, maxAxes + 1}});
   });
   grid.inverse(bench, target);
 }

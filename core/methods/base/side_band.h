@@ -33,11 +33,23 @@ class SideBand {
 
   std::vector<double> cyclesPerSample() const;
 
-  /// Says so if no spot stands above the background there.
-  std::optional<std::string> doubt(Lab& lab, const Job& job) const;
+  /// A wave's magnitude over some share of a frame.
+  struct Steadiness {
+    double mean, deviation, share;
 
-  /// From a complex spectrum to this wave, with its carrier. The target may be the spectrum.
-  void take(Workbench& bench, const WorkGrid& grid, void* spectrum, void* target, double scale) const;
+    /// That of noise varies by 0.52 of its mean.
+    bool isSteady() const { return deviation <= 0.35 * mean; }
+  };
+
+  /// Says so if no spot stands above the background there. That takes a search, unless the wave is steadier
+  /// than noise could be, and its power is centred within `offCentre` bins.
+  std::optional<std::string> doubt(Lab& lab, const Job& job, const Steadiness& wave,
+                                   double offCentre = 0) const;
+
+  /// From a complex spectrum to this wave, with its carrier. The target may be the spectrum. `moments` get
+  /// the sums of TakeSideBand.
+  void take(Workbench& bench, const WorkGrid& grid, void* spectrum, void* target, double scale,
+            bool dropsMean, double* moments) const;
 
   /// Of its last two axes.
   Report::Outline outline() const;

@@ -24,7 +24,7 @@ Shape tileCounts(const Job& job, Index tile) {
 
 /// Batches of equal size, with so many samples that a GPU is busy.
 WorkGrid batchGrid(Demand& demand, const Transform& transform, Index tile, Index tiles) {
-  constexpr Index batchSamples = Index{1} << 23;
+  constexpr Index batchSamples = Index{1} << 24;
   Shape shape(transform.axes.size(), tile);
   const Index batches = ceilDiv(tiles, std::max<Index>(1, batchSamples / elementCount(shape)));
   shape.insert(shape.begin(), ceilDiv(tiles, batches));
@@ -53,26 +53,30 @@ TileSpectra::TileSpectra(Demand& demand, const Job& job, Index tile, const std::
 }
 
 void TileSpectra::transform(Workbench& bench, Index first) const {
-  if (first == 0) {
-    std::vector<double> window(tile_);
-    for (Index index = 0; index < tile_; ++index)
-      window[index] = windowAt(WindowKind::Hann, static_cast<double>(index) / static_cast<double>(tile_));
-    bench.upload(bench[window_], window);
-  }
   Samples samples = boxField<float>(bench[source_], job_.data(), job_.transform().region).samples;
   samples.strides =
       overFourAxes(alongAxes(denseStrides(job_.data().shape()), job_.transform().axes), Index{0});
   const Geometry& geometry = grid_.geometry();
   visitValue(geometry.precision, geometry.realSignal, [&]<class Value>(Value) {
+    using Real = RealOf<Value>;
+    auto* window = reinterpret_cast<Real*>(bench[window_]);
+    if (first == 0) {
+      std::vector<Real> weights(tile_);
+      for (Index index = 0; index < tile_; ++index)
+        weights[index] = static_cast<Real>(
+            windowAt(WindowKind::Hann, static_cast<double>(index) / static_cast<double>(tile_)));
+      bench.upload(window, weights);
+    }
     bench.run(GatherTiles<Value>{samples,
                                  overFourAxes(counts_, 1),
                                  overFourAxes(hops_, Index{0}),
                                  first,
-                                 bench[window_],
+                                 window,
                                  geometry.signal<Value>(bench[values_]),
                                  {&bench[totals_]->re, 2 * batch()}});
+    grid_.forward(bench, bench[values_]);
+    bench.run(RemoveTileMeans<Real>{geometry.spectrum<Complex<Real>>(bench[values_]), bench[totals_]});
   });
-  grid_.forward(bench, bench[values_]);
 }
 
 }  // namespace fscope

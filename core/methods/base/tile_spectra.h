@@ -6,7 +6,8 @@
 
 namespace fscope {
 
-/// The spectra of tiles that start every half tile along a job's transformed axes, in batches.
+/// The spectra of tiles, without their means and under Hann, that start every half tile along a job's
+/// transformed axes, in batches.
 class TileSpectra {
  public:
   /// Tiles are numbered in C order over the array's axes in this `order`. Throws if none fits.
@@ -20,14 +21,14 @@ class TileSpectra {
   /// The calibration of a result with a value for each tile, in that order.
   const Calibration& calibration() const { return calibration_; }
 
-  /// Calls `use(bins, first, count)` for each batch, of which `count` tiles from number `first` on are new.
+  /// Calls `use(spectra, first, count)` for each batch, of which `count` tiles from number `first` on are
+  /// new.
   template <class Real, class Use>
   void forEachBatch(Workbench& bench, const Use& use) const {
     const Index all = elementCount(counts_);
     for (Index first = 0; first < all; first += batch()) {
       transform(bench, first);
-      use(TileBins<Real>{grid_.geometry().spectrum<Complex<Real>>(bench[values_]), bench[totals_]}, first,
-          std::min(batch(), all - first));
+      use(grid_.geometry().spectrum<Complex<Real>>(bench[values_]), first, std::min(batch(), all - first));
     }
   }
 

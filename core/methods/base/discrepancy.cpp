@@ -1,0 +1,70 @@
+#include "core/methods/base/discrepancy.h"
+
+#include "core/kernels/gaps.h"
+#include "core/pipeline/layers.h"
+
+namespace fscope {
+
+Discrepancy discrepancyOf(Lab& lab, const Job& job, Layer layer, const Array& given) {
+  const Array& signal = job.data();
+  const bool isSource = layer == Layer::Image;
+  const int stretches = static_cast<int>(std::min<Index>(ceilDiv(signal.size(), 4096), 8192));
+  const double unit = std::max({signal.bounds().magnitude(), given.bounds().magnitude(), 1e-300});
+  const double scale = std::ldexp(1, -std::ilogb(unit));
+  Demand demand;
+  const auto spectrum = isSource ? std::nullopt : std::optional(LayerView(demand, job, layer));
+  const Demand::Source own = demand.source(signal), other = demand.source(given);
+  const auto widest = demand.buffer<WidestGap>(stretches);
+  const auto sums = demand.buffer<double>(2);
+  Discrepancy found;
+  lab.run(demand, {}, [&](Workbench& bench) {
+    const bool isSingle = isSource ? Samples{.type = signal.type()}.areSingle()
+                                   : job.transform().precision == Precision::Single;
+    visitPrecision(isSingle ? Precision::Single : Precision::Double, [&]<class Real>(Real) {
+      Field<Real> expected = spectrum ? spectrum->field<Real>(bench, false)
+                                      : boxField<Real>(bench[own], signal, resolveRanges({}, signal.shape()));
+      expected.origin = {};
+      const Samples values{bench[other], given.type(), overFourAxes(denseStrides(signal.shape()), Index{0})};
+      const auto norms =
+          bench.sum(MeasureGaps<Real>{expected, isSource, values, scale, stretches, bench[widest]}, sums, 2);
+      // Against nothing but zeros, any difference is a whole one.
+      found.relative = norms[1] > 0 ? std::sqrt(norms[0] / norms[1]) : norms[0] > 0 ? 1 : 0;
+    });
+    const WidestGap worst = std::ranges::max(bench.fetch(bench[widest], stretches), {}, &WidestGap::square);
+    std::tie(found.largest, found.worst) = std::pair(std::sqrt(worst.square) / scale, worst.place);
+  });
+  return found;
+}
+
+Agreement::Agreement(const Array& expected, const Array& given, double tolerance, const Progress& progress)
+    : total_(expected.size()), count_(std::min(expected.size(), given.size())) {
+  const double unit = std::max({expected.bounds().magnitude(), given.bounds().magnitude(), 1e-300});
+  double meanSquare = 0;
+  for (Index index = 0; index < count_; ++index) {
+    if (index % (1 << 20) == 0) progress.check();
+    meanSquare += std::norm(expected.at(index) / unit) / static_cast<double>(count_);
+  }
+  for (Index index = 0; index < count_; ++index) {
+    if (index % (1 << 20) == 0)
+      progress.report("Comparing", static_cast<double>(index) / static_cast<double>(count_));
+    const std::complex<double> value = expected.at(index) / unit;
+    if (std::norm(given.at(index) / unit - value) <=
+        100 * tolerance * tolerance * std::max(std::norm(value), meanSquare))
+      ++agreeing_;
+    if (agreeing_ == index + 1) leading_ = agreeing_;
+  }
+}
+
+std::string Agreement::where() const {
+  const auto percent = [&](Index part) {
+    return std::floor(1000 * static_cast<double>(part) / static_cast<double>(total_)) / 10;
+  };
+  if (percent(leading_) >= 1 && leading_ > 2 && agreeing_ - leading_ < (total_ - leading_) / 2 + 1 &&
+      total_ - leading_ > 1)
+    return fmt::format("they agree in the first {}% of the values, as if a buffer were too short",
+                       percent(leading_));
+  return percent(agreeing_) >= 1 ? fmt::format("they agree in {}% of the values", percent(agreeing_))
+                                 : "they agree almost nowhere";
+}
+
+}  // namespace fscope
