@@ -33,7 +33,7 @@ add_subdirectory(ui)
 add_subdirectory(desktop)
 
 # The core's tests lie in folders named as its layers are.
-set(layers backend report schedule recipe pipeline methods engine)
+set(layers backend report schedule recipe pipeline methods engine batch)
 list(TRANSFORM layers REPLACE "(.+)" "\\1/*.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${layers})
 fscope_add_tests(engine_tests SOURCES support/reference.cpp ${sources} LIBRARIES fscope_test_support)

@@ -19,6 +19,7 @@ Batch::Shard parseShard(const std::string& text) {
 Json entryOf(const BatchResult& result, const Batch& batch, const char* status) {
   Json entry{{"input", result.input.string()}, {"status", status}};
   if (!result.output.empty()) entry["output"] = result.output.string();
+  if (!result.device.empty()) entry["device"] = result.device;
   if (!result.error.empty()) entry["error"] = result.error;
   for (std::size_t method = 0; method < result.measured.size(); ++method) {
     if (!result.measured[method].report) continue;

@@ -71,6 +71,10 @@ class Backend {
   virtual void upload(void* device, const void* host, const CopyShape& shape) = 0;
   virtual void download(void* host, const void* device, const CopyShape& shape) = 0;
 
+  /// Copies to and from this host memory are faster while the result lives, which must not outlive the
+  /// memory. Null if there is nothing to gain, or no more can be pinned. Safe on any thread.
+  virtual std::shared_ptr<void> pin(void* /*host*/, Index /*bytes*/) { return nullptr; }
+
   /// A long kernel heeds the stop token as it goes.
   virtual void run(const KernelCall& call, const Progress& progress) = 0;
 

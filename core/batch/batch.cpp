@@ -3,109 +3,102 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <future>
+#include <condition_variable>
+#include <thread>
 
-#include "core/batch/input.h"
-#include "core/batch/output.h"
+#include "core/batch/file_work.h"
 #include "core/batch/output_names.h"
-#include "core/pipeline/mask_table.h"
+#include "core/data/host_room.h"
+#include "core/data/recycler.h"
+#include "core/data/thread_pool.h"
 
 namespace fscope {
 namespace {
 
 using Status = BatchResult::Status;
 
-/// Runs one part of a file's work. Returns why it failed, or nothing.
-std::string attemptPart(BatchResult& result, const std::function<void()>& part) {
-  try {
-    part();
-    return {};
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const DeviceLost&) {
-    throw;
-  } catch (const std::exception& error) {
-    const std::string name = result.input.string() + ": ";
-    std::string reason = messageOf(error);
-    if (reason.starts_with(name)) reason.erase(0, name.size());
-    result.status = Status::Failed;
-    if (result.error.empty()) result.error = name + reason;
-    return reason;
-  }
-}
-
-class BatchRun {
+/// Takes each file from start to end on a thread of its own, with as many under way as memory allows.
+class Pipeline {
  public:
-  BatchRun(Engine& engine, const Batch& batch, const Progress& progress)
-      : engine_(engine), batch_(batch), quiet_{progress.stop}, options_(batch.recipe.input, allPaths(batch)) {
-    for (const Method& method : batch.recipe.methods)
-      others_.push_back(openOthers(method, options_, notices_, progress));
-  }
-
-  bool isWanted(const std::filesystem::path& output) const {
-    std::error_code ignored;
-    return !output.empty() && !(batch_.skipsExisting && std::filesystem::exists(output, ignored));
-  }
-
-  bool hasWork(const BatchResult& result) const {
-    const auto measures = [](const Method& method) { return method.info().measures; };
-    return isWanted(result.output) || std::ranges::any_of(batch_.recipe.methods, measures) ||
-           std::ranges::any_of(result.images, [this](const auto& image) { return isWanted(image); });
-  }
-
-  std::future<LoadedFile> startReading(const std::filesystem::path& input) const {
-    return std::async([this, input] { return openInput(input, options_.forFile(input), quiet_); });
-  }
-
-  void process(std::future<LoadedFile> reading, BatchResult& result) {
-    result.notices = std::exchange(notices_, {});
-    const auto hear = [&](const std::vector<std::string>& notices) {
-      for (const std::string& notice : notices) {
-        if (std::ranges::count(result.notices, notice) == 0) result.notices.push_back(notice);
-      }
-    };
-    LoadedFile file;
-    std::optional<Job> job;
-    attemptPart(result, [&] {
-      file = reading.get();
-      hear(file.notices);
-      job.emplace(file.array, batch_.recipe);
-    });
-    if (!job) return;
-    attemptPart(result, [&] {
-      if (!isWanted(result.output)) return;
-      hear(axisNotices(*job));
-      hear(maskNotices(*job));
-      hear(saveOutput(engine_, *job, result.output, file.pictureDepth, quiet_));
-    });
-    for (std::size_t index = 0; index < others_.size(); ++index) {
-      const Method& method = batch_.recipe.methods[index];
-      const bool wantsImage = isWanted(result.images[index]);
-      if (!wantsImage && !method.info().measures) continue;
-      result.measured[index].error = attemptPart(result, [&] {
-        Report report = engine_.measure(method, {job, others_[index], wantsImage}, quiet_);
-        hear(report.notices);
-        if (wantsImage) hear(saveArray(std::exchange(report.image, {}), result.images[index], 0, quiet_));
-        result.measured[index].report = std::move(report);
-      });
+  Pipeline(Engine& engine, const FileWork& work, std::vector<BatchResult>& results)
+      : work_(work),
+        results_(results),
+        isDone_(results.size()),
+        room_(bytesUnderWay()),
+        recycler_(std::make_shared<Recycler>(
+            [&engine](void* host, Index bytes) { return engine.pin(host, bytes); })) {
+    const Index count = std::min<Index>(std::ssize(results), std::clamp(availableThreads() + 1, 3, 12));
+    try {
+      while (std::ssize(threads_) < count)
+        threads_.emplace_back([this](const std::stop_token& closing) { serve(closing); });
+    } catch (const std::system_error&) {
+      // Under a limit on memory or processes, the threads that there are do the work.
+      if (threads_.empty()) throw;
     }
-    hear(engine_.takeNotices());
+  }
+
+  /// Files that are under way are finished, and no others begun.
+  ~Pipeline() {
+    for (std::jthread& thread : threads_) thread.request_stop();
+  }
+
+  /// Throws what ended the batch, if this file will never be done.
+  void waitFor(std::size_t index) {
+    std::unique_lock lock(mutex_);
+    awaited_ = index;
+    changed_.notify_all();
+    changed_.wait(lock, [&] { return isDone_[index] || (failure_ && underWay_ == 0); });
+    if (!isDone_[index]) std::rethrow_exception(failure_);
   }
 
  private:
-  static std::vector<std::filesystem::path> allPaths(const Batch& batch) {
-    std::vector<std::filesystem::path> paths = batch.inputs;
-    for (const Method& method : batch.recipe.methods)
-      std::ranges::copy(otherPathsOf(method), std::back_inserter(paths));
-    return paths;
+  void serve(const std::stop_token& closing) {
+    // Results wait for those before them, and should not pile up behind a slow file.
+    constexpr std::size_t mostAhead = 64;
+    const auto mayBegin = [this] {
+      return next_ < awaited_ + mostAhead &&
+             underWay_ < (heaviest_ == 0 ? 2 : std::max<Index>(2, room_ / heaviest_));
+    };
+    const auto weigh = [this](Index bytes) {
+      const std::scoped_lock lock(mutex_);
+      heaviest_ = std::max(heaviest_, bytes);
+      changed_.notify_all();
+      return 2 * bytes <= room_;
+    };
+    std::unique_lock lock(mutex_);
+    while (changed_.wait(lock, closing, mayBegin) && !closing.stop_requested() && !failure_ &&
+           next_ < results_.size()) {
+      const std::size_t index = next_++;
+      ++underWay_;
+      std::optional<Recycler::Use> recycling;
+      if (heaviest_ > 0 && 2 * heaviest_ <= room_) recycling.emplace(*recycler_);
+      lock.unlock();
+      std::exception_ptr failure;
+      try {
+        if (results_[index].status == Status::Done) work_.process(results_[index], weigh);
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      lock.lock();
+      --underWay_;
+      isDone_[index] = !failure;
+      if (!failure_) failure_ = failure;
+      changed_.notify_all();
+    }
   }
 
-  Engine& engine_;
-  const Batch& batch_;
-  Progress quiet_;
-  InputOptions options_;
-  std::vector<std::string> notices_;  ///< Of the further inputs, to be told once.
-  std::vector<std::vector<Array>> others_;
+  const FileWork& work_;
+  std::vector<BatchResult>& results_;
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::vector<bool> isDone_;
+  std::size_t next_ = 0, awaited_ = 0;
+  Index underWay_ = 0;
+  Index room_;
+  Index heaviest_ = 0;  ///< Of the files so far.
+  std::exception_ptr failure_;
+  std::shared_ptr<Recycler> recycler_;
+  std::vector<std::jthread> threads_;
 };
 
 }  // namespace
@@ -139,28 +132,25 @@ void BatchResult::addRowsTo(Table& table, std::size_t method) const {
 void runBatch(Engine& engine, const Batch& batch, const std::function<void(const BatchResult&)>& report,
               const Progress& progress) {
   std::vector<BatchResult> results = nameOutputs(batch);
-  BatchRun run(engine, batch, progress);
+  EnginePool engines(engine);
+  const FileWork work(batch, engines, progress);
   std::error_code problem;
   if (!batch.folder.empty()) std::filesystem::create_directories(batch.folder, problem);
   if (!batch.folder.empty() && !std::filesystem::is_directory(batch.folder))
     fail("{}: the folder cannot be made: {}", batch.folder.string(), problem.message());
   for (BatchResult& result : results) {
-    if (result.status == Status::Done && !run.hasWork(result)) result.status = Status::Skipped;
+    if (result.status == Status::Done && !work.hasWork(result)) result.status = Status::Skipped;
   }
 
-  const auto readFirstFrom = [&](auto result) -> std::future<LoadedFile> {
-    result = std::ranges::find(result, results.end(), Status::Done, &BatchResult::status);
-    return result == results.end() ? std::future<LoadedFile>() : run.startReading(result->input);
-  };
-  std::future<LoadedFile> next = readFirstFrom(results.begin());
-  for (auto result = results.begin(); result != results.end(); ++result) {
-    progress.report("Files",
-                    static_cast<double>(result - results.begin()) / static_cast<double>(results.size()));
-    if (result->status == Status::Done) {
-      next.wait();
-      run.process(std::exchange(next, readFirstFrom(result + 1)), *result);
-    }
-    report(std::exchange(*result, {}));
+  if (const auto first = std::ranges::find(results, Status::Done, &BatchResult::status);
+      first != results.end())
+    first->notices = work.notices();
+
+  Pipeline pipeline(engine, work, results);
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    progress.report("Files", static_cast<double>(index) / static_cast<double>(results.size()));
+    pipeline.waitFor(index);
+    report(std::exchange(results[index], {}));
   }
 }
 

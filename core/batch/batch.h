@@ -48,6 +48,7 @@ struct BatchResult {
   Status status = Status::Done;
   std::string error;  ///< The first. It starts with a file's name.
   std::vector<std::string> notices;
+  std::string device;              ///< Of its last run, if it had one.
   std::vector<Measured> measured;  ///< For each method.
 
   /// Adds that method's rows, with the columns `file`, `note` and `error`. Without a result it is one row
@@ -55,8 +56,9 @@ struct BatchResult {
   void addRowsTo(Table& table, std::size_t method) const;
 };
 
-/// Reads the next file while it works on one, and reports each of the shard in order. The names of all inputs
-/// are checked against each other. A file that fails does not stop the rest; a cancel or a lost GPU does.
+/// Reads and writes several files while it computes one, and reports each of the shard in order, on this
+/// thread. The names of all inputs are checked against each other. A file that fails does not stop the rest;
+/// a cancel or a lost GPU does.
 void runBatch(Engine& engine, const Batch& batch, const std::function<void(const BatchResult&)>& report,
               const Progress& progress = {});
 

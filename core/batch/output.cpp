@@ -31,22 +31,34 @@ void checkOutput(const Job& job, const std::filesystem::path& path) {
   writableType(job, path);
 }
 
-std::vector<std::string> saveOutput(Engine& engine, const Job& job, const std::filesystem::path& path,
-                                    int pictureDepth, const Progress& progress, FilterReport* report) {
+PendingFile computeOutput(Engine& engine, const Job& job, const std::filesystem::path& path, int pictureDepth,
+                          const Progress& progress, FilterReport* report) {
   checkOutput(job, path);
   if (isPng(path) && job.outputLayer() == Layer::Spectrum)
-    return saveSpectrumPicture(engine, job, path, progress);
+    return {.notices = saveSpectrumPicture(engine, job, path, progress)};
   // What was removed swings about zero, and a part has a scale of its own.
   const bool keepsScale = job.outputLayer() != Layer::Removed && job.recipe().output.part == Part::Complex;
   const Array output = engine.outputInPieces(job, progress, report);
   const bool isRounded = !isPng(path) && writableType(job, path) != output.type();
-  std::vector<std::string> notices = saveArray(isRounded ? inPrecision(output, Precision::Single) : output,
-                                               path, keepsScale ? pictureDepth : 0, progress);
+  PendingFile file{isRounded ? inPrecision(output, Precision::Single) : output, path,
+                   keepsScale ? pictureDepth : 0};
   if (isRounded)
-    notices.emplace_back(
+    file.notices.emplace_back(
         "the format holds only single precision, which rounds these large values; .npy, .h5 and .tif do not");
-  if (const auto notice = precisionNotice(job)) notices.push_back(*notice);
-  return notices;
+  if (const auto notice = precisionNotice(job)) file.notices.push_back(*notice);
+  return file;
+}
+
+std::vector<std::string> PendingFile::save(const Progress& progress) const {
+  std::vector<std::string> all =
+      array.empty() ? std::vector<std::string>() : saveArray(array, path, pictureDepth, progress);
+  all.insert(all.end(), notices.begin(), notices.end());
+  return all;
+}
+
+std::vector<std::string> saveOutput(Engine& engine, const Job& job, const std::filesystem::path& path,
+                                    int pictureDepth, const Progress& progress, FilterReport* report) {
+  return computeOutput(engine, job, path, pictureDepth, progress, report).save(progress);
 }
 
 std::vector<std::string> saveArray(const Array& array, const std::filesystem::path& path, int pictureDepth,

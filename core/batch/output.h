@@ -17,6 +17,21 @@ std::vector<std::string> saveOutput(Engine& engine, const Job& job, const std::f
                                     int pictureDepth = 0, const Progress& progress = {},
                                     FilterReport* report = nullptr);
 
+/// An array on its way to a file.
+struct PendingFile {
+  Array array;  ///< Empty if the file has been written already.
+  std::filesystem::path path;
+  int pictureDepth = 0;
+  std::vector<std::string> notices;
+
+  /// Unless the array is supplied, this needs no engine.
+  std::vector<std::string> save(const Progress& progress) const;
+};
+
+/// The engine's part of saveOutput.
+PendingFile computeOutput(Engine& engine, const Job& job, const std::filesystem::path& path, int pictureDepth,
+                          const Progress& progress, FilterReport* report = nullptr);
+
 /// writeFile, but a .png takes any array; see grey_picture.h.
 std::vector<std::string> saveArray(const Array& array, const std::filesystem::path& path,
                                    int pictureDepth = 0, const Progress& progress = {});

@@ -100,6 +100,18 @@ class CudaBackend final : public Backend {
                      shape);
   }
 
+  std::shared_ptr<void> pin(void* host, Index bytes) override {
+    if (cudaSetDevice(device_) != cudaSuccess ||
+        cudaHostRegister(host, bytes, cudaHostRegisterPortable) != cudaSuccess) {
+      cudaGetLastError();
+      return nullptr;
+    }
+    return {host, [device = device_](void* memory) {
+              cudaSetDevice(device);
+              cudaHostUnregister(memory);
+            }};
+  }
+
   void run(const KernelCall& call, const Progress& progress) override {
     select();
     launch(call, stream_.get(), multiprocessors_, progress);

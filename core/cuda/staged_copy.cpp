@@ -25,10 +25,21 @@ void StagedCopy::prepare() {
 void StagedCopy::run(std::byte* host, std::byte* device, const CopyShape& shape) {
   prepare();
   const Index bytes = shape.deviceBytes();
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, host), "copy data");
+  if (shape.rows == 1 && attributes.type == cudaMemoryTypeHost) return crossBus(host, device, bytes, 0);
   const Index step = std::clamp<Index>(roundUp(bytes / pool_.size(), 4096), chunkBytes / 8, chunkBytes);
   pool_.run(ceilDiv(bytes, step), [&](Index chunk, int lane) {
     moveChunk(host, device, shape, {chunk * step, std::min(bytes, (chunk + 1) * step)}, lane);
   });
+}
+
+void StagedCopy::crossBus(std::byte* pinned, std::byte* device, Index bytes, int lane) {
+  const bool uploads = direction_ == cudaMemcpyHostToDevice;
+  check(cudaMemcpyAsync(uploads ? device : pinned, uploads ? pinned : device, bytes, direction_,
+                        streams_[lane].get()),
+        "copy data");
+  check(cudaStreamSynchronize(streams_[lane].get()), "copy data");
 }
 
 void StagedCopy::moveChunk(std::byte* host, std::byte* device, const CopyShape& shape, Range chunk,
@@ -36,11 +47,7 @@ void StagedCopy::moveChunk(std::byte* host, std::byte* device, const CopyShape& 
   check(cudaSetDevice(device_), "be selected");
   std::byte* buffer = pinned_.get() + lane * chunkBytes;
   const bool uploads = direction_ == cudaMemcpyHostToDevice;
-  const auto crossBus = [&](void* to, const void* from) {
-    check(cudaMemcpyAsync(to, from, chunk.length(), direction_, streams_[lane].get()), "copy data");
-    check(cudaStreamSynchronize(streams_[lane].get()), "copy data");
-  };
-  if (!uploads) crossBus(buffer, device + chunk.begin);
+  if (!uploads) crossBus(buffer, device + chunk.begin, chunk.length(), lane);
   for (Index row = chunk.begin / shape.devicePitch; row * shape.devicePitch < chunk.end; ++row) {
     const Index rowStart = row * shape.devicePitch;
     const Index begin = std::max(rowStart, chunk.begin);
@@ -50,7 +57,7 @@ void StagedCopy::moveChunk(std::byte* host, std::byte* device, const CopyShape& 
     std::byte* staged = buffer + (begin - chunk.begin);
     std::memcpy(uploads ? staged : ordinary, uploads ? ordinary : staged, end - begin);
   }
-  if (uploads) crossBus(device + chunk.begin, buffer);
+  if (uploads) crossBus(buffer, device + chunk.begin, chunk.length(), lane);
 }
 
 }  // namespace fscope

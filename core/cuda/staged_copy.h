@@ -8,6 +8,7 @@ namespace fscope {
 
 /// Copies between ordinary memory and the device in one direction. A plain cudaMemcpy is bound by one
 /// thread's memcpy, so here several threads each move chunks through a small pinned buffer of their own.
+/// Memory that is pinned already goes in one piece.
 class StagedCopy {
  public:
   StagedCopy(int device, cudaMemcpyKind direction);
@@ -23,6 +24,7 @@ class StagedCopy {
     void operator()(std::byte* memory) const { cudaFreeHost(memory); }
   };
 
+  void crossBus(std::byte* pinned, std::byte* device, Index bytes, int lane);
   void moveChunk(std::byte* host, std::byte* device, const CopyShape& shape, Range chunk, int lane);
 
   int device_;

@@ -10,6 +10,7 @@
 #include "core/data/error.h"
 #include "core/data/host_memory.h"
 #include "core/data/mapping.h"
+#include "core/data/recycler.h"
 #include "core/data/text.h"
 
 namespace fscope {
@@ -27,10 +28,6 @@ Index shareOfRoom(Index parts) {
   return std::clamp(room / parts, smallBytes, Index{1} << 30);
 }
 
-std::shared_ptr<std::byte> inMemory(Index bytes) {
-  return {static_cast<std::byte*>(allocateHost(bytes)), std::free};
-}
-
 }  // namespace
 
 void boundHostMemory(Index bytes) { memoryBound = bytes; }
@@ -40,6 +37,8 @@ Index hostMemoryBound() { return memoryBound; }
 bool isLarge(Index bytes) { return bytes > shareOfRoom(16); }
 
 Index bytesAtOnce() { return std::min(shareOfRoom(16), Index{32} << 20); }
+
+Index bytesUnderWay() { return std::min(2 * shareOfRoom(16), hostMemory().freeBytes / 4); }
 
 Index mappedBytesAtOnce() { return std::max(shareOfRoom(4), Index{16} << 20); }
 
@@ -79,7 +78,7 @@ std::string scratchShortage(Index bytes, Index freeBytes) {
 }
 
 std::shared_ptr<std::byte> allocateScratch(Index bytes, std::string_view what) {
-  if (bytes <= smallBytes) return inMemory(bytes);
+  if (bytes <= smallBytes) return Recycler::allocate(bytes);
   if (const Index free = freeScratchBytes(); bytes > free)
     fail<OutOfMemory>("{} {}", what, scratchShortage(bytes, free));
   const std::string folder = scratchFolder();
@@ -101,7 +100,7 @@ std::shared_ptr<std::byte> allocateScratch(Index bytes, std::string_view what) {
 }
 
 std::shared_ptr<std::byte> allocateSamples(Index bytes, std::string_view what) {
-  return belongsInMemory(bytes) ? inMemory(bytes) : allocateScratch(bytes, what);
+  return belongsInMemory(bytes) ? Recycler::allocate(bytes) : allocateScratch(bytes, what);
 }
 
 }  // namespace fscope

@@ -19,6 +19,9 @@ bool isLarge(Index bytes);
 /// How much of a large array is handled at once.
 Index bytesAtOnce();
 
+/// How much the files of a batch that are read, computed and written at one time may take.
+Index bytesUnderWay();
+
 /// How much of all mapped files may count as the process's memory.
 Index mappedBytesAtOnce();
 

@@ -185,8 +185,8 @@ ValueBounds scanBounds(const Array& array, const Progress& progress) {
   return scanAll(array, progress);
 }
 
-ValueBounds exactBounds(const Array& array) {
-  return sampleBytes(array.type()) > 2 ? array.bounds() : scanAll(array, {});
+ValueBounds exactBounds(const Array& array, const Progress& progress) {
+  return sampleBytes(array.type()) > 2 ? array.bounds(progress) : scanAll(array, progress);
 }
 
 Index fillNonFinite(Array& array, NanPolicy policy) {

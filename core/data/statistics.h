@@ -29,7 +29,7 @@ class StatisticsTally {
 ValueBounds scanBounds(const Array& array, const Progress& progress);
 
 /// Array::bounds(), but from a scan for narrow integers too.
-ValueBounds exactBounds(const Array& array);
+ValueBounds exactBounds(const Array& array, const Progress& progress = {});
 
 /// Replaces NaN and infinity in place, so call it before the array is shared, and returns their count.
 /// NanPolicy::Error throws instead, with the count and the option to use.

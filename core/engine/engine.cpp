@@ -25,6 +25,13 @@ void Engine::setDevice(const std::string& device, Index memoryLimit) {
 
 DeviceList Engine::devices() { return dispatcher_->devices().list(); }
 
+const EngineOptions& Engine::options() const { return dispatcher_->devices().options(); }
+
+std::shared_ptr<void> Engine::pin(void* host, Index bytes) const {
+  const auto gpu = dispatcher_->devices().gpu();
+  return gpu ? gpu->backend->pin(host, bytes) : nullptr;
+}
+
 void Engine::anticipate(Index fileBytes) {
   const auto side = static_cast<Index>(std::cbrt(static_cast<double>(fileBytes) / sizeof(float)));
   const Job cube(Array(Shape(3, std::min<Index>(nextFastLength(side), 8192)), SampleType::Float32, nullptr),

@@ -45,6 +45,11 @@ class Engine {
 
   DeviceList devices();
 
+  const EngineOptions& options() const;
+
+  /// As Backend::pin, once there is a GPU.
+  std::shared_ptr<void> pin(void* host, Index bytes) const;
+
   /// Starts the GPU in the background, if a file of this size would run there. Call it before reading the
   /// file.
   void anticipate(Index fileBytes);

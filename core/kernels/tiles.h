@@ -36,8 +36,8 @@ struct GatherTiles {
         (target.grid.transforms(1) ? window[row[1]] : 1) * (target.grid.transforms(2) ? window[row[2]] : 1);
     Value* out = target.row(row);
     // A tile has no first axis, so one step along that can lead to it.
- Samples own = source;
- own.strides[0] = start;
+    Samples own = source;
+    own.strides[0] = start;
     const auto level = source.atOffset<Value>(start);
     std::array<double, 2> total{};
     own.visitRow<Value>(movedTo(row, 0, 1), [&](auto read) {

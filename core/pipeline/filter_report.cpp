@@ -17,7 +17,7 @@ FilterMeter::FilterMeter(Demand& demand, const Job& job, Layer layer)
   if (job.transform().stored) inverse_.emplace(demand, job, Layer::Image);
 }
 
-Statistics FilterMeter::range(Workbench& bench) const {
+ValueBounds FilterMeter::range(Workbench& bench) const {
   const Transform& transform = job_.transform();
   const auto find = [&](Resident& resident) {
     Array signal = inverse_ ? Array(transform.signalShape, floatingType(transform.precision, !transform.real))
@@ -28,9 +28,9 @@ Statistics FilterMeter::range(Workbench& bench) const {
       extract(bench, exchange_, signalField<Real>(geometry, inverse_->on(bench), geometry.inverseScale()),
               transform.region, Part::Complex, signal);
     });
-    resident.notes = statistics(signal, bench.progress());
+    resident.notes = exactBounds(signal, bench.progress());
   };
-  return std::any_cast<Statistics>(bench.provide(range_, find).notes);
+  return std::any_cast<ValueBounds>(bench.provide(range_, find).notes);
 }
 
 FilterReport FilterMeter::on(Workbench& bench) const {
@@ -50,12 +50,12 @@ FilterReport FilterMeter::on(Workbench& bench) const {
           static_cast<double>(elementCount(transform.signalShape));
     });
   }
-  const Statistics span = range(bench);
+  const ValueBounds span = range(bench);
   return {energies.varying,
           energies.kept,
           meanSquare,
-          span.min,
-          span.max,
+          span.low,
+          span.high,
           job_.recipe().hasMaskThat(&MaskTraits::amplifies),
           {0, transform.signalShape[0]}};
 }

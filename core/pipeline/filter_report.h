@@ -15,7 +15,7 @@ class FilterMeter {
   FilterReport on(Workbench& bench) const;
 
  private:
-  Statistics range(Workbench& bench) const;
+  ValueBounds range(Workbench& bench) const;
 
   const Job& job_;
   Layer layer_;

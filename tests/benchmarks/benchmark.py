@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """Times FourierScope beside bare cuFFT and the installed peers, and checks that the results agree."""
 import argparse
+import importlib
 import json
 import os
 import re
@@ -11,23 +12,27 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import tifffile
 
 import libraries
+import step_peers
 import window_peers
-from operations import run_peer, start_engine
+from operations import STRIDE, run_peer, start_engine
 from rows import METHODS, ROWS, SIZES
 
 BINARIES = Path(__file__).resolve().parents[2] / "build/bin"
 # The most times bare cuFFT on a GPU, and the least speed-up over the peer's usual script on the CPU.
 GPU_TARGETS: dict[str, Any] = {"view": 1.9, "dct": 2.0, "filter": 1.6, "profile": 1.0, "upload": None}
 CPU_TARGETS: dict[str, dict[str, Any]] = {
-    "4096x4096": {"transform": 1.3, "dct": 1.3, "view": 4.0},
-    "3000x4000": {"transform": 1.3, "dct": 1.3, "view": 4.0},
-    "256x256x256": {"transform": 1.0, "dct": 1.3, "view": 4.0},
+    "4096x4096": {"transform": 1.3, "dct": 1.5, "view": 4.0},
+    "3000x4000": {"transform": 1.3, "dct": 1.5, "view": 4.0},
+    "256x256x256": {"transform": 1.3, "dct": 1.5, "view": 4.0},
     "4093x4093": {"transform": 1.0}}
 GROWTH_SHAPES = [[f"{side}x{side}" for side in (4096, 6000, 8192, 10000, 13000)],
                  [f"{side}x{side}x{side}" for side in (256, 320, 400, 512, 560)]]
@@ -145,8 +150,8 @@ def show_operations(device: str) -> None:
             own = ours["seconds"]
             try:
                 theirs = library.seconds(run_peer(engine, library, row, shape, ours["values"]))
-            except ValueError as error:
-                FAILURES.append(str(error))
+            except (ValueError, TypeError, RuntimeError, IndexError) as error:
+                FAILURES.append(f"{row.name}: {error}")
                 continue
             least = 1 if device == "cpu" else row.least_gain
             line = (f"{row.name:36}{shape_text(shape):14}{1e3 * own:9.2f} ms, {library.name} {1e3 * theirs:8.2f}: "
@@ -225,6 +230,76 @@ def show_limited(device: str) -> None:
                   f"{verdict(limited <= target * whole)}", flush=True)
 
 
+def median_seconds(work: Callable[[], object], folder: Path) -> float:
+    """Each run finds the folder empty."""
+    times = []
+    for _ in range(3):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def show_files(device: str) -> None:
+    """Needs 11 GB in $TMPDIR, which should be a RAM disk."""
+    def fscope(*words: object) -> None:
+        subprocess.run([program("fscope"), *map(str, words), "--device", "auto" if device == "cuda" else device],
+                       check=True, stdout=subprocess.DEVNULL)
+
+    def show(name: str, ours: float, reference: str, alone: float, target: float) -> None:
+        print(f"{name}: {ours:.2f} s, {reference} {alone:.2f} s, {ours / alone:.2f}x, at most {target}: "
+              f"{verdict(ours <= target * alone)}", flush=True)
+
+    with tempfile.TemporaryDirectory() as name:
+        folder, out = Path(name), Path(name, "out")
+        counts = np.random.default_rng(1).poisson(200, (4196, 4096)).astype(np.uint16)
+        files = [folder / f"{index}.tif" for index in range(100)]
+        for index, path in enumerate(files):
+            tifffile.imwrite(path, counts[index:index + 4096])
+        recipe, floats = folder / "recipe.json", bytes(counts[:4096].astype(np.float32))
+        recipe.write_text(json.dumps({"format": "fourierscope-recipe", "version": 2, "output": {"extension": ".tif"},
+                                      "steps": [{"type": "ring", "shortest": 4}]}))
+
+        def copy(some: list[Path]) -> None:
+            buffer = bytearray(files[0].stat().st_size)
+            for path in some:
+                with path.open("rb", buffering=0) as file:
+                    file.readinto(buffer)
+                (out / path.name).write_bytes(floats)
+
+        with ThreadPoolExecutor(8) as pool:
+            alone = median_seconds(lambda: list(pool.map(copy, [files[first::8] for first in range(8)])), out)
+        ours = median_seconds(lambda: fscope("run", recipe, *files, "--out-dir", out), out)
+        expected = step_peers.masked(step_peers.ring)(libraries.scipy(), 2, counts[99:4195].astype(np.float32))()
+        require_agreement("the last file", tifffile.imread(out / "99.tif") - 200, expected - 200)
+        show("run, 100 TIFFs of 4096²", ours, "reading and writing alone", alone, 2.5)
+
+        volume = folder / "volume.npy"
+        np.save(volume, np.random.default_rng(1).standard_normal((512, 512, 512), np.float32))
+        ours = median_seconds(lambda: fscope("filter", volume, "--low-pass", "4px", "--axes", "z,y,x",
+                                             "-o", out / "filtered.npy"), out)
+        show("filter, 512³", ours, "cp", median_seconds(lambda: subprocess.run(["cp", volume, out]), out), 1.5)
+
+
+def show_scikit_image(_: str) -> None:
+    """It takes the data as zero past their edges, and we extend them, so only the middle can agree."""
+    restoration = importlib.import_module("skimage.restoration")
+    with start_engine(program("operation_benchmark"), "cpu") as engine:
+        for row in (row for row in METHODS if "Richardson" in row.name):
+            shape = SIZES["cpu"][row.size]
+            ours = engine.run(replace(row, keys={"iterations": 10}), shape, True)
+            data, psf = (np.load(path) for path in engine.files_of(row, shape))
+            start = time.perf_counter()
+            theirs = restoration.richardson_lucy(data, psf, 10, clip=False)
+            gain = (time.perf_counter() - start) / ours["seconds"]
+            middle = np.pad(np.ones(np.subtract(shape, 96), bool), 48).ravel()[::STRIDE]
+            require_agreement(row.name, ours["values"][middle], theirs.ravel()[::STRIDE][middle])
+            print(f"{row.name} {shape_text(shape)}: {ours['seconds']:.2f} s, {gain:.2f}x scikit-image, at least 3: "
+                  f"{verdict(gain >= 3)}", flush=True)
+
+
 def show_stack(device: str) -> None:
     """Needs 31 GB in $TMPDIR."""
     noise = np.random.default_rng(1).poisson(200, (2048 + 3600, 2048)).astype(np.uint16)
@@ -246,7 +321,8 @@ def show_stack(device: str) -> None:
 def main() -> None:
     parts: dict[str, Callable[[str], None]] = {
         "rows": show_rows, "window": show_window, "growth": show_growth, "operations": show_operations,
-        "tenfold": show_tenfold, "slabs": show_slabs, "memory": show_memory, "limited": show_limited, "stack": show_stack}
+        "tenfold": show_tenfold, "slabs": show_slabs, "memory": show_memory, "limited": show_limited,
+        "files": show_files, "scikit-image": show_scikit_image, "stack": show_stack}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["cpu", "cuda"], help="default: each that there is")
     parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts)[:-1],
@@ -257,7 +333,7 @@ def main() -> None:
     has_gpu = len(ask("fscope", "devices", "--json")["devices"]) > 1
     for device in [options.device] if options.device else ["cuda", "cpu"] if has_gpu else ["cpu"]:
         for name in options.only:
-            if device == "cuda" or name not in ("slabs", "memory"):
+            if name not in (["scikit-image"] if device == "cuda" else ["slabs", "memory"]):
                 print(f"== {name} on {device}", flush=True)
                 parts[name](device)
     sys.exit("\n".join(FAILURES) or None)

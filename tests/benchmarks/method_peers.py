@@ -178,6 +178,18 @@ def compare_transform(lib: Library, rank: int, x: Any, other: Any) -> Work:
     return lambda: errors(lib, lib.fft.fftn(lib.cast(x, "float64")), other)
 
 
+def find_factor(lib: Library, rank: int, x: Any, other: Any) -> Work:
+    """It tries the transform and its conjugate, and no other mistake."""
+    def fit(expected: Any) -> tuple[float, float]:
+        factor = float((expected.conj() * other).real.sum() / norm(lib, expected) ** 2)
+        return float(norm(lib, expected * factor - other)), factor
+
+    def work() -> Any:
+        expected = lib.fft.fftn(lib.cast(x, "float64"))
+        return min(fit(expected), fit(expected.conj()))[1]
+    return work
+
+
 def multiply(lib: Library, rank: int, x: Any, other: Any) -> Work:
     return lambda: x * other
 

@@ -40,8 +40,16 @@ def noisier(shape: Shape) -> Any:
     return plain(shape) + noise(shape, 2)
 
 
+def rounded(shape: Shape) -> Any:
+    return plain(shape) + noise(shape, 2) / 2e5
+
+
 def spectrum(shape: Shape) -> Any:
     return scipy.fft.fftn(plain(shape), workers=-1)
+
+
+def mistaken(shape: Shape) -> Any:
+    return spectrum(shape).conj() / 50
 
 
 def waves(shape: Shape) -> Any:

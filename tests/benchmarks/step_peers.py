@@ -218,7 +218,8 @@ def every_third_line(lib: Library, bins: list[Any], shape: tuple[int, ...]) -> A
 
 
 def mask_file(lib: Library, rank: int, x: Any, mask: Any) -> Work:
-    return lambda: lib.fft.irfftn(lib.fft.rfftn(x) * lib.fft.ifftshift(mask)[:, :x.shape[1] // 2 + 1], x.shape)
+    gain = lib.fft.ifftshift(mask)[:, :x.shape[1] // 2 + 1] * 1
+    return lambda: lib.fft.irfftn(lib.fft.rfftn(x) * gain, x.shape)
 
 
 def transfer_function(lib: Library, kernel: Any, shape: tuple[int, ...]) -> Any:
@@ -229,7 +230,8 @@ def transfer_function(lib: Library, kernel: Any, shape: tuple[int, ...]) -> Any:
 
 
 def kernel_file(lib: Library, rank: int, x: Any, kernel: Any) -> Work:
-    return lambda: lib.fft.irfftn(lib.fft.rfftn(x) * transfer_function(lib, kernel, x.shape), x.shape)
+    gain = transfer_function(lib, kernel, x.shape)
+    return lambda: lib.fft.irfftn(lib.fft.rfftn(x) * gain, x.shape)
 
 
 def denoise(lib: Library, rank: int, x: Any) -> Work:

@@ -61,6 +61,12 @@ class FakeBackend final : public Backend {
     cpu_.download(host, device, shape);
   }
 
+  std::shared_ptr<void> pin(void* host, Index) override {
+    ++gpu_->pins;
+    ++gpu_->livePins;
+    return {host, [gpu = gpu_](void*) { --gpu->livePins; }};
+  }
+
   void run(const KernelCall& call, const Progress& progress) override {
     requireAlive(*gpu_);
     cpu_.run(call, progress);
@@ -128,19 +134,24 @@ class FakeBackend final : public Backend {
 
 class FakeProvider final : public GpuProvider {
  public:
-  explicit FakeProvider(std::shared_ptr<FakeGpu> gpu) : gpu_(std::move(gpu)) {}
+  explicit FakeProvider(std::vector<std::shared_ptr<FakeGpu>> gpus) : gpus_(std::move(gpus)) {}
 
   std::vector<DeviceInfo> list() override {
-    return {{"cuda:0", "Fake GPU", {freeBytesOf(*gpu_), gpu_->capacity}, 1}};
+    std::vector<DeviceInfo> devices(gpus_.size());
+    for (std::size_t index = 0; index < gpus_.size(); ++index)
+      devices[index] = {
+          fmt::format("cuda:{}", index), "Fake GPU", {freeBytesOf(*gpus_[index]), gpus_[index]->capacity}, 1};
+    return devices;
   }
 
   std::unique_ptr<Backend> open(const DeviceInfo& device) override {
-    requireAlive(*gpu_);
-    return std::make_unique<FakeBackend>(gpu_, device);
+    const auto& gpu = gpus_[(device.id.back() - '0') % gpus_.size()];
+    requireAlive(*gpu);
+    return std::make_unique<FakeBackend>(gpu, device);
   }
 
  private:
-  std::shared_ptr<FakeGpu> gpu_;
+  std::vector<std::shared_ptr<FakeGpu>> gpus_;
 };
 
 }  // namespace
@@ -152,7 +163,12 @@ std::shared_ptr<FakeGpu> FakeGpu::make(Index capacity) {
 }
 
 EngineOptions FakeGpu::options(const std::string& device) {
-  return {.device = device, .gpus = std::make_shared<FakeProvider>(shared_from_this())};
+  return optionsWith({shared_from_this()}, device);
+}
+
+EngineOptions FakeGpu::optionsWith(const std::vector<std::shared_ptr<FakeGpu>>& gpus,
+                                   const std::string& device) {
+  return {.device = device, .gpus = std::make_shared<FakeProvider>(gpus)};
 }
 
 }  // namespace fscope::testing

@@ -15,6 +15,10 @@ struct FakeGpu : std::enable_shared_from_this<FakeGpu> {
   /// Options for an engine whose only GPU, "cuda:0", is this one.
   EngineOptions options(const std::string& device = "cuda");
 
+  /// Likewise with these, in that order.
+  static EngineOptions optionsWith(const std::vector<std::shared_ptr<FakeGpu>>& gpus,
+                                   const std::string& device);
+
   std::atomic<Index> capacity = 0;
   std::atomic<Index> takenByOthers = 0;
   /// A plan's work area, as a multiple of its data.
@@ -38,6 +42,8 @@ struct FakeGpu : std::enable_shared_from_this<FakeGpu> {
   std::atomic<Index> peakBytes = 0;
   std::atomic<Index> uploadedBytes = 0;
   std::atomic<Index> transforms = 0;
+  std::atomic<Index> pins = 0;
+  std::atomic<Index> livePins = 0;
 };
 
 }  // namespace fscope::testing
