@@ -80,12 +80,16 @@ struct Gains {
                : factors.row({row[0] % lengths[0], row[1] % lengths[1], row[2] % lengths[2], 0});
   }
 
-  FSCOPE_OUTLINE HOST_DEVICE Real shareAboveNoise(Position row, int slot) const {
-    const double across = rings.along(lastAxis, slot, space.grid);
-    const double square = rings.rowSquare(row, space.grid) + across * across;
-    const double noise = square > 0 ? noiseShare * ringNoise[RingMetric::ringOf(square)] : 0;
-    const double own = widePower(strengths.spectrum.row(row)[slot]);
-    return static_cast<Real>(square == 0 ? 1 : own > noise ? 1 - noise / own : 0);
+  /// A function from a slot of the row to the share of its power that is no noise.
+  HOST_DEVICE auto shareAboveNoise(const Position& row) const {
+    return [rowSquare = rings.rowSquare(row, space.grid), step = rings.step[lastAxis],
+            length = space.grid.extents[lastAxis], levels = ringNoise, share = noiseShare,
+            values = strengths.spectrum.row(row)](int slot) {
+      const double square = rowSquare + power(signedBin(slot, length) * step);
+      const double noise = share * levels[RingMetric::ringOf(square)], own = widePower(values[slot]);
+      const double above = 1 - noise / (own > noise ? own : 1);
+      return static_cast<Real>(square == 0 ? 1 : own > noise ? above : 0);
+    };
   }
 
   /// Fills gains[x - xs.begin]. slotAt(x) is the slot that column x stands for.
@@ -106,7 +110,8 @@ struct Gains {
         });
       });
     }
-    if (ringNoise != nullptr) xs.each([&](int x) { gains[x - first] *= shareAboveNoise(row, slotAt(x)); });
+    if (ringNoise != nullptr)
+      xs.each([=, shareAt = shareAboveNoise(row)](int x) { gains[x - first] *= shareAt(slotAt(x)); });
     if (!selects) return;
     xs.each([&](int x) {
       const double strength = strengths.at(row, slotAt(x));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/kernels/base/block.h"
+#include "core/kernels/base/parts.h"
 #include "core/kernels/base/samples.h"
 #include "core/kernels/base/trend_model.h"
 
@@ -45,26 +46,30 @@ struct FitWaves {
 
   Domain domain() const { return {grid.extents, 4 + table.count}; }
 
+  HOST_DEVICE static Real hannAt(int index, int length) {
+    const Real angle =
+        static_cast<Real>(lesser(index, length - index)) * (pi<Real> / static_cast<Real>(length));
+    return length == 1 ? 1 : power(sineNearZero(angle));
+  }
+
   HOST_DEVICE Real hann(int axis, int index) const {
-    const int length = grid.extents[axis];
-    if (!grid.transforms(axis) || length == 1) return 1;
-    return Real(0.5) -
-           Real(0.5) * std::cos(2 * pi<Real> * (static_cast<Real>(index) / static_cast<Real>(length)));
+    return grid.transforms(axis) ? hannAt(index, grid.extents[axis]) : 1;
   }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     constexpr int stretch = WaveTable<Real>::stretch;
     constexpr int step = lesser(stretch, Lanes::template scratchLength<Value>);
-    const Index frame = grid.frameOf(row), start = offsetOf(row, source.strides);
+    const Index frame = grid.frameOf(row);
     const auto detrend = trend.remover<Value>(row, frame);
     const Real rowWeight = hann(0, row[0]) * hann(1, row[1]) * hann(2, row[2]);
     Value* weighted = xs.template scratch<Value>();
     for (int first = xs.begin; first < xs.end; first += step) {
       const Lanes piece = xs.within(first, first + step);
-      piece.each([&](int x) {
-        weighted[x - first] = detrend(x, source.atOffset<Value>(start + x * source.strides[lastAxis])) *
-                              (rowWeight * hann(lastAxis, x));
+      source.visitRow<Value>(row, [&](auto read) {
+        piece.map(read, [=, length = grid.extents[lastAxis]](int x, Value value) {
+          weighted[x - first] = detrend(x, value) * (rowWeight * hannAt(x, length));
+        });
       });
       xs.sync();
       for (int wave = 0; wave < table.count; ++wave) {
@@ -116,9 +121,9 @@ struct AddWaves {
         const auto factor = valueAs<Complex<Real>>(own.amplitude(fitted + 2 * (frame * table.count + wave)) *
                                                    own.phasorAt(row, first)) *
                             waveShare;
-        piece.each([=, phasors = table.phasors + wave * stretch](int x) {
-          out[x] = out[x] + valueAs<Value>(phasors[x - first] * factor);
-        });
+        piece.map([=, phasors = table.phasors + wave * stretch](
+                      int x) { return out[x] + valueAs<Value>(phasors[x - first] * factor); },
+                  [=](int x, Value value) { out[x] = valueAs<Value>(value); });
       }
     }
   }

@@ -21,14 +21,16 @@ std::span<const std::string_view> namesOf(Expectation) {
 
 Array differenceOf(const MisreadArray& expected, const Array& given, bool complex, const Progress& progress) {
   Array difference(given.shape(), floatingType(Precision::Double, complex));
-  for (Index index = 0; index < given.size(); ++index) {
-    if (index % (1 << 20) == 0) progress.check();
-    const std::complex<double> gap = given.at(index) - expected[index];
-    if (complex)
-      difference.values<std::complex<double>>()[index] = gap;
-    else
-      difference.values<double>()[index] = gap.real();
-  }
+  inRuns(given.size(), progress, [&, values = AnyValues(given), out = difference.data()](Range run) {
+    for (Index index = run.begin; const std::complex<double>& own : expected.read(run)) {
+      const std::complex<double> gap = values[index] - own;
+      if (complex)
+        reinterpret_cast<std::complex<double>*>(out)[index++] = gap;
+      else
+        reinterpret_cast<double*>(out)[index++] = gap.real();
+    }
+    return run;
+  });
   return difference;
 }
 

@@ -49,8 +49,10 @@ struct Profile {
       jobs.push_back(forMeasuring(whole.with(Recipe(whole.recipe()).add(RegionStep{region}))));
     if (jobs.empty()) jobs.push_back(forMeasuring(whole));
     for (Job& job : jobs) {
-      // Their mean is found a few frames at a time.
-      if (comesApart(job, Layer::Spectrum) && !job.transform().stored)
+      // The mean of many frames costs less than their rings, and that of a long stack is found a few at a
+      // time.
+      const bool hasMany = Geometry::ofWork(job.transform()).grid.frames() > 16;
+      if ((hasMany || comesApart(job, Layer::Spectrum)) && !job.transform().stored)
         job = job.with(Recipe(job.recipe()).add(AverageStep{job.transform().tile, true}));
       requireVariation(job);
       for (const int axis : job.transform().axes) {

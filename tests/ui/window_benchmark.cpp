@@ -1,5 +1,6 @@
 #include <QCommandLineParser>
 #include <QCoreApplication>
+#include <QDeadlineTimer>
 #include <QEventLoop>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -10,6 +11,7 @@
 #include <fstream>
 #include <random>
 
+#include "core/kernels/base/complex.h"
 #include "tests/ui/driver.h"
 #include "ui/widgets/histogram.h"
 
@@ -77,6 +79,7 @@ class Benchmark {
            {timeOpening(write("volume.mrc", {512, 512, 512}, SampleType::UInt16))}, 0);
     screenshot("volume-512.png");
     turnVolume("512³", 1000 / 60.0);
+    dragInMethods(4096, 1000 / 60.0);
     replaceData({16384, 16384}, SampleType::UInt8);
     panAndZoom("16384²", 1000 / 60.0);
     replaceData({1024, 1024, 1024}, SampleType::UInt8);
@@ -104,6 +107,7 @@ class Benchmark {
 
     replaceData({256, 256, 256}, SampleType::UInt16);
     turnVolume("256³", 1000 / 15.0);
+    dragInMethods(1024, 1000 / 15.0);
   }
 
   void runStackRows(const QString& path) {
@@ -219,6 +223,65 @@ class Benchmark {
       screenshot(say("turned-{}.png", casting));
     }
     user_.trigger("viewVolume");
+  }
+
+  /// A method answers some time after the frame that shows the drag, so these wait until `shown` has changed
+  /// too.
+  void timeAnswers(const QString& name, double target, QWidget& widget,
+                   const std::function<QPointF(int)>& place, const std::function<double()>& shown) {
+    user_.press(widget, place(0));
+    user_.settle();
+    std::vector<double> times;
+    for (int frame = 3; frame < 3 + frames; ++frame) {
+      const double before = shown();
+      times.push_back(timeFrame([&] {
+        user_.move(widget, place(frame));
+        for (const QDeadlineTimer deadline(5000); shown() == before;) {
+          if (deadline.hasExpired()) fail("{}: frame {} showed nothing new", name, frame);
+          QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
+      }));
+    }
+    user_.release(widget, place(frames + 2));
+    user_.settle();
+    record(name, times, target);
+  }
+
+  void dragInMethods(Index side, double target) {
+    Array lattice({side, side}, SampleType::Float32);
+    std::mt19937 random(1);
+    for (Index at = 0; float& value : lattice.values<float>()) {
+      const auto y = static_cast<double>(at / side), x = static_cast<double>(at++ % side);
+      value = static_cast<float>(100 + 20 * std::cos(0.25 * pi<double> * x) +
+                                 20 * std::cos(0.25 * pi<double> * y) + static_cast<double>(random() % 32));
+    }
+    user_.trigger("close");
+    user_.session.opener().adopt(lattice, "Lattice");
+    for (const char* action : {"pan", "strain"}) user_.trigger(action);
+    user_.click("methodSpots");
+    const double bin = static_cast<double>(side) / 8;
+    Pane& spectrum = user_.pane(Role::Spectrum);
+    for (const QPointF& spot : {user_.pixelOfBin(bin, 0), user_.pixelOfBin(0, bin)})
+      user_.click(spectrum, spot);
+    const QPointF start = user_.pixelOfBin(0, bin);
+    timeAnswers(
+        say("Drag a strain spot on {}²", side), target, spectrum,
+        [&](int frame) { return start + QPointF(frame == 0 ? 0 : frame % 2 * 12 - 6, frame % 5); },
+        [&] {
+          return static_cast<double>(
+              reinterpret_cast<std::uintptr_t>(user_.pane(Role::Image).scene().overlay.get()));
+        });
+
+    user_.trigger("deconvolve");
+    user_.type("method-or-gaussian", "2px");
+    user_.choose("method-method", "wiener");
+    user_.click("methodOpen");
+    auto& slider = user_.find<QSlider>("made-slider");
+    timeAnswers(
+        say("Drag Wiener's balance on {}²", side), target, slider,
+        [&](int frame) { return QPointF(slider.width() / 2.0 + 3 * (frame % 20), slider.height() / 2.0); },
+        [&] { return user_.document().job().data().at(side * side / 2 + 77).real(); });
+    user_.trigger("close");
   }
 
   void resizeRegion(const QString& name) {

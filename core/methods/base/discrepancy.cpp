@@ -1,6 +1,8 @@
 #include "core/methods/base/discrepancy.h"
 
+#include <numeric>
 #include "core/kernels/gaps.h"
+#include "core/methods/base/any_values.h"
 #include "core/pipeline/layers.h"
 
 namespace fscope {
@@ -38,20 +40,29 @@ Discrepancy discrepancyOf(Lab& lab, const Job& job, Layer layer, const Array& gi
 
 Agreement::Agreement(const Array& expected, const Array& given, double tolerance, const Progress& progress)
     : total_(expected.size()), count_(std::min(expected.size(), given.size())) {
-  const double unit = std::max({expected.bounds().magnitude(), given.bounds().magnitude(), 1e-300});
-  double meanSquare = 0;
-  for (Index index = 0; index < count_; ++index) {
-    if (index % (1 << 20) == 0) progress.check();
-    meanSquare += std::norm(expected.at(index) / unit) / static_cast<double>(count_);
-  }
-  for (Index index = 0; index < count_; ++index) {
-    if (index % (1 << 20) == 0)
-      progress.report("Comparing", static_cast<double>(index) / static_cast<double>(count_));
-    const std::complex<double> value = expected.at(index) / unit;
-    if (std::norm(given.at(index) / unit - value) <=
-        100 * tolerance * tolerance * std::max(std::norm(value), meanSquare))
-      ++agreeing_;
-    if (agreeing_ == index + 1) leading_ = agreeing_;
+  const double scale = 1 / std::max({expected.bounds().magnitude(), given.bounds().magnitude(), 1e-300});
+  const AnyValues own(expected), other(given);
+  const std::vector<double> squares = inRuns(count_, progress, [&](Range run) {
+    double sum = 0;
+    for (Index index = run.begin; index < run.end; ++index) sum += std::norm(own[index] * scale);
+    return sum;
+  });
+  const double meanSquare = std::reduce(squares.begin(), squares.end()) / static_cast<double>(count_);
+  const auto countIn = [&](Range run) {
+    Index agreeing = 0, firstOther = count_;
+    for (Index index = run.end - 1; index >= run.begin; --index) {
+      const std::complex<double> value = own[index] * scale;
+      if (std::norm(other[index] * scale - value) <=
+          100 * tolerance * tolerance * std::max(std::norm(value), meanSquare))
+        ++agreeing;
+      else
+        firstOther = index;
+    }
+    return std::pair(agreeing, firstOther);
+  };
+  for (const auto& [agreeing, firstOther] : inRuns(count_, progress, countIn)) {
+    agreeing_ += agreeing;
+    leading_ = std::min(leading_, firstOther);
   }
 }
 

@@ -29,7 +29,7 @@ class Agreement {
  private:
   /// Values: the expected ones; those that were compared; those that agree; those before the first that does
   /// not.
-  Index total_, count_, agreeing_ = 0, leading_ = 0;
+  Index total_, count_, agreeing_ = 0, leading_ = count_;
 };
 
 }  // namespace fscope

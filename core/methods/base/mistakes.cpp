@@ -11,32 +11,48 @@ using Sign = Misreading::Sign;
 
 /// The places of the largest magnitudes, from the largest.
 std::vector<Index> largestOf(const Array& array, std::size_t count, const Progress& progress) {
-  std::vector<std::pair<double, Index>> top(count, {-1, 0});
-  for (Index index = 0; index < array.size(); ++index) {
-    if (index % (1 << 20) == 0) progress.check();
-    const std::complex<double> value = array.at(index);
-    if (std::abs(value.real()) + std::abs(value.imag()) <= top.back().first ||
-        std::abs(value) <= top.back().first)
-      continue;
-    top.back() = {std::abs(value), index};
+  using Top = std::vector<std::pair<double, Index>>;
+  const auto enter = [](Top& top, std::pair<double, Index> entry) {
+    if (entry.first <= top.back().first) return;
+    top.back() = entry;
     std::ranges::stable_sort(top, std::greater(), &std::pair<double, Index>::first);
+  };
+  const auto topOf = [&, values = AnyValues(array),
+                      scale = 1 / std::max(array.bounds().magnitude(), 1e-300)](Range run) {
+    Top own(count, {-1, 0});
+    for (Index index = run.begin; index < run.end; ++index)
+      enter(own, {std::norm(values[index] * scale), index});
+    return own;
+  };
+  Top top(count, {-1, 0});
+  for (const Top& own : inRuns(array.size(), progress, topOf)) {
+    for (const auto& entry : own) enter(top, entry);
   }
   std::vector<Index> places(count);
   std::ranges::transform(top, places.begin(), &std::pair<double, Index>::second);
   return places;
 }
 
-/// Sums over some elements, from which the best real factor and its residue follow.
+/// Sums over some elements, from which the best real factor and its residue follow. They are taken about a
+/// guess at that factor, so that a small residue is not lost in rounding.
 struct ScaleFit {
-  double own = 0, mixed = 0, given = 0;
+  double guess = 0;
+  double own = 0, given = 0, mixed = 0, residue = 0;
 
-  void add(std::complex<double> expected, std::complex<double> found) {
-    own += std::norm(expected);
-    mixed += (std::conj(expected) * found).real();
-    given += std::norm(found);
+  void add(std::complex<double> expected, std::complex<double> found, double weight = 1) {
+    const std::complex<double> left = found - guess * expected;
+    own += weight * std::norm(expected);
+    given += weight * std::norm(found);
+    mixed += weight * (expected.real() * left.real() + expected.imag() * left.imag());
+    residue += weight * std::norm(left);
   }
 
-  double scale() const { return own > 0 ? mixed / own : 0; }
+  ScaleFit operator+(const ScaleFit& other) const {
+    return {guess, own + other.own, given + other.given, mixed + other.mixed, residue + other.residue};
+  }
+
+  double scale() const { return own > 0 ? guess + mixed / own : 0; }
+  double error() const { return std::sqrt(std::max(0.0, residue - (scale() - guess) * mixed) / given); }
 };
 
 class MistakeSearch {
@@ -103,42 +119,46 @@ class MistakeSearch {
     return shifts;
   }
 
-  /// The relative error over the largest element and every `step`th, each of which stands for so many.
-  double errorOver(const MisreadArray& read, Index step, std::optional<double>& scale) const {
-    const auto visit = [&](const auto& use) {
-      if (step > 1) use(givenPeak_, 1.0);
-      for (Index index = step / 2; index < given_.size(); index += step) {
-        if (index % (1 << 20) == 0) progress_.check();
-        if (step == 1 || index != givenPeak_) use(index, std::sqrt(step));
-      }
-    };
+  /// Over the largest element and some thousands, each of which stands for those up to the next.
+  ScaleFit fitOfSome(const MisreadArray& misread) const {
+    constexpr Index sampled = 2000;
+    Index step = given_.size() / sampled + 1;
+    while (std::gcd(step, given_.size()) != 1) ++step;
     ScaleFit fit;
-    visit([&](Index index, double weight) {
-      fit.add(read[index] * (weight / ownUnit_), given_.at(index) * (weight / givenUnit_));
+    const auto add = [&](Index index, Index weight) {
+      fit.add(misread.read({index, index + 1}).front() / ownUnit_, given_.at(index) / givenUnit_,
+              static_cast<double>(weight));
+    };
+    add(givenPeak_, 1);
+    for (Index index = step / 2; index < given_.size(); index += step)
+      add(index, index == givenPeak_ ? 0 : step);
+    return fit;
+  }
+
+  ScaleFit fitOfAll(const MisreadArray& misread, double guess) const {
+    const auto fits = inRuns(given_.size(), progress_, [&, given = AnyValues(given_)](Range run) {
+      ScaleFit fit{guess};
+      for (Index index = run.begin; const std::complex<double>& value : misread.read(run))
+        fit.add(value / ownUnit_, given[index++] / givenUnit_);
+      return fit;
     });
-    if (!scale) scale = fit.scale() * givenUnit_ / ownUnit_;
-    double residue = 0;
-    visit([&](Index index, double weight) {
-      residue += std::norm((read[index] * *scale - given_.at(index)) * (weight / givenUnit_));
-    });
-    return std::sqrt(residue / fit.given);
+    return std::accumulate(fits.begin(), fits.end(), ScaleFit{guess});
   }
 
   void consider(Misreading misreading) {
-    constexpr Index sampled = 2000;
-    const MisreadArray read(expected_, axes_, misreading);
-    Index step = given_.size() / sampled + 1;
-    while (std::gcd(step, given_.size()) != 1) ++step;
-    std::optional<double> scale;
-    if (!(errorOver(read, step, scale) < 30 * limit_)) return;
-    scale.reset();
-    misreading.error = errorOver(read, 1, scale);
+    progress_.check();
+    const MisreadArray misread(expected_, axes_, misreading);
+    const ScaleFit some = fitOfSome(misread);
+    // About no guess, an error below the root of rounding cannot be told.
+    if (!(some.error() < std::max(30 * limit_, 1e-6))) return;
+    const ScaleFit fit = fitOfAll(misread, some.scale());
+    misreading.error = fit.error();
     if (!(misreading.error <= limit_)) return;
-    misreading.scale = *scale;
+    misreading.scale = fit.scale() * givenUnit_ / ownUnit_;
     misreading.isScaled = true;
     found_.push_back(misreading);
     // The residue is at right angles to the fit, so the error without the factor follows from the two.
-    misreading.error = std::hypot(misreading.error, 1 - 1 / *scale);
+    misreading.error = std::hypot(misreading.error, 1 - 1 / misreading.scale);
     misreading.scale = 1;
     misreading.isScaled = false;
     if (misreading.error <= limit_) found_.push_back(misreading);
@@ -169,24 +189,37 @@ Shape Misreading::shapeOf(Shape shape) const {
 }
 
 MisreadArray::MisreadArray(const Array& array, const std::vector<int>& axes, const Misreading& misreading)
-    : array_(array),
-      axes_(axes),
+    : values_(array),
+      lengths_(array.shape()),
+      mirrors_(array.rank(), 1),
       misreading_(misreading),
       shape_(Misreading{.halvedAxis = misreading.halvedAxis}.shapeOf(array.shape())),
-      strides_(denseStrides(array.shape())) {}
+      strides_(denseStrides(array.shape())) {
+  misreading_.shift.resize(array.rank());
+  for (const int axis : axes) mirrors_[axis] = misreading.sign == Sign::Inverse ? -1 : 1;
+}
 
-std::complex<double> MisreadArray::operator[](Index index) const {
-  Index offset = 0;
-  for (int step = 0; step < array_.rank(); ++step) {
-    const int axis = misreading_.transposes ? step : array_.rank() - 1 - step;
-    const Index length = array_.shape()[axis];
-    Index place = index % shape_[axis] - (misreading_.shift.empty() ? 0 : misreading_.shift[axis]);
-    index /= shape_[axis];
-    if (misreading_.sign == Sign::Inverse && std::ranges::count(axes_, axis) > 0) place = -place;
-    offset += (place < 0 ? place + length : place) * strides_[axis];
+std::vector<std::complex<double>> MisreadArray::read(Range elements) const {
+  const int rank = static_cast<int>(shape_.size()), fastest = misreading_.transposes ? 0 : rank - 1;
+  const auto offsetAt = [this](int axis, Index place) {
+    place = mirrors_[axis] * (place - misreading_.shift[axis]);
+    return (place < 0 ? place + lengths_[axis] : place) * strides_[axis];
+  };
+  std::vector<std::complex<double>> values(elements.length());
+  for (auto out = values.begin(); out != values.end();) {
+    Index line = elements.begin + (out - values.begin()), start = 0;
+    Index place = line % shape_[fastest];
+    for (int step = 1; step < rank; ++step) {
+      const int axis = misreading_.transposes ? step : rank - 1 - step;
+      line /= shape_[misreading_.transposes ? axis - 1 : axis + 1];
+      start += offsetAt(axis, line % shape_[axis]);
+    }
+    for (; place < shape_[fastest] && out != values.end(); ++place) {
+      const std::complex<double> value = values_[start + offsetAt(fastest, place)] * misreading_.scale;
+      *out++ = misreading_.sign == Sign::Conjugate ? std::conj(value) : value;
+    }
   }
-  const std::complex<double> value = array_.at(offset) * misreading_.scale;
-  return misreading_.sign == Sign::Conjugate ? std::conj(value) : value;
+  return values;
 }
 
 std::vector<Misreading> misreadingsOf(const Array& expected, const std::vector<int>& axes, const Array& given,

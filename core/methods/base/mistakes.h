@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/data/array.h"
+#include "core/methods/base/any_values.h"
 
 // The usual mistakes by which someone's array differs from the expected one.
 
@@ -32,11 +32,12 @@ class MisreadArray {
   MisreadArray(const Array& array, const std::vector<int>& axes, const Misreading& misreading);
 
   Index size() const { return elementCount(shape_); }
-  std::complex<double> operator[](Index index) const;
+  std::vector<std::complex<double>> read(Range elements) const;
 
  private:
-  const Array& array_;
-  const std::vector<int>& axes_;
+  AnyValues values_;
+  Shape lengths_;
+  std::vector<int> mirrors_;  ///< -1 along the axes that are, and else 1.
   Misreading misreading_;
   Shape shape_;  ///< Before any transposing.
   std::vector<Index> strides_;

@@ -83,29 +83,40 @@ bool SpotSearch::isLine() const {
   return std::ranges::count(levels_[0].rings.metric.step, 0.0) == maxAxes - 1;
 }
 
-double SpotSearch::strongestRing(Workbench& bench) const {
-  double strongest = 0;
-  for (const RingTotal& ring : levels_[0].summer.sum(bench, RingMeasure::Power, spectrum_))
-    strongest = std::max(strongest, std::sqrt(ring.sums[0]));
-  return strongest;
+std::vector<RingTotal> SpotSearch::ringsOf(Workbench& bench, std::size_t level, double unit) const {
+  const Level& own = levels_[level];
+  return own.summer.sum(bench, RingMeasure::LogMagnitude, own.geometry, valuesOf(bench, level), nullptr,
+                        1 / unit);
 }
 
-SpotSearch::Background SpotSearch::backgroundOf(Workbench& bench, std::size_t level, double strongest) const {
+std::pair<SpotSearch::Background, double> SpotSearch::firstBackground(Workbench& bench) const {
+  // A guess at the unit mostly spares a pass for the powers alone.
+  double unit =
+      std::max(spectrum_.data().bounds().magnitude(), 1e-30) * std::sqrt(levels_[0].geometry.transformSize());
+  std::vector<RingTotal> rings = ringsOf(bench, 0, unit);
+  const double strongest =
+      std::sqrt(std::ranges::max(rings, {}, [](const RingTotal& ring) { return ring.sums[1]; }).sums[1]);
+  if (strongest == 0) return {};
+  if (strongest < 1e-5 * unit) rings = ringsOf(bench, 0, unit = strongest);
+  return {backgroundOf(0, rings, unit), strongest};
+}
+
+SpotSearch::Background SpotSearch::backgroundOf(std::size_t level, const std::vector<RingTotal>& rings,
+                                                double unit) const {
   const Level& own = levels_[level];
   Background background;
   std::vector<double> logs, spreads;
-  for (const RingTotal& ring : own.summer.sum(bench, RingMeasure::LogMagnitude, own.geometry,
-                                              valuesOf(bench, level), nullptr, 1 / strongest)) {
+  for (const RingTotal& ring : rings) {
     logs.push_back(ring.count > 0 ? ring.sums[0] / ring.count : 0);
     // A ring in the far corner holds little but the lobe of a peak there, so it takes the level further in.
     const bool isInCorner =
         ring.count < 64 && static_cast<double>(background.rings.size()) * own.rings.width > own.rings.nyquist;
     background.rings.push_back(isInCorner                    ? background.rings.back()
-                               : ring.count > 0 && !isLine() ? strongest * std::exp(logs.back())
+                               : ring.count > 0 && !isLine() ? unit * std::exp(logs.back())
                                                              : 0);
     if (isLine() && logs.size() > 3) spreads.push_back(std::abs(logs.back() - logs.end()[-4]));
     if (!isLine() && ring.count >= 64 && ring.sums[1] > 0)
-      spreads.push_back(std::log(ring.sums[1] / ring.count / strongest / strongest) - 2 * logs.back());
+      spreads.push_back(std::log(ring.sums[1] / ring.count / unit / unit) - 2 * logs.back());
   }
 
   // Frames and tiles need not be independent, so the scatter says how many count.
@@ -154,7 +165,8 @@ std::vector<PeakCandidate> SpotSearch::list(Workbench& bench, FindPeaks<Real> ke
 
 std::vector<SpotSearch::Finding> SpotSearch::search(Workbench& bench, double sensitivity) const {
   std::vector<Finding> findings(levels_.size());
-  const double strongest = strongestRing(bench);
+  const auto first = firstBackground(bench);
+  const double strongest = first.second;
   bool isUneven = false;
   for (std::size_t level = 0; level < levels_.size() && strongest > 0; ++level) {
     visitPrecision(spectrum_.transform().precision, [&]<class Real>(Real) {
@@ -162,7 +174,8 @@ std::vector<SpotSearch::Finding> SpotSearch::search(Workbench& bench, double sen
         return levels_[index].geometry.spectrum<Complex<Real>>(valuesOf(bench, index));
       };
       if (level > 0) bench.run(ShrinkPower<Real>{blockOf(level - 1), blockOf(level)});
-      const Background background = backgroundOf(bench, level, strongest);
+      const Background background =
+          level == 0 ? first.first : backgroundOf(level, ringsOf(bench, level, strongest), strongest);
       const double bins = levels_[level].geometry.transformSize();
       // The far tail of a mean with unequal weights is that of fewer terms than its scatter says.
       double inTail = background.terms;
@@ -189,10 +202,10 @@ std::vector<SpotSearch::Finding> SpotSearch::search(Workbench& bench, double sen
 
 std::vector<PeakCandidate> SpotSearch::near(Workbench& bench, const std::vector<double>& bins,
                                             double reach) const {
-  const double strongest = strongestRing(bench);
-  if (strongest == 0) return {};
+  const auto first = firstBackground(bench);
+  if (first.second == 0) return {};
   return visitPrecision(spectrum_.transform().precision, [&]<class Real>(Real) {
-    FindPeaks<Real> kernel = finder<Real>(bench, 0, backgroundOf(bench, 0, strongest), strongest);
+    FindPeaks<Real> kernel = finder<Real>(bench, 0, first.first, first.second);
     const Grid& grid = kernel.spectrum.grid;
     kernel.corner.emplace();
     kernel.box = {1, 1, 1, 1};

@@ -62,8 +62,11 @@ class SpotSearch {
 
   void* valuesOf(Workbench& bench, std::size_t level) const;
   bool isLine() const;
-  double strongestRing(Workbench& bench) const;
-  Background backgroundOf(Workbench& bench, std::size_t level, double strongest) const;
+  /// Of the spectrum itself, with the root of its strongest ring's power, which is 0 if it is.
+  std::pair<Background, double> firstBackground(Workbench& bench) const;
+  /// Logarithms are taken of the magnitudes over `unit`.
+  std::vector<RingTotal> ringsOf(Workbench& bench, std::size_t level, double unit) const;
+  Background backgroundOf(std::size_t level, const std::vector<RingTotal>& rings, double unit) const;
 
   template <class Real>
   FindPeaks<Real> finder(Workbench& bench, std::size_t level, const Background& background,

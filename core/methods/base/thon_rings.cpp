@@ -14,6 +14,15 @@ namespace {
 constexpr double halfTurn = std::numbers::pi;
 constexpr int ctfSectors = 12;
 
+/// |sin|, to 1e-9. A fit spends its time here, and the C library's takes four times as long.
+double sizeOfSine(double angle) {
+  const double turns = std::abs(angle) / halfTurn,
+               past = turns - static_cast<double>(static_cast<Index>(turns < 1e15 ? turns : 0));
+  const double x = halfTurn * std::min(past, 1 - past), q = x * x;
+  const double tail = 1.0 / 362880 - q * (1.0 / 39916800 - q * (1.0 / 6227020800));
+  return x * (1 - q * (1.0 / 6 - q * (1.0 / 120 - q * (1.0 / 5040 - q * tail))));
+}
+
 /// The means over boxes, of the entries that count.
 class BoxMeans {
  public:
@@ -158,9 +167,8 @@ std::vector<CtfModel> ThonRings::scan(CtfModel model, double leastDefocus, doubl
     std::vector<std::array<double, ctfSectors>> suits(steps + 2 * mostAstigmatism);
     for (int index = 0; index < std::ssize(suits); ++index) {
       for (std::size_t ring = 0; ring < rings; ++ring) {
-        const double value =
-            std::abs(std::sin(model.phaseAt(std::pow(static_cast<double>(ring) * step_ / 2, 2),
-                                            leastDefocus + (index - mostAstigmatism) * step)));
+        const double value = sizeOfSine(model.phaseAt(std::pow(static_cast<double>(ring) * step_ / 2, 2),
+                                                      leastDefocus + (index - mostAstigmatism) * step));
         for (int sector = 0; sector < ctfSectors; ++sector)
           suits[index][sector] += value * totals[ring][sector];
       }
@@ -206,8 +214,8 @@ ThonRings::Result ThonRings::refine(const CtfModel& start, bool fitsPhase) const
     sums = {};
     for (std::size_t index = 0; index < fitted_.size(); ++index) {
       const Bin& bin = fitted_[index];
-      residuals[index] = std::abs(
-          std::sin(model.phaseAt(bin.square, model.defocusAlong(bin.doubledCosine, bin.doubledSine))));
+      residuals[index] =
+          sizeOfSine(model.phaseAt(bin.square, model.defocusAlong(bin.doubledCosine, bin.doubledSine)));
       sums.add(residuals[index], bin.value);
     }
     const double offset = sums.lineAt(0), slope = sums.slope();
@@ -257,7 +265,7 @@ ThonRings::Profile ThonRings::profile(const CtfModel& model) const {
     const double alongMean = std::sqrt(model.squareAt(phase, model.defocus)), own = std::sqrt(bin.square);
     const auto ring = static_cast<std::size_t>(
         std::lround((std::abs(alongMean - own) < own / 2 ? alongMean : own) / step_));
-    if (ring < rings.size()) rings[ring].add(std::abs(std::sin(phase)), bin.value);
+    if (ring < rings.size()) rings[ring].add(sizeOfSine(phase), bin.value);
   }
   Profile profile;
   std::vector<double> phases;
