@@ -11,6 +11,15 @@ pkg_check_modules(CMINPACK REQUIRED IMPORTED_TARGET cminpack)
 fscope_add_layer(methods USES fscope_pipeline PkgConfig::CMINPACK)
 fscope_add_layer(batch WITH engine USES fscope_methods)
 
+# These only steer the work, and optimising them further would cost the build more than it gains.
+foreach(layer schedule pipeline batch)
+  target_compile_options(fscope_${layer} PRIVATE -O1)
+endforeach()
+target_compile_options(fscope_recipe PRIVATE -Og)
+
+if(NOT FSCOPE_WINDOW)
+  return()
+endif()
 # Debian ships OpenCV's CMake package only with all of its modules, so look for the two that are used.
 find_path(FSCOPE_IMGPROC_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
 find_library(FSCOPE_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
@@ -21,9 +30,3 @@ target_link_libraries(fscope_imgproc INTERFACE ${FSCOPE_IMGPROC_LIBRARY} ${FSCOP
 fscope_add_layer(shading USES fscope_pipeline fscope_imgproc)
 target_compile_options(fscope_shading PRIVATE -O3 -fno-math-errno -fno-trapping-math)
 fscope_add_layer(examples USES fscope_data fscope_imgproc)
-
-# These only steer the work, and optimising them further would cost the build more than it gains.
-foreach(layer schedule pipeline batch)
-  target_compile_options(fscope_${layer} PRIVATE -O1)
-endforeach()
-target_compile_options(fscope_recipe PRIVATE -Og)

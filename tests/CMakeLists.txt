@@ -1,6 +1,5 @@
 find_package(GTest REQUIRED)
-# Debian's Python, which has the independent readers; another may come first on PATH.
-find_program(FSCOPE_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
+
 
 function(fscope_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
@@ -28,6 +27,9 @@ add_subdirectory(support)
 add_subdirectory(io)
 fscope_add_python_tests(cli)
 fscope_add_python_tests(scripts)
+if(NOT FSCOPE_SANITIZE)
+  fscope_add_python_tests(python)
+endif()
 add_subdirectory(benchmarks)
 add_subdirectory(ui)
 add_subdirectory(desktop)

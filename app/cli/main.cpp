@@ -1,9 +1,10 @@
+#include <pthread.h>
 #include <csignal>
 #include <thread>
 
-#include "app/cli/console.h"
-#include "app/cli/options.h"
+#include "app/commands/options.h"
 #include "app/cli/parser.h"
+#include "app/cli/terminal.h"
 
 namespace {
 
@@ -28,17 +29,26 @@ std::stop_token cancelOnSignals() {
   return source.get_token();
 }
 
+/// A cap on the process's memory counts each thread's whole stack.
+void shrinkThreadStacks() {
+  pthread_attr_t threads;
+  pthread_attr_init(&threads);
+  pthread_attr_setstacksize(&threads, std::size_t{1} << 20);
+  pthread_setattr_default_np(&threads);
+  pthread_attr_destroy(&threads);
+}
+
 }  // namespace
 
 int main(int count, char** words) {
   using namespace fscope;
-  cli::Console console(cancelOnSignals());
+  cli::Terminal console(cancelOnSignals());
   try {
-    const std::vector<cli::Command> commands = cli::allCommands();
-    if (const auto invocation = cli::parseCommandLine(commands, {words, words + count})) {
+    const std::vector<cli::Command> all = commands::allCommands();
+    if (const auto invocation = cli::parseCommandLine(all, {words, words + count})) {
       console.printsJson = invocation->arguments.has("--json");
       console.notices(invocation->notices);
-      cli::limitProcess(invocation->arguments);
+      if (commands::limitProcess(invocation->arguments)) shrinkThreadStacks();
       invocation->command->run(invocation->arguments, console);
     }
   } catch (const UsageError& error) {

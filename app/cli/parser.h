@@ -2,9 +2,12 @@
 
 #include <span>
 
-#include "app/cli/commands.h"
+#include "app/commands/commands.h"
 
 namespace fscope::cli {
+
+using commands::Command;
+using commands::FlagGroup;
 
 struct Invocation {
   const Command* command;

@@ -27,7 +27,8 @@ class CpuPlan final : public FftPlan {
         left.pop_back();
       }
       const Index outer = layout.batch * elementCount(left), length = lengths.back();
-      if (suitsLanes(length))
+      // A few lines would leave most lanes empty.
+      if (suitsLanes(length) && (lengths.size() > 1 || outer * inner >= 4))
         passes_.push_back(makeLanePass<Real>(outer, lengths, inner, kind, pool));
       else if (length > longestPlainLine)
         passes_.push_back(std::make_unique<LongLinePass<Real>>(outer, length, inner, kind, pool));

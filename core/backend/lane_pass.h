@@ -9,8 +9,7 @@ namespace fscope {
 
 class ThreadPool;
 
-/// Whether lines of that length are best transformed side by side, one in each SIMD lane. A line's result
-/// does not depend on its neighbours, so it is the same in a slab as in the whole.
+/// Whether lines of that length are best transformed side by side, one in each SIMD lane.
 bool suitsLanes(Index length);
 
 /// Over [outer, lengths..., inner]. A task takes several axes only in frames that stay in its cache.

@@ -7,6 +7,17 @@
 
 namespace fscope {
 
+namespace {
+
+void tellOfFilling(LoadedFile& file, Index count, NanPolicy policy) {
+  if (count == 0) return;
+  file.notices.push_back(fmt::format("{} non-finite {} filled with {}", count,
+                                     count == 1 ? "value was" : "values were",
+                                     policy == NanPolicy::Mean ? "the mean" : "zero"));
+}
+
+}  // namespace
+
 LoadedFile openInput(const std::filesystem::path& path, const Input& input, const Progress& progress,
                      bool hurries) {
   LoadedFile file = readFile(path, input.read, progress);
@@ -21,12 +32,25 @@ LoadedFile openInput(const std::filesystem::path& path, const Input& input, cons
     const auto tell = [flag = file.hasFilled] { *flag = true; };
     if (mayHaveAny) array = io::withErrorsNamed(path, withNonFiniteFilled(array, input.nan, tell));
   }
-  if (count > 0) {
-    file.notices.push_back(fmt::format("{} non-finite {} filled with {}", count,
-                                       count == 1 ? "value was" : "values were",
-                                       input.nan == NanPolicy::Mean ? "the mean" : "zero"));
-  }
+  tellOfFilling(file, count, input.nan);
   return file;
+}
+
+LoadedFile adoptInput(const std::string& name, LoadedFile given, const Input& input, bool fills,
+                      const Progress& progress) {
+  io::namingErrors(name, [&] {
+    applyReadOptions(given, input.read, progress);
+    Array& array = given.array;
+    if (!fills || array.bounds(progress).nonFinite == 0) return;
+    if (input.nan != NanPolicy::Error) {
+      Array copy(array.shape(), array.type());
+      array.read({0, array.size()}, copy.data());
+      copy.describeLike(array);
+      array = copy;
+    }
+    tellOfFilling(given, fillNonFinite(array, input.nan), input.nan);
+  });
+  return given;
 }
 
 InputOptions::InputOptions(Input input, const std::vector<std::filesystem::path>& paths)
@@ -58,13 +82,15 @@ std::vector<std::filesystem::path> otherPathsOf(Method method) {
   return paths;
 }
 
-std::vector<Array> openOthers(const Method& method, const InputOptions& options,
-                              std::vector<std::string>& notices, const Progress& progress) {
+std::vector<Array> openOthers(Method method, const InputOptions& options, std::vector<std::string>& notices,
+                              const Progress& progress) {
   std::vector<Array> arrays;
-  for (const std::filesystem::path& path : otherPathsOf(method)) {
-    const LoadedFile file = path.empty() ? LoadedFile() : openInput(path, options.forFile(path), progress);
+  for (const Parameter& input : method.otherInputs()) {
+    const auto& [path, given] = *std::get<OtherInput*>(input.slot);
+    const LoadedFile file =
+        path.empty() || !given.empty() ? LoadedFile{given} : openInput(path, options.forFile(path), progress);
     arrays.push_back(file.array);
-    for (const std::string& notice : file.notices) notices.push_back(path.string() + ": " + notice);
+    for (const std::string& notice : file.notices) notices.push_back(fmt::format("{}: {}", path, notice));
   }
   return arrays;
 }

@@ -10,6 +10,10 @@ namespace fscope {
 LoadedFile openInput(const std::filesystem::path& path, const Input& input, const Progress& progress = {},
                      bool hurries = false);
 
+/// The same for an array in memory, whose samples stay as they are. Its errors start with `name`.
+LoadedFile adoptInput(const std::string& name, LoadedFile given, const Input& input, bool fills,
+                      const Progress& progress);
+
 /// How each of several files is read under one set of options. A raw layout is for those without a header,
 /// unless all have one.
 class InputOptions {
@@ -31,8 +35,8 @@ void readStepFiles(Recipe& recipe, const Progress& progress = {});
 /// out.
 std::vector<std::filesystem::path> otherPathsOf(Method method);
 
-/// Reads them, and adds what the user should hear of them to `notices`.
-std::vector<Array> openOthers(const Method& method, const InputOptions& options,
-                              std::vector<std::string>& notices, const Progress& progress = {});
+/// Reads those that have no array yet, and adds what the user should hear of them to `notices`.
+std::vector<Array> openOthers(Method method, const InputOptions& options, std::vector<std::string>& notices,
+                              const Progress& progress = {});
 
 }  // namespace fscope

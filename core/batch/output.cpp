@@ -31,17 +31,21 @@ void checkOutput(const Job& job, const std::filesystem::path& path) {
   writableType(job, path);
 }
 
+// What was removed swings about zero, and a part has a scale of its own.
+bool keepsPictureScale(const Job& job) {
+  return job.outputLayer() != Layer::Removed && job.outputLayer() != Layer::Spectrum &&
+         job.recipe().output.part == Part::Complex;
+}
+
 PendingFile computeOutput(Engine& engine, const Job& job, const std::filesystem::path& path, int pictureDepth,
                           const Progress& progress, FilterReport* report) {
   checkOutput(job, path);
   if (isPng(path) && job.outputLayer() == Layer::Spectrum)
     return {.notices = saveSpectrumPicture(engine, job, path, progress)};
-  // What was removed swings about zero, and a part has a scale of its own.
-  const bool keepsScale = job.outputLayer() != Layer::Removed && job.recipe().output.part == Part::Complex;
   const Array output = engine.outputInPieces(job, progress, report);
   const bool isRounded = !isPng(path) && writableType(job, path) != output.type();
   PendingFile file{isRounded ? inPrecision(output, Precision::Single) : output, path,
-                   keepsScale ? pictureDepth : 0};
+                   keepsPictureScale(job) ? pictureDepth : 0};
   if (isRounded)
     file.notices.emplace_back(
         "the format holds only single precision, which rounds these large values; .npy, .h5 and .tif do not");

@@ -17,6 +17,9 @@ std::vector<std::string> saveOutput(Engine& engine, const Job& job, const std::f
                                     int pictureDepth = 0, const Progress& progress = {},
                                     FilterReport* report = nullptr);
 
+/// Whether its output has the input's scale, and so keeps its LoadedFile::pictureDepth.
+bool keepsPictureScale(const Job& job);
+
 /// An array on its way to a file.
 struct PendingFile {
   Array array;  ///< Empty if the file has been written already.

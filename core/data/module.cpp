@@ -1,6 +1,7 @@
 #include "core/data/module.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <filesystem>
 #include <fstream>
@@ -10,13 +11,22 @@
 namespace fscope {
 namespace {
 
-std::filesystem::path modulePath(const std::string& module) {
-  std::error_code ignored;
-  const auto program = std::filesystem::read_symlink("/proc/self/exe", ignored);
-  return program.parent_path().parent_path() / FSCOPE_MODULE_DIR / (module + ".so");
-}
+std::filesystem::path modulePath(const std::string& module) { return moduleFolder() / (module + ".so"); }
 
 }  // namespace
+
+std::filesystem::path moduleFolder() {
+  // The program's own entry has no name. Any other is that of Python's module, which lies with the others.
+  link_map* loaded = nullptr;
+  Dl_info ignored;
+  dladdr1(reinterpret_cast<void*>(&moduleFolder), &ignored, reinterpret_cast<void**>(&loaded),
+          RTLD_DL_LINKMAP);
+  if (loaded != nullptr && *loaded->l_name != '\0')
+    return std::filesystem::path(loaded->l_name).parent_path();
+  std::error_code missing;
+  return std::filesystem::read_symlink("/proc/self/exe", missing).parent_path().parent_path() /
+         FSCOPE_MODULE_DIR;
+}
 
 void* loadModuleSymbol(const std::string& module, const char* symbol) {
   void* library = dlopen(modulePath(module).c_str(), RTLD_LAZY | RTLD_LOCAL);

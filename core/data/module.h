@@ -1,9 +1,13 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 
 namespace fscope {
+
+/// Where the modules and the codecs' programs lie.
+std::filesystem::path moduleFolder();
 
 /// The address of an `extern "C"` symbol in `lib/fourierscope/<module>.so` beside the program's folder.
 /// Modules hold the libraries that are optional or slow to load, and stay loaded.

@@ -38,6 +38,11 @@ Buffer MemoryBudget::onDisk(const std::byte* source, Index bytes, Purpose purpos
   return buffer;
 }
 
+void MemoryBudget::forgetPeak() {
+  const std::scoped_lock lock(mutex_);
+  use_.peak = 0;
+}
+
 MemoryUse MemoryBudget::use() const {
   const std::scoped_lock lock(mutex_);
   return use_;

@@ -54,6 +54,9 @@ class MemoryBudget {
   /// For the host. It counts as no memory: a source that is given, or else a scratch file.
   Buffer onDisk(const std::byte* source, Index bytes, Purpose purpose);
 
+  /// The peak starts anew, with the next allocation or run.
+  void forgetPeak();
+
   /// Safe on any thread.
   MemoryUse use() const;
 

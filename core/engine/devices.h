@@ -16,6 +16,8 @@ class Devices {
   /// Throws, and changes nothing, if a named device cannot be used.
   void select(const std::string& device, Index memoryLimit);
 
+  void expectJobs(Index count) { options_.expectedJobs = count; }
+
   DeviceList list() const;
 
   const std::shared_ptr<Device>& cpu() const { return cpu_; }

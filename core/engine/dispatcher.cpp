@@ -14,8 +14,12 @@ constexpr Index noCeiling = std::numeric_limits<Index>::max();
 
 }  // namespace
 
-Dispatcher::Dispatcher(EngineOptions options) : devices_(std::move(options)) {
-  lastRun_.device = allRuns_.device = devices_.cpu()->backend->info();
+Dispatcher::Dispatcher(EngineOptions options) : devices_(std::move(options)) { forgetRuns(); }
+
+void Dispatcher::forgetRuns() {
+  lastRun_ = allRuns_ = {devices_.cpu()->backend->info()};
+  devices_.cpu()->budget.forgetPeak();
+  if (const auto gpu = devices_.gpu()) gpu->budget.forgetPeak();
 }
 
 Capacity Dispatcher::capacityOf(const DeviceChoice& choice, const Needs& needs, bool forRun) const {
@@ -152,8 +156,12 @@ Schedule Dispatcher::run(const Demand& demand, const RunPolicy& policy, const Pr
 void Dispatcher::record(const DeviceChoice& choice, const Schedule& schedule, const RunPolicy& policy,
                         double seconds) {
   const Device& device = *choice.device;
-  lastRun_ = {device.backend->info(),   schedule.slabs, schedule.peakBytes,
-              device.budget.use().peak, seconds,        choice.standsIn,
+  lastRun_ = {device.backend->info(),
+              schedule.slabs,
+              schedule.peakBytes,
+              std::max(device.budget.use().peak, device.budget.use().current),
+              seconds,
+              choice.standsIn,
               schedule.diskBytes};
   allRuns_ = {lastRun_.device,
               std::max(allRuns_.slabs, lastRun_.slabs),

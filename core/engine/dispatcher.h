@@ -26,6 +26,7 @@ class Dispatcher {
   void forgetAll();
   void retireAllBut(std::string_view name);
 
+  void forgetRuns();
   const RunReport& lastRun() const { return lastRun_; }
   const RunReport& allRuns() const { return allRuns_; }
   Index standIns() const { return standIns_; }

@@ -156,6 +156,12 @@ const RunReport& Engine::lastRun() const { return dispatcher_->lastRun(); }
 
 const RunReport& Engine::allRuns() const { return dispatcher_->allRuns(); }
 
+void Engine::beginCommand(Index expectedJobs) {
+  takeNotices();
+  dispatcher_->devices().expectJobs(expectedJobs);
+  dispatcher_->forgetRuns();
+}
+
 Index Engine::standIns() const { return dispatcher_->standIns(); }
 
 MemoryReport Engine::memory() const { return dispatcher_->devices().memory(); }

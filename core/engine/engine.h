@@ -101,6 +101,9 @@ class Engine {
   /// The largest figures of all runs so far, and their total time.
   const RunReport& allRuns() const;
 
+  /// For an engine that serves one command after another: allRuns() and the peak of memory start anew.
+  void beginCommand(Index expectedJobs);
+
   /// How many runs have had RunReport::stoodIn.
   Index standIns() const;
 

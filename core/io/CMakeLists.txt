@@ -34,7 +34,7 @@ target_link_libraries(fscope_io_base PUBLIC fscope_data PRIVATE ZLIB::ZLIB nlohm
 set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(fscope_io STATIC
-  atomic_file.cpp codec_process.cpp format_table.cpp isolation.cpp read_file.cpp read_folder.cpp
+  atomic_file.cpp codec_process.cpp format_table.cpp isolation.cpp part_name.cpp read_file.cpp read_folder.cpp
   spacing.cpp write_file.cpp
   formats/bart.cpp formats/data_layout.cpp formats/gwyddion.cpp formats/metaimage.cpp formats/text_scales.cpp formats/tia.cpp
   zarr/zarr_array.cpp zarr/zarr_chunks.cpp zarr/zarr_reader.cpp zarr/zarr_writer.cpp
@@ -43,7 +43,6 @@ add_library(fscope_io STATIC
   formats/nrrd.cpp formats/raw.cpp formats/text.cpp formats/text_cells.cpp formats/text_matrix.cpp
   formats/text_writer.cpp tiff/ome.cpp tiff/tiff_decoding.cpp tiff/tiff_description.cpp tiff/tiff_handle.cpp
   tiff/tiff_microscopes.cpp tiff/tiff_pages.cpp tiff/tiff_reader.cpp tiff/tiff_writer.cpp)
-target_compile_definitions(fscope_io PRIVATE FSCOPE_MODULE_DIR="${FSCOPE_MODULE_DIR}")
 target_include_directories(fscope_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 target_link_libraries(fscope_io PUBLIC fscope_io_base PRIVATE TIFF::TIFF EXPAT::EXPAT ${NIFTI_LIBRARY}
   PkgConfig::BLOSC PkgConfig::ZSTD ZLIB::ZLIB nlohmann_json::nlohmann_json)

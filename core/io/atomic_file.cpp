@@ -4,8 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <random>
-
 #include "core/io/base/named_errors.h"
 #include "core/io/base/output_file.h"
 
@@ -19,9 +17,11 @@ std::filesystem::path behindLink(const std::filesystem::path& path) {
   return is_symlink(path, ignored) && exists(path, ignored) ? canonical(path) : path;
 }
 
-std::filesystem::path hiddenNameBeside(const std::filesystem::path& path) {
-  std::random_device random;
-  return path.parent_path() / fmt::format(".fscope-{:08x}{:08x}.part", random(), random());
+std::filesystem::path checked(const std::filesystem::path& path, bool isFolder) {
+  return io::namingErrors(path, [&] {
+    checkDestination(path, isFolder);
+    return behindLink(path);
+  });
 }
 
 }  // namespace
@@ -39,17 +39,13 @@ void checkDestination(const std::filesystem::path& path, bool isFolder) {
   if (access(folder.c_str(), W_OK) != 0) io::failWriting();
 }
 
-AtomicFile::AtomicFile(std::filesystem::path finalPath) : finalPath_(std::move(finalPath)) {
-  io::namingErrors(finalPath_, [&] {
-    checkDestination(finalPath_);
-    finalPath_ = behindLink(finalPath_);
-    temporaryPath_ = hiddenNameBeside(finalPath_);
-    const Descriptor created(open(temporaryPath_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+AtomicFile::AtomicFile(const std::filesystem::path& finalPath)
+    : finalPath_(checked(finalPath, false)), part_(finalPath_) {
+  io::namingErrors(finalPath, [&] {
+    const Descriptor created(open(part_.path().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (created.number() < 0) io::failWriting();
   });
 }
-
-AtomicFile::~AtomicFile() { unlink(temporaryPath_.c_str()); }
 
 // There is no fsync. A full disk shows in write() or close(), and a killed process loses nothing that it
 // has written. Only a power cut could, and waiting for the disk would cost more than most transforms.
@@ -57,41 +53,35 @@ void AtomicFile::commit() {
   io::namingErrors(finalPath_, [&] {
     std::error_code ignored;
     if (const auto earlier = status(finalPath_, ignored); exists(earlier)) {
-      permissions(temporaryPath_, earlier.permissions(), ignored);
+      permissions(part_.path(), earlier.permissions(), ignored);
     }
-    if (std::rename(temporaryPath_.c_str(), finalPath_.c_str()) != 0) io::failWriting();
+    if (std::rename(part_.path().c_str(), finalPath_.c_str()) != 0) io::failWriting();
   });
 }
 
-AtomicFolder::AtomicFolder(std::filesystem::path finalPath) : finalPath_(std::move(finalPath)) {
-  io::namingErrors(finalPath_, [&] {
-    checkDestination(finalPath_, true);
-    finalPath_ = behindLink(finalPath_);
-    temporaryPath_ = hiddenNameBeside(finalPath_);
-    if (mkdir(temporaryPath_.c_str(), 0777) != 0) io::failWriting();
+AtomicFolder::AtomicFolder(const std::filesystem::path& finalPath)
+    : finalPath_(checked(finalPath, true)), part_(finalPath_) {
+  io::namingErrors(finalPath, [&] {
+    if (mkdir(part_.path().c_str(), 0777) != 0) io::failWriting();
   });
-}
-
-AtomicFolder::~AtomicFolder() {
-  std::error_code ignored;
-  remove_all(temporaryPath_, ignored);
 }
 
 // An earlier folder ends up under the temporary name, and goes with it.
 void AtomicFolder::commit() {
   io::namingErrors(finalPath_, [&] {
-    const char *fresh = temporaryPath_.c_str(), *name = finalPath_.c_str();
+    const char *fresh = part_.path().c_str(), *name = finalPath_.c_str();
     if (std::rename(fresh, name) == 0 || renameat2(AT_FDCWD, fresh, AT_FDCWD, name, RENAME_EXCHANGE) == 0)
       return;
     // Network file systems cannot exchange two names.
-    const std::filesystem::path aside = hiddenNameBeside(finalPath_);
+    const std::filesystem::path aside = part_.path().string() + ".old";
     if (std::rename(name, aside.c_str()) != 0) io::failWriting();
     if (std::rename(fresh, name) != 0) {
       const std::string reason = systemReason();
       std::filesystem::rename(aside, finalPath_);
       fail("cannot be written: {}", reason);
     }
-    temporaryPath_ = aside;
+    std::error_code ignored;
+    remove_all(aside, ignored);
   });
 }
 

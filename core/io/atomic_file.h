@@ -4,42 +4,37 @@
 #include <functional>
 #include <string_view>
 
+#include "core/io/part_name.h"
+
 namespace fscope {
 
 /// A file that appears whole or not at all. Write to temporaryPath(), then commit(). Until then an
 /// earlier file of the final name is untouched, and destruction removes the temporary one.
 class AtomicFile {
  public:
-  explicit AtomicFile(std::filesystem::path finalPath);
-  AtomicFile(const AtomicFile&) = delete;
-  AtomicFile& operator=(const AtomicFile&) = delete;
-  ~AtomicFile();
+  explicit AtomicFile(const std::filesystem::path& finalPath);
 
-  /// Hidden, in the same folder, and unique among processes and hosts that share the folder.
-  const std::filesystem::path& temporaryPath() const { return temporaryPath_; }
+  const std::filesystem::path& temporaryPath() const { return part_.path(); }
 
   void commit();
 
  private:
   std::filesystem::path finalPath_;
-  std::filesystem::path temporaryPath_;
+  PartName part_;
 };
 
 /// The same for a folder with all that it holds. The caller has made sure that an earlier one may go.
 class AtomicFolder {
  public:
-  explicit AtomicFolder(std::filesystem::path finalPath);
-  AtomicFolder(const AtomicFolder&) = delete;
-  AtomicFolder& operator=(const AtomicFolder&) = delete;
-  ~AtomicFolder();
+  explicit AtomicFolder(const std::filesystem::path& finalPath);
 
-  const std::filesystem::path& temporaryPath() const { return temporaryPath_; }
+  const std::filesystem::path& temporaryPath() const { return part_.path(); }
 
   void commit();
 
  private:
   std::filesystem::path finalPath_;
-  std::filesystem::path temporaryPath_;
+  PartName part_;
 };
 
 /// Throws, without the file's name, if the folder is missing or the file may not be written.

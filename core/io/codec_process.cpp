@@ -11,6 +11,7 @@
 #include <csignal>
 #include <utility>
 
+#include "core/data/module.h"
 #include "core/data/text.h"
 #include "core/io/base/bytes.h"
 
@@ -57,9 +58,7 @@ CodecProcess::CodecProcess(std::string_view program, std::array<int, 2> ends)
     : program_(program), socket_(ends[0]), messages_(memfd_create("messages", MFD_CLOEXEC)) {
   const Descriptor theirs(ends[1]);
   if (messages_.number() < 0) fail("its codec cannot be started: {}", systemReason());
-  const std::filesystem::path root =
-      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-  std::string path = root / FSCOPE_MODULE_DIR / program;
+  std::string path = moduleFolder() / program;
   const std::array<char*, 2> arguments{path.data(), nullptr};
   const SpawnSettings settings(theirs.number(), messages_.number());
   errno = posix_spawn(&id_, path.c_str(), &settings.files, &settings.attributes, arguments.data(), environ);
@@ -70,7 +69,7 @@ CodecProcess::~CodecProcess() { end(); }
 
 int CodecProcess::end() {
   int status = 0;
-  if (id_ <= 0) return status;
+  if (id_ <= 0 || parent_ != getpid()) return status;
   kill(id_, SIGKILL);
   while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
   }
@@ -80,7 +79,7 @@ int CodecProcess::end() {
 
 bool CodecProcess::isWaiting() const {
   pollfd news{socket(), POLLIN, 0};
-  return poll(&news, 1, 0) == 0;
+  return parent_ == getpid() && poll(&news, 1, 0) == 0;
 }
 
 std::string CodecProcess::reasonForEnd() {

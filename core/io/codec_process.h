@@ -38,6 +38,7 @@ class CodecProcess {
   Descriptor socket_;
   Descriptor messages_;
   pid_t id_ = 0;
+  pid_t parent_ = getpid();  ///< After a fork the process is not ours.
 };
 
 }  // namespace fscope::io

@@ -92,6 +92,9 @@ inline constexpr const char* sphericalAberrationKey = "Cs (mm)";
 LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& options = {},
                     const Progress& progress = {});
 
+/// ReadOptions::frames and ::spacing, as readFile applies them last.
+void applyReadOptions(LoadedFile& loaded, const ReadOptions& options, const Progress& progress);
+
 /// Whether readFile needs no raw layout for it: it has the mark or a sound header of one of our formats, or
 /// is text, or is a folder of such images. False for what cannot be opened.
 bool hasHeader(const std::filesystem::path& path);

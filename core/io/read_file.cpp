@@ -105,6 +105,16 @@ LoadedFile readAs(const Format& format, const Source& source) {
 
 }  // namespace io
 
+void applyReadOptions(LoadedFile& loaded, const ReadOptions& options, const Progress& progress) {
+  if (options.frames) {
+    io::moveFramesFirst(loaded, *options.frames, progress);
+    io::markFrames(loaded.array.calibration[0]);
+  }
+  if (!options.spacing.empty()) correctSpacing(loaded.array, options.spacing);
+  // A length that is given for the frames does not make them a volume again.
+  if (options.frames) io::markFrames(loaded.array.calibration[0]);
+}
+
 LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& options, const Progress& progress) {
   return io::namingErrors(path, [&] {
     progress.check();
@@ -117,13 +127,7 @@ LoadedFile readFile(const std::filesystem::path& path, const ReadOptions& option
     progress.check();
     if (!loaded.dataRegion.empty())
       loaded.dataRegion = resolveRanges(loaded.dataRegion, loaded.array.shape());
-    if (options.frames) {
-      io::moveFramesFirst(loaded, *options.frames, progress);
-      io::markFrames(loaded.array.calibration[0]);
-    }
-    if (!options.spacing.empty()) correctSpacing(loaded.array, options.spacing);
-    // A length that is given for the frames does not make them a volume again.
-    if (options.frames) io::markFrames(loaded.array.calibration[0]);
+    applyReadOptions(loaded, options, progress);
     loaded.array = io::withErrorsNamed(path, loaded.array);
     return loaded;
   });

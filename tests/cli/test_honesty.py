@@ -83,8 +83,9 @@ def test_a_long_signal_takes_few_times_its_memory_and_too_little_is_said_plainly
 
 
 def test_a_job_of_hours_stops_on_ctrl_c_and_leaves_nothing(cli, normal):
-    np.save("long.npy", normal(8_000_000).astype("f4"))
-    job = subprocess.Popen([cli.program, "dct", "long.npy", "--block", "4000000", "-o", "out.npy", "--device",
+    np.save("long.npy", abs(normal(8_000_000)).astype("f4"))
+    job = subprocess.Popen([cli.program, "deconvolve", "long.npy", "--psf-sigma", "3px", "--iterations",
+                            "100000", "-o", "out.npy", "--device",
                             os.environ.get("FSCOPE_TEST_DEVICE", "cpu")], stderr=subprocess.PIPE, text=True)
     try:
         ticks = 2 * os.sysconf("SC_CLK_TCK")

@@ -3,9 +3,10 @@
 #include <functional>
 
 #include "core/parameters/arguments.h"
+#include "core/parameters/parameters_json.h"
 #include "core/recipe/method.h"
 
-namespace fscope::cli {
+namespace fscope::commands {
 
 class Console;
 
@@ -28,9 +29,19 @@ struct Command {
   Operands operands;
   std::vector<FlagGroup> groups;
   std::function<void(const Arguments&, Console&)> run;
+
+  /// The flag that names the file of the array that it makes, if it makes one.
+  std::string arrayFlag;
+  /// The flag of the further input that a second operand may stand for, if any.
+  std::string secondFlag;
+  /// Whether that array is all that it is for, what its user mostly wants beside its numbers, or an extra.
+  enum class Gives { OnlyArray, AlsoArray, Numbers } gives = Gives::Numbers;
 };
 
 std::vector<Command> allCommands();
+
+/// Its shape, type and calibration, under the keys of `info`.
+Json describeArray(const Array& array);
 
 void showInfo(const Arguments& arguments, Console& console);
 void convertFile(const Arguments& arguments, Console& console);
@@ -43,4 +54,4 @@ void runRecipe(const Arguments& arguments, Console& console);
 /// The command of any method.
 void runMethod(Method method, Arguments arguments, Console& console);
 
-}  // namespace fscope::cli
+}  // namespace fscope::commands

@@ -1,8 +1,8 @@
-#include "app/cli/commands.h"
-#include "app/cli/console.h"
+#include "app/commands/commands.h"
+#include "app/commands/console.h"
 #include "core/engine/engine.h"
 
-namespace fscope::cli {
+namespace fscope::commands {
 
 void showDevices(const Arguments&, Console& console) {
   const DeviceList list = Engine().devices();
@@ -23,4 +23,4 @@ void showDevices(const Arguments&, Console& console) {
   console.report(report);
 }
 
-}  // namespace fscope::cli
+}  // namespace fscope::commands

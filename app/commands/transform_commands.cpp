@@ -1,16 +1,16 @@
 #include <numeric>
 
-#include "app/cli/commands.h"
-#include "app/cli/options.h"
+#include "app/commands/commands.h"
+#include "app/commands/options.h"
 #include "core/batch/output.h"
 #include "core/pipeline/mask_table.h"
 
-namespace fscope::cli {
+namespace fscope::commands {
 namespace {
 
 void save(Engine& engine, const Job& job, const std::string& path, int pictureDepth, Json& result,
           Console& console, FilterReport* report = nullptr) {
-  console.notices(saveOutput(engine, job, path, pictureDepth, console.progress(), report));
+  deliverOutput(engine, job, path, pictureDepth, console, report);
   result["output"] = path;
 }
 
@@ -60,8 +60,8 @@ void transformFile(Basis basis, const Arguments& arguments, Console& console) {
   if (!output && !arguments.has("--verify")) fail<UsageError>("name an output (-o OUT), or ask for --verify");
   if (arguments.has("--length") && !(isInverse && arguments.has("--half")))
     fail<UsageError>("--length is only for --inverse --half");
-  Recipe recipe = withOptions(Recipe().add(TransformStep{basis}), arguments);
-  Engine engine(engineOptions(arguments));
+  Recipe recipe = withOptions(Recipe().add(TransformStep{basis}), arguments, console);
+  Engine& engine = console.engine(engineOptions(arguments));
   LoadedFile file = openFile(engine, arguments.operands.front(), recipe.input, console);
 
   if (auto transform = recipe.findOr<TransformStep>(); transform.axes.empty()) {
@@ -85,7 +85,7 @@ void transformFile(Basis basis, const Arguments& arguments, Console& console) {
   if (arguments.has("--half") && !job.data().spectrum && listedLast != job.transform().axes.back())
     fail<UsageError>("--half needs the axes in the array's order: --axes {}",
                      formatAxes(job.transform().axes, job.data().rank()));
-  if (output) checkOutput(job, *output);
+  if (output && console.keptArray(*output) == nullptr) checkOutput(job, *output);
   Json result = Json::object();
   if (arguments.has("--verify"))
     result["round_trip_error"] =
@@ -105,11 +105,11 @@ void cosineTransform(const Arguments& arguments, Console& console) {
 }
 
 void filterFile(const Arguments& arguments, Console& console) {
-  Recipe recipe = withOptions(findingSignals(), arguments);
+  Recipe recipe = withOptions(findingSignals(), arguments, console);
   recipe.output.layer = arguments.has("--removed") ? Layer::Removed : Layer::Result;
   require(recipe.hasMasks(),
           "name a mask, such as --low-pass, --notch or --remove-peaks; `fscope filter --help` lists all");
-  Engine engine(engineOptions(arguments));
+  Engine& engine = console.engine(engineOptions(arguments));
   const LoadedFile file = openFile(engine, arguments.operands.front(), recipe.input, console);
   const Job job(file.array, recipe);
   console.notices(axisNotices(job));
@@ -124,4 +124,4 @@ void filterFile(const Arguments& arguments, Console& console) {
   reportRun(engine, job, result, console);
 }
 
-}  // namespace fscope::cli
+}  // namespace fscope::commands

@@ -1,4 +1,4 @@
-#include "app/cli/commands.h"
+#include "app/commands/commands.h"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 #include "core/recipe/input_flags.h"
 #include "core/recipe/step_flags.h"
 
-namespace fscope::cli {
+namespace fscope::commands {
 namespace {
 
 using Flags = std::vector<Flag>;
@@ -77,12 +77,18 @@ Command commandOf(Method method) {
     command.groups = groupsOf(table + Flags(own.begin() + 1, own.end()), false);
     return command;
   }
-  const bool takesTwo =
-      std::ranges::any_of(method.otherInputs(), [](const Parameter& input) { return !input.spec.needsFlag; });
+  if (!info.image.empty()) command.arrayFlag = info.outputsImage() ? "--output" : info.imageFlag;
+  if (info.outputsImage() && info.aim != MethodInfo::Aim::Compare) command.gives = Command::Gives::AlsoArray;
+  if (!info.measures) command.gives = Command::Gives::OnlyArray;
+  for (const Parameter& input : method.otherInputs()) {
+    if (!input.spec.needsFlag) command.secondFlag = input.flag();
+  }
   if (!info.imageFlag.empty())
     own.push_back({std::string(info.imageFlag), "OUT", fmt::format("Write the {}", info.image)});
   command.operands = {
-      "FILES", !takesTwo ? "One or many" : "Two files, or many with the second given by its flag", 0, -1};
+      "FILES",
+      command.secondFlag.empty() ? "One or many" : "Two files, or many with the second given by its flag", 0,
+      -1};
   const Flags image{
       {"--output", "OUT",
        fmt::format("Write the {}{}", info.image, info.measures ? "; of many files, their table" : "")},
@@ -114,20 +120,20 @@ std::vector<Command> allCommands() {
       {"info", "Show a file's shape, type and calibration", "info stack.tif --json", file,
        groupsOf(stepFlags("--roi") + Flags{{"--metadata", "", "Also list the file's own tags"}}), showInfo},
       {"convert", "Write the array as it was read, in another format", "convert series/ -o volume.nii.gz",
-       file, groupsOf(output + stepFlags("--roi")), convertFile},
+       file, groupsOf(output + stepFlags("--roi")), convertFile, "--output", "", Command::Gives::OnlyArray},
       {"fft", "Fourier transform; with no option, as numpy.fft.fftn",
        "fft image.tif --window hann --part log-magnitude --shift -o spectrum.tif", file,
        groupsOf(output + part + halves + bothWays +
                 stepFlags("--basis --block --edges --overlap --precision", false)),
-       fourierTransform},
+       fourierTransform, "--output", "", Command::Gives::OnlyArray},
       {"dct", "Cosine transform; with no option, as scipy.fft.dctn(norm=\"ortho\")",
        "dct frames.npy --axes y,x --block 8 -o coefficients.npy", file,
        groupsOf(output + part + bothWays + stepFlags("--basis --edges --overlap --precision", false)),
-       cosineTransform},
+       cosineTransform, "--output", "", Command::Gives::OnlyArray},
       {"filter", "Transform, mask and transform back", "filter scan.png --remove-peaks 20 -o clean.png", file,
        groupsOf(output + maskFlags() + Flags{{"--removed", "", "Write what was removed instead"}} + part +
                 stepFlags("--window --detrend --tile --average --precision", false)),
-       filterFile}};
+       filterFile, "--output", "", Command::Gives::OnlyArray}};
   std::ranges::transform(allMethods(), std::back_inserter(commands), commandOf);
   commands.push_back({"devices",
                       "List the CPU and the GPUs with their memory",
@@ -148,4 +154,4 @@ std::vector<Command> allCommands() {
   return commands;
 }
 
-}  // namespace fscope::cli
+}  // namespace fscope::commands

@@ -1,12 +1,12 @@
-#include "app/cli/commands.h"
-#include "app/cli/options.h"
+#include "app/commands/commands.h"
+#include "app/commands/options.h"
 #include "core/batch/input.h"
 #include "core/batch/output.h"
 #include "core/data/text.h"
 #include "core/io/atomic_file.h"
 #include "core/report/report_json.h"
 
-namespace fscope::cli {
+namespace fscope::commands {
 namespace {
 
 using Paths = std::vector<std::filesystem::path>;
@@ -62,11 +62,11 @@ void measureOne(const Method& method, const Recipe& recipe, const std::string& p
   const auto image = arguments.text(outputIsImage ? "--output" : std::string(info.imageFlag));
   require(image || info.measures, "name an output (-o OUT)");
   const auto table = outputIsImage ? std::nullopt : tableOutput(arguments);
-  if (image) checkWritable(*image, {1, 1}, SampleType::UInt8);
+  if (image && console.keptArray(*image) == nullptr) checkWritable(*image, {1, 1}, SampleType::UInt8);
   Paths paths = otherPathsOf(method);
   paths.insert(paths.begin(), path);
   const InputOptions options(recipe.input, paths);
-  Engine engine(engineOptions(arguments));
+  Engine& engine = console.engine(engineOptions(arguments));
   const Job job(openFile(engine, path, options.forFile(path), console).array, recipe);
   console.subject.clear();
   std::vector<std::string> notices;
@@ -81,7 +81,7 @@ void measureOne(const Method& method, const Recipe& recipe, const std::string& p
   report.values.push_back({.key = "peak_bytes", .data = engine.allRuns().recordedPeakBytes});
   if (image) {
     console.subject.clear();
-    console.notices(saveArray(report.image, *image, 0, console.progress()));
+    deliver(report.image, *image, 0, console);
     const std::string key(outputIsImage ? "output" : info.imageFlag.substr(2));
     report.values.push_back({key, key, "", *image});
   }
@@ -93,11 +93,12 @@ void measureMany(const Method& method, Recipe recipe, const Paths& files, const 
   const bool measures = method.info().measures;
   require(measures || arguments.has("--out-dir"), "name a folder for the outputs (--out-dir DIR)");
   require(measures || !arguments.has("--output"), "many outputs go to a folder (--out-dir DIR), not to -o");
+  requireFiles(files, console);
   if (const std::string flag(method.info().imageFlag); arguments.has(flag))
     fail<UsageError>("{} is for one file at a time", flag);
   const auto output = tableOutput(arguments);
   recipe.methods = {method};
-  Engine engine(engineOptions(arguments, std::ssize(files)));
+  Engine& engine = console.engine(engineOptions(arguments, std::ssize(files)));
   Table table;
   Json entries = Json::array();
   const auto record = [&](const BatchResult& result) {
@@ -138,18 +139,19 @@ void runMethod(Method method, Arguments arguments, Console& console) {
   method.body().check();
   if (!takesFiles) {
     const auto output = tableOutput(arguments);
-    Engine engine(engineOptions(arguments));
+    Engine& engine = console.engine(engineOptions(arguments));
     const Report report = engine.measure(method, {}, console.progress());
     console.notices(engine.takeNotices());
     return present(report, output, console);
   }
   Paths files = filesOf(arguments);
   takeOtherInputs(method, files, given);
-  const Recipe recipe = withOptions(findingSignals(), arguments);
+  const Recipe recipe = withOptions(findingSignals(), arguments, console);
+  takeGivenInputs(method, recipe.input, console);
   if (files.size() > 1 || arguments.has("--list") || arguments.has("--out-dir"))
     measureMany(method, recipe, files, arguments, console);
   else
     measureOne(method, recipe, files.front().string(), arguments, console);
 }
 
-}  // namespace fscope::cli
+}  // namespace fscope::commands

@@ -1,11 +1,11 @@
-#include "app/cli/commands.h"
-#include "app/cli/options.h"
+#include "app/commands/commands.h"
+#include "app/commands/options.h"
 #include "core/batch/output.h"
 #include "core/data/text.h"
 #include "core/recipe/recipe_json.h"
 #include "core/report/report_json.h"
 
-namespace fscope::cli {
+namespace fscope::commands {
 namespace {
 
 Batch::Shard parseShard(const std::string& text) {
@@ -34,11 +34,13 @@ Json entryOf(const BatchResult& result, const Batch& batch, const char* status) 
 void runRecipe(const Arguments& arguments, Console& console) {
   const auto files = filesOf(arguments, 1);
   require(!arguments.text("--out-dir").value_or("").empty(), "name a folder for the outputs (--out-dir DIR)");
-  Batch batch =
-      batchOf(withOptions(loadRecipe(arguments.operands.front(), allMethods()), arguments), files, arguments);
+  requireFiles(files, console);
+  const Recipe* given = console.givenRecipe(arguments.operands.front());
+  const Recipe recipe = given != nullptr ? *given : loadRecipe(arguments.operands.front(), allMethods());
+  Batch batch = batchOf(withOptions(recipe, arguments, console), files, arguments);
   batch.skipsExisting = arguments.has("--skip-existing");
   batch.shard = arguments.get("--shard", parseShard).value_or(batch.shard);
-  Engine engine(engineOptions(arguments, ceilDiv(std::ssize(files), batch.shard.count)));
+  Engine& engine = console.engine(engineOptions(arguments, ceilDiv(std::ssize(files), batch.shard.count)));
 
   const std::vector<Method>& methods = batch.recipe.methods;
   std::vector<Table> tables(methods.size());
@@ -64,4 +66,4 @@ void runRecipe(const Arguments& arguments, Console& console) {
   console.report(result, std::vector<std::string>{"done", "skipped", "failed", "tables", "device"});
 }
 
-}  // namespace fscope::cli
+}  // namespace fscope::commands

@@ -1,17 +1,16 @@
-#include "app/cli/options.h"
-
-#include <pthread.h>
+#include "app/commands/options.h"
 
 #include <fstream>
 
 #include "core/batch/input.h"
+#include "core/batch/output.h"
 #include "core/data/host_room.h"
 #include "core/data/text.h"
 #include "core/data/thread_limit.h"
 #include "core/recipe/input_flags.h"
 #include "core/recipe/step_flags.h"
 
-namespace fscope::cli {
+namespace fscope::commands {
 
 EngineOptions engineOptions(const Arguments& arguments, Index expectedJobs) {
   return {.device = arguments.text("--device").value_or("auto"),
@@ -19,25 +18,26 @@ EngineOptions engineOptions(const Arguments& arguments, Index expectedJobs) {
           .expectedJobs = expectedJobs};
 }
 
-void limitProcess(const Arguments& arguments) {
+bool limitProcess(const Arguments& arguments) {
   limitThreads(static_cast<int>(arguments.integer("--threads", 1, 4096).value_or(0)));
   if (const auto folder = arguments.text("--scratch")) useScratchFolder(*folder);
   const EngineOptions options = engineOptions(arguments);
-  if (options.memoryLimit == 0 || options.device.starts_with("cuda") || arguments.has("--gpu-memory")) return;
-  if (options.device != "cpu" && Engine(options).devices().devices.size() > 1) return;
+  if (options.memoryLimit == 0 || options.device.starts_with("cuda") || arguments.has("--gpu-memory"))
+    return false;
+  if (options.device != "cpu" && Engine(options).devices().devices.size() > 1) return false;
   boundHostMemory(options.memoryLimit);
-  // A cap on the process's memory counts each thread's whole stack.
-  pthread_attr_t threads;
-  pthread_attr_init(&threads);
-  pthread_attr_setstacksize(&threads, std::size_t{1} << 20);
-  pthread_setattr_default_np(&threads);
-  pthread_attr_destroy(&threads);
+  return true;
 }
 
-Recipe withOptions(Recipe recipe, const Arguments& arguments) {
+Recipe withOptions(Recipe recipe, const Arguments& arguments, Console& console) {
   readInputFlags(arguments, recipe.input);
   readStepFlags(arguments, recipe);
-  readStepFiles(recipe);
+  for (Step& step : recipe.steps) {
+    if (OtherInput* file = fileOf(step.operation);
+        file != nullptr && console.givenArray(file->path) != nullptr)
+      file->array = openNamed(file->path, {}, console).array;
+  }
+  readStepFiles(recipe, console.progress());
   recipe.output.part = arguments.choice<Part>("--part").value_or(recipe.output.part);
   return recipe;
 }
@@ -70,14 +70,50 @@ Batch batchOf(const Recipe& recipe, const std::vector<std::filesystem::path>& in
   return batch;
 }
 
+LoadedFile openNamed(const std::string& name, const Input& input, Console& console, bool fills) {
+  const LoadedFile* given = console.givenArray(name);
+  LoadedFile file = given != nullptr ? adoptInput(name, *given, input, fills, console.progress())
+                    : fills          ? openInput(name, input, console.progress())
+                                     : readFile(name, input.read, console.progress());
+  console.notices(file.notices);
+  return file;
+}
+
 LoadedFile openFile(Engine& engine, const std::string& path, const Input& input, Console& console) {
   console.subject = path;
   std::error_code notAFile;
   if (const auto bytes = std::filesystem::file_size(path, notAFile); !notAFile)
     engine.anticipate(static_cast<Index>(bytes));
-  LoadedFile file = openInput(path, input, console.progress());
-  console.notices(file.notices);
-  return file;
+  return openNamed(path, input, console);
+}
+
+void takeGivenInputs(Method& method, const Input& input, Console& console) {
+  for (const Parameter& parameter : method.otherInputs()) {
+    OtherInput& other = *std::get<OtherInput*>(parameter.slot);
+    if (console.givenArray(other.path) != nullptr) other.array = openNamed(other.path, input, console).array;
+  }
+}
+
+void deliver(const Array& array, const std::string& output, int pictureDepth, Console& console) {
+  if (LoadedFile* kept = console.keptArray(output))
+    *kept = {.array = array, .pictureDepth = pictureDepth};
+  else
+    console.notices(saveArray(array, output, pictureDepth, console.progress()));
+}
+
+void deliverOutput(Engine& engine, const Job& job, const std::string& output, int pictureDepth,
+                   Console& console, FilterReport* report) {
+  if (console.keptArray(output) == nullptr)
+    return console.notices(saveOutput(engine, job, output, pictureDepth, console.progress(), report));
+  const Array array = engine.outputInPieces(job, console.progress(), report);
+  array.fetch(console.progress());
+  deliver(array, output, keepsPictureScale(job) ? pictureDepth : 0, console);
+  if (const auto notice = precisionNotice(job)) console.notice(*notice);
+}
+
+void requireFiles(const std::vector<std::filesystem::path>& names, const Console& console) {
+  for (const std::filesystem::path& name : names)
+    require(console.givenArray(name) == nullptr, "a batch takes files; give arrays one at a time");
 }
 
 void tellOf(const BatchResult& result, Console& console) {
@@ -85,4 +121,4 @@ void tellOf(const BatchResult& result, Console& console) {
   if (result.status == BatchResult::Status::Failed) console.error(result.error);
 }
 
-}  // namespace fscope::cli
+}  // namespace fscope::commands

@@ -1,22 +1,22 @@
-#include "app/cli/commands.h"
-#include "app/cli/options.h"
+#include "app/commands/commands.h"
+#include "app/commands/options.h"
 #include "core/batch/input.h"
 #include "core/batch/output.h"
 #include "core/data/statistics.h"
 
-namespace fscope::cli {
+namespace fscope::commands {
 namespace {
 
 /// The region of a file, whose non-finite values stay unless --nan is given.
 LoadedFile readAsItIs(const Recipe& start, const Arguments& arguments, Console& console) {
-  const Recipe recipe = withOptions(start, arguments);
+  const Recipe recipe = withOptions(start, arguments, console);
   const std::string& path = console.subject = arguments.operands.front();
-  LoadedFile file = arguments.has("--nan") ? openInput(path, recipe.input, console.progress())
-                                           : readFile(path, recipe.input.read, console.progress());
-  console.notices(file.notices);
+  LoadedFile file = openNamed(path, recipe.input, console, arguments.has("--nan"));
   file.array = file.array.cropped(recipe.findOr<RegionStep>().ranges);
   return file;
 }
+
+}  // namespace
 
 Json describeArray(const Array& array) {
   Json result{
@@ -28,8 +28,6 @@ Json describeArray(const Array& array) {
   }
   return result;
 }
-
-}  // namespace
 
 void showInfo(const Arguments& arguments, Console& console) {
   const LoadedFile file = readAsItIs(findingSignals(), arguments, console);
@@ -66,10 +64,10 @@ void convertFile(const Arguments& arguments, Console& console) {
       count > 0)
     console.notice(
         fmt::format("{} non-finite values are kept as they are; --nan mean or --nan zero fills them", count));
-  console.notices(saveArray(file.array, *output, file.pictureDepth, console.progress()));
+  deliver(file.array, *output, file.pictureDepth, console);
   Json result = describeArray(file.array);
   result["output"] = *output;
   console.report(result);
 }
 
-}  // namespace fscope::cli
+}  // namespace fscope::commands

@@ -1,4 +1,4 @@
-#include "app/cli/console.h"
+#include "app/cli/terminal.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "core/data/text.h"
-#include "core/report/report_json.h"
 
 namespace fscope::cli {
 namespace {
@@ -31,13 +30,14 @@ std::string forPeople(const std::string& key, const Json& value) {
 
 }  // namespace
 
-Console::Console(std::stop_token stop)
-    : progress_{std::move(stop)}, nextBar_(std::chrono::steady_clock::now() + 500ms) {
-  if (isatty(STDERR_FILENO) == 1)
-    progress_.listener = [this](std::string_view stage, double fraction) { showProgress(stage, fraction); };
-}
+Terminal::Terminal(std::stop_token stop)
+    : Console({std::move(stop),
+               [this, isShown = isatty(STDERR_FILENO) == 1](std::string_view stage, double fraction) {
+                 if (isShown) showProgress(stage, fraction);
+               }}),
+      nextBar_(std::chrono::steady_clock::now() + 500ms) {}
 
-void Console::showProgress(std::string_view stage, double fraction) {
+void Terminal::showProgress(std::string_view stage, double fraction) {
   constexpr int width = 30;
   if (std::chrono::steady_clock::now() < nextBar_) return;
   nextBar_ = std::chrono::steady_clock::now() + 100ms;
@@ -47,7 +47,7 @@ void Console::showProgress(std::string_view stage, double fraction) {
              stderr);
 }
 
-void Console::print(std::FILE* stream, std::string_view text) {
+void Terminal::print(std::FILE* stream, std::string_view text) {
   // Names and units come from users' files, and must not steer the terminal.
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -57,36 +57,22 @@ void Console::print(std::FILE* stream, std::string_view text) {
   write(stream, plain);
 }
 
-void Console::write(std::FILE* stream, std::string_view bytes) {
+void Terminal::write(std::FILE* stream, std::string_view bytes) {
   if (std::exchange(showsBar_, false)) std::fputs("\r\033[K", stderr);
   if ((std::fwrite(bytes.data(), 1, bytes.size(), stream) < bytes.size() || std::fflush(stream) != 0) &&
       stream == stdout)
     fail("the result could not be written to standard output");
 }
 
-void Console::notice(const std::string& text) {
-  if (!told_.insert(text).second) return;
-  notices_.push_back(text);
-  print(stderr, fmt::format("note: {}\n", text));
-}
+void Terminal::tellNotice(const std::string& text) { print(stderr, fmt::format("note: {}\n", text)); }
 
-void Console::notices(const std::vector<std::string>& texts) {
-  for (const std::string& text : texts) notice(text);
-}
+void Terminal::tellError(const std::string& text) { print(stderr, fmt::format("fscope: {}\n", text)); }
 
-void Console::error(std::string_view text) {
-  hasFailed_ = true;
-  print(stderr, fmt::format("fscope: {}{}\n", text.starts_with(subject) ? "" : subject + ": ", text));
-}
+void Terminal::giveJson(Json result) { print(stdout, dumpJson(result) + "\n"); }
 
-void Console::report(Json result, const std::optional<std::vector<std::string>>& keys) {
-  if (printsJson) {
-    result["notices"] = notices_;
-    return print(stdout, dumpJson(result) + "\n");
-  }
+void Terminal::printValues(const Json& result) {
   std::string text;
   for (const auto& item : result.items()) {
-    if (keys && std::ranges::find(*keys, item.key()) == keys->end()) continue;
     std::string label =
         item.key().ends_with("_bytes") ? item.key().substr(0, item.key().size() - 6) : item.key();
     std::ranges::replace(label, '_', ' ');
@@ -95,8 +81,7 @@ void Console::report(Json result, const std::optional<std::vector<std::string>>&
   print(stdout, text);
 }
 
-void Console::report(const Report& report, bool withTable) {
-  if (printsJson) return this->report(reportToJson(report));
+void Terminal::printReport(const Report& report, bool withTable) {
   const bool hasTable = withTable && report.table && report.table->rows() > 0;
   // A long table scrolls by, so what sums it up comes after it.
   const bool tableComesFirst = hasTable && report.summary.empty();
@@ -117,16 +102,16 @@ void Console::report(const Report& report, bool withTable) {
   if (hasTable && !tableComesFirst) printTable(*report.table);
 }
 
-void Console::printTable(const Table& table) {
-  writeAligned(table, [this](std::string_view text) { print(stdout, text); }, progress_);
+void Terminal::printTable(const Table& table) {
+  writeAligned(table, [this](std::string_view text) { print(stdout, text); }, progress());
 }
 
-void Console::printCsv(const Table& table) {
+void Terminal::printCsv(const Table& table) {
   // A file's name must reach a program that reads the table as it is.
   const bool isForPeople = isatty(STDOUT_FILENO) == 1;
   writeCsv(
       table, [&](std::string_view text) { isForPeople ? print(stdout, text) : write(stdout, text); },
-      progress_);
+      progress());
 }
 
 }  // namespace fscope::cli
