@@ -2,9 +2,9 @@
 #include <csignal>
 #include <thread>
 
-#include "app/commands/options.h"
 #include "app/cli/parser.h"
 #include "app/cli/terminal.h"
+#include "app/commands/options.h"
 
 namespace {
 

@@ -13,13 +13,13 @@ from typing import Any
 HEAD = '''"""The commands of `fscope`. This file is generated from their declarations."""
 from typing import Any{more}
 
-from ._arrays import Array
-from ._request import {names}
+{array}from ._request import {names}
 
 '''
 RETURNS = {
-    "only array": "An `Array`, whose `report` has the keys of --json. With `output`, or for many files, those keys.",
-    "also array": "The keys of --json as a dict, and its array under `image` unless that is written to a file.",
+    "only array": "An `Array`, whose `report` has the keys of --json. "
+                  "With `output`, or for many files, those keys.",
+    "also array": "The keys of --json as a dict, and its array under `image` unless that goes to a file.",
     "numbers": "The keys of --json as a dict."}
 
 
@@ -36,7 +36,9 @@ def wrapped(text: str, indent: int) -> str:
 
 
 def kind_of(flag: dict[str, Any]) -> str:
-    return "switch" if not flag["value"] else "data" if flag["value"] == "FILE" and flag["name"] != "--list" else "value"
+    if not flag["value"]:
+        return "switch"
+    return "data" if flag["value"] == "FILE" and flag["name"] != "--list" else "value"
 
 
 def keyword_of(flag: dict[str, Any]) -> Keyword:
@@ -70,12 +72,14 @@ class Function:
 
     def signature(self, returns: str, **changed: str) -> str:
         lines = [self.positional] * bool(self.positional) + [
-            f"{each.name}: {changed.get(each.name, f'{each.hint} = {each.default}')}" for each in self.keywords]
+            f"{each.name}: {changed.get(each.name, f'{each.hint} = {each.default}')}"
+            for each in self.keywords]
         return f"def {self.name}(\n" + "".join(f"    {line},\n" for line in lines) + f") -> {returns}:"
 
     def docstring(self) -> str:
         operands = self.command["operands"]
-        entries = [(self.operands.strip("(,)"), operands["help"] + ". An array stands for a file" * ("dat" in self.kind))]
+        entries = [(self.operands.strip("(,)"),
+                    operands["help"] + ". An array stands for a file" * ("dat" in self.kind))]
         entries = entries * bool(self.positional) + [(each.name, each.help) for each in self.keywords]
         text = "\n".join([
             self.command["summary"] + ".\n", wrapped("As: fscope " + self.command["example"], 4) + "\n",
@@ -85,7 +89,7 @@ class Function:
         return '    """' + text.replace("\\", "\\\\").replace('"""', '\\"""') + '\n    """'
 
     def source(self) -> str:
-        flags = "".join(f"        {each.name!r}: Flag({flag['name']!r}, {kind_of(flag)!r}, {flag['is_repeatable']}),\n"
+        flags = "".join(f"        {each.name!r}: Flag{flag['name'], kind_of(flag), flag['is_repeatable']},\n"
                         for each, flag in zip(self.keywords, self.flags))
         facts = ", ".join(map(repr, [self.name, self.kind,
                                      *(self.command[key] for key in ("gives", "array_flag", "second_flag"))]))
@@ -108,11 +112,11 @@ def main() -> None:
     functions = [Function(command) for command in found["commands"]]
     names = f"VERSION: str = {found['version']!r}\n__all__ = {[each.name for each in functions]!r}\n\n\n"
     (package / "commands.py").write_text(
-        HEAD.format(more="", names="Command, Data, Flag, Path, Value").replace("from ._arrays import Array\n", "")
+        HEAD.format(more="", array="", names="Command, Data, Flag, Path, Value")
         + names + "\n\n".join(each.source() for each in functions), "utf-8")
     (package / "commands.pyi").write_text(
-        HEAD.format(more=", overload", names="Data, Path, Value") + names
-        + "\n".join(each.stub() for each in functions), "utf-8")
+        HEAD.format(more=", overload", array="from ._arrays import Array\n", names="Data, Path, Value")
+        + names + "\n".join(each.stub() for each in functions), "utf-8")
 
 
 if __name__ == "__main__":

@@ -25,8 +25,7 @@ TileBatches::TileBatches(const Transform& transform)
   const Position region = geometry.arrange(transform.forFiltering().signalShape, 1);
   for (int axis = geometry.grid.firstAxis; axis < maxAxes && hop > 0; ++axis)
     tiles[axis] = static_cast<int>(region[axis] - transform.tile) / hop + 1;
-  const Index batchBytes = Index{getenv("TB") ? atoi(getenv("TB")) : 64} << 20;
-  Index room = std::min(batchBytes, bytesAtOnce()) / geometry.bytes();
+  Index room = bytesAtOnce() / geometry.bytes();
   for (int spare = tileAxis, axis = lastAxis; spare >= 0 && axis >= lastAxis - 1 && room > 1;
        --spare, --axis) {
     geometry.grid.extents[spare] = static_cast<int>(ceilDiv(tiles[axis], ceilDiv(tiles[axis], room)));

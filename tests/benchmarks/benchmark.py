@@ -154,7 +154,8 @@ def show_operations(device: str) -> None:
                 FAILURES.append(f"{row.name}: {error}")
                 continue
             least = 1 if device == "cpu" else row.least_gain
-            line = (f"{row.name:36}{shape_text(shape):14}{1e3 * own:9.2f} ms, {library.name} {1e3 * theirs:8.2f}: "
+            line = (f"{row.name:36}{shape_text(shape):14}{1e3 * own:9.2f} ms, "
+                    f"{library.name} {1e3 * theirs:8.2f}: "
                     f"{theirs / own:5.2f}x, at least {least:.2g}: {verdict(theirs / own >= least)}")
             if device != "cpu":
                 line += f"; with copies {1e3 * ours['with_copies']:.1f}"
@@ -163,8 +164,9 @@ def show_operations(device: str) -> None:
                 line += f"; {bare:.2f}x bare, at most {row.most_bare}: {verdict(bare <= row.most_bare)}"
             print(line, flush=True)
             if OPTIONS.profile and "profile" in ours:
-                print("    " + ", ".join(f"{name} {calls}x {1e3 * seconds:.2f}" for name, (calls, seconds)
-                                         in sorted(ours["profile"].items(), key=lambda item: -item[1][1])
+                parts = [(seconds, calls, name) for name, (calls, seconds) in ours["profile"].items()]
+                print("    " + ", ".join(f"{name} {calls}x {1e3 * seconds:.2f}"
+                                         for seconds, calls, name in sorted(parts, reverse=True)
                                          if seconds > 0.02 * own and name != "upload"))
 
 
@@ -174,8 +176,10 @@ def show_tenfold(device: str) -> None:
             shapes = [SIZES[scale][row.size] for scale in ("usual", "tenfold")]
             usual, large = (engine.run(row, shape, True) for shape in shapes)
             print(f"{row.name:36}{shape_text(shapes[0]):14}{1e3 * usual['seconds']:8.2f} ms "
-                  f"{usual['peak_bytes'] / 1e6:5.0f} MB; ten times that: {large['seconds'] / usual['seconds']:5.1f}x "
-                  f"the time, {large['peak_bytes'] / max(1, usual['peak_bytes']):4.1f}x the memory", flush=True)
+                  f"{usual['peak_bytes'] / 1e6:5.0f} MB; "
+                  f"ten times that: {large['seconds'] / usual['seconds']:5.1f}x "
+                  f"the time, {large['peak_bytes'] / max(1, usual['peak_bytes']):4.1f}x the memory",
+                  flush=True)
 
 
 def show_slabs(_: str) -> None:
@@ -245,7 +249,8 @@ def median_seconds(work: Callable[[], object], folder: Path) -> float:
 def show_files(device: str) -> None:
     """Needs 11 GB in $TMPDIR, which should be a RAM disk."""
     def fscope(*words: object) -> None:
-        subprocess.run([program("fscope"), *map(str, words), "--device", "auto" if device == "cuda" else device],
+        subprocess.run([program("fscope"), *map(str, words), "--device",
+                        "auto" if device == "cuda" else device],
                        check=True, stdout=subprocess.DEVNULL)
 
     def show(name: str, ours: float, reference: str, alone: float, target: float) -> None:
@@ -259,7 +264,8 @@ def show_files(device: str) -> None:
         for index, path in enumerate(files):
             tifffile.imwrite(path, counts[index:index + 4096])
         recipe, floats = folder / "recipe.json", bytes(counts[:4096].astype(np.float32))
-        recipe.write_text(json.dumps({"format": "fourierscope-recipe", "version": 2, "output": {"extension": ".tif"},
+        recipe.write_text(json.dumps({"format": "fourierscope-recipe", "version": 2,
+                                      "output": {"extension": ".tif"},
                                       "steps": [{"type": "ring", "shortest": 4}]}))
 
         def copy(some: list[Path]) -> None:
@@ -272,7 +278,8 @@ def show_files(device: str) -> None:
         with ThreadPoolExecutor(8) as pool:
             alone = median_seconds(lambda: list(pool.map(copy, [files[first::8] for first in range(8)])), out)
         ours = median_seconds(lambda: fscope("run", recipe, *files, "--out-dir", out), out)
-        expected = step_peers.masked(step_peers.ring)(libraries.scipy(), 2, counts[99:4195].astype(np.float32))()
+        expected = step_peers.masked(step_peers.ring)(libraries.scipy(), 2,
+                                                      counts[99:4195].astype(np.float32))()
         require_agreement("the last file", tifffile.imread(out / "99.tif") - 200, expected - 200)
         show("run, 100 TIFFs of 4096²", ours, "reading and writing alone", alone, 2.5)
 
@@ -280,7 +287,8 @@ def show_files(device: str) -> None:
         np.save(volume, np.random.default_rng(1).standard_normal((512, 512, 512), np.float32))
         ours = median_seconds(lambda: fscope("filter", volume, "--low-pass", "4px", "--axes", "z,y,x",
                                              "-o", out / "filtered.npy"), out)
-        show("filter, 512³", ours, "cp", median_seconds(lambda: subprocess.run(["cp", volume, out]), out), 1.5)
+        show("filter, 512³", ours, "cp", median_seconds(lambda: subprocess.run(["cp", volume, out]), out),
+             1.5)
 
 
 def show_scikit_image(_: str) -> None:
@@ -296,7 +304,8 @@ def show_scikit_image(_: str) -> None:
             gain = (time.perf_counter() - start) / ours["seconds"]
             middle = np.pad(np.ones(np.subtract(shape, 96), bool), 48).ravel()[::STRIDE]
             require_agreement(row.name, ours["values"][middle], theirs.ravel()[::STRIDE][middle])
-            print(f"{row.name} {shape_text(shape)}: {ours['seconds']:.2f} s, {gain:.2f}x scikit-image, at least 3: "
+            print(f"{row.name} {shape_text(shape)}: {ours['seconds']:.2f} s, "
+                  f"{gain:.2f}x scikit-image, at least 3: "
                   f"{verdict(gain >= 3)}", flush=True)
 
 
@@ -328,7 +337,8 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts)[:-1],
                         help="default: all but stack, which writes 30 GB")
     parser.add_argument("--rows", default="", metavar="PATTERN", help="only the operations whose names match")
-    parser.add_argument("--profile", action="store_true", help="list what a GPU spends each operation's time on")
+    parser.add_argument("--profile", action="store_true",
+                        help="list what a GPU spends each operation's time on")
     options = parser.parse_args(namespace=OPTIONS)
     has_gpu = len(ask("fscope", "devices", "--json")["devices"]) > 1
     for device in [options.device] if options.device else ["cuda", "cpu"] if has_gpu else ["cpu"]:

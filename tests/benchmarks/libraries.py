@@ -30,7 +30,8 @@ class Library:
     def seconds(self, work: Work) -> float:
         """The median after a warm-up, as stopwatch.h takes it."""
         times: list[float] = []
-        while len(times) < (4 if times and times[0] > 1 else 6) or (sum(times[1:]) < 0.33 and len(times) < 100):
+        while len(times) < (4 if times and times[0] > 1 else 6) or (sum(times[1:]) < 0.33
+                                                                    and len(times) < 100):
             start = time.perf_counter()
             work()
             self.wait()
@@ -76,7 +77,8 @@ def cupy() -> Library:
 def torch() -> Library:
     xp = importlib.import_module("torch")
     return Library("PyTorch", xp, xp.fft, lambda array: xp.from_numpy(array).cuda(),
-                   lambda value: value.cpu().resolve_conj().numpy() if xp.is_tensor(value) else np.asarray(value),
+                   lambda value: value.cpu().resolve_conj().numpy() if xp.is_tensor(value)
+                   else np.asarray(value),
                    xp.cuda.synchronize)
 
 

@@ -40,7 +40,7 @@ def edge_mtf(lib: Library, rank: int, x: Any) -> Work:
             away = places[1:] - 0.5 - lib.floats(edge)[:, None]
             weighted = rises * (1 + lib.xp.cos(np.pi * lib.xp.clip(away / reach, -1, 1)))
             found = edge + lib.download((weighted * away).sum(1) / weighted.sum(1))
-            edge = np.polynomial.Polynomial.fit(np.arange(rows), found, 5)(np.arange(rows))
+            edge = np.polyval(np.polyfit(np.arange(rows) / rows, found, 5), np.arange(rows) / rows)
         index = lib.cast(4 * (places - lib.floats(edge - 1.5 * columns)[:, None]), "int32").reshape(-1)
         counts, totals = (lib.download(lib.xp.bincount(index, weights))[4 * columns:8 * columns]
                           for weights in (None, x.reshape(-1)))
@@ -104,7 +104,8 @@ def ctf(lib: Library, rank: int, x: Any) -> Work:
     squares, doubled = down ** 2 + right ** 2, 2 * np.arctan2(down, right)
     chosen = np.flatnonzero((squares > 30.0 ** -2) & (squares < 5.0 ** -2) & (down != 0) & (right != 0))
     square, index = lib.floats(squares.ravel()[chosen]), lib.upload(chosen)
-    terms = lib.floats([np.ones(len(chosen)), np.cos(doubled.ravel()[chosen]), np.sin(doubled.ravel()[chosen])])
+    terms = lib.floats([np.ones(len(chosen)), np.cos(doubled.ravel()[chosen]),
+                        np.sin(doubled.ravel()[chosen])])
     around = np.stack(np.meshgrid(*[[-1, 0, 1]] * 3), -1).reshape(-1, 3)
 
     def best_of(models: Any, values: Any) -> Any:
@@ -221,7 +222,8 @@ def richardson_lucy(iterations: int) -> Peer:
 
 
 def wiener(lib: Library, rank: int, x: Any, psf: Any) -> Work:
-    bend = sum(4 * lib.xp.sin(np.pi * line / length) ** 2 for line, length in zip(bins_of(lib, x.shape), x.shape))
+    bend = sum(4 * lib.xp.sin(np.pi * line / length) ** 2
+               for line, length in zip(bins_of(lib, x.shape), x.shape))
     floor = 0.01 * bend ** 2
 
     def work() -> Any:

@@ -38,7 +38,7 @@ class Engine:
     def run(self, row: Row, shape: Shape, is_timed: bool) -> Any:
         """What operation_benchmark answers, and under `values` what a peer's result is compared with."""
         files = self.files_of(row, shape)
-        own = {"type": row.operation, **(row.keys(shape) if callable(row.keys) else row.keys)}
+        own: dict[str, Any] = {"type": row.operation, **(row.keys(shape) if callable(row.keys) else row.keys)}
         if row.other:
             own[row.other[0]] = str(files[1])
         recipe: dict[str, Any] = {"format": "fourierscope-recipe", "version": 2, "output": row.output,
@@ -82,5 +82,6 @@ def run_peer(engine: Engine, library: Library, row: Row, shape: Shape, ours: Any
         raise ValueError(f"{row.name}: we give {len(ours)} values, and {library.name} {len(theirs)}")
     error = np.linalg.norm(ours - theirs) / np.linalg.norm(theirs)
     if not error <= row.tolerance:
-        raise ValueError(f"{row.name}: we differ from {library.name} by {error:.2g}: {ours[:4]}, {theirs[:4]}")
+        raise ValueError(f"{row.name}: we differ from {library.name} by {error:.2g}: "
+                         f"{ours[:4]}, {theirs[:4]}")
     return work

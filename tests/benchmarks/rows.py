@@ -14,9 +14,11 @@ SIZES: dict[str, dict[str, Shape]] = {
              "frames": (16384, 64, 64), "movie": (24, 2048, 2048), "line": (1 << 26,)},
     "cpu": {"image": (4096, 4096), "square": (2048, 2048), "camera": (3838, 3710), "volume": (256, 256, 256),
             "frames": (4096, 64, 64), "movie": (12, 1024, 1024), "line": (1 << 24,)},
-    "usual": {"image": (2048, 2048), "square": (2048, 2048), "camera": (1919, 1855), "volume": (160, 160, 160),
+    "usual": {"image": (2048, 2048), "square": (2048, 2048), "camera": (1919, 1855),
+              "volume": (160, 160, 160),
               "frames": (1024, 64, 64), "movie": (4, 1024, 1024), "line": (1 << 22,)},
-    "tenfold": {"image": (6400, 6400), "square": (6400, 6400), "camera": (6061, 5830), "volume": (360, 360, 320),
+    "tenfold": {"image": (6400, 6400), "square": (6400, 6400), "camera": (6061, 5830),
+                "volume": (360, 360, 320),
                 "frames": (10240, 64, 64), "movie": (40, 1024, 1024), "line": (10 << 22,)},
     "test": {"image": (512, 512), "square": (512, 512), "camera": (303, 265), "volume": (64, 72, 80),
              "frames": (7, 64, 64), "movie": (5, 256, 256), "line": (5000,)}}
@@ -67,7 +69,8 @@ STEPS = [
     *[Row("transform", "", size, steps.transform, scene=scenes.plain, output=HALF) for size in EVERY_SIZE],
     *[Row("transform", "DCT in blocks of 8", size, steps.block_cosine(8), {"basis": "dct", "block": 8},
           most_bare=1.5) for size in ("image", "volume")],
-    Row("transform", "DCT in blocks of 256", "image", steps.block_cosine(256), {"basis": "dct", "block": 256}),
+    Row("transform", "DCT in blocks of 256", "image", steps.block_cosine(256),
+        {"basis": "dct", "block": 256}),
     Row("inverse", "", "square", steps.inverse, scene=scenes.waves, output={"layer": "image"}),
     Row("region", "", "image", steps.region, scene=scenes.plain, output=HALF,
         keys=lambda shape: {"ranges": [[3, 3 + shape[0] // 2], [5, 5 + shape[1] // 2]]}),
@@ -95,7 +98,8 @@ STEPS = [
     Row("denoise", "", "image", steps.denoise, scene=scenes.plain, tolerance=1e-3),
     Row("keep-largest", "", "image", steps.keep_largest, {"share": 0.1}, scenes.plain, tolerance=0.1),
     Row("threshold", "", "image", steps.threshold, {"level": 1}, scenes.plain, tolerance=1e-2),
-    Row("threshold", "overlapping blocks of 8", "square", steps.overlapping_blocks, {"level": 1}, scenes.plain,
+    Row("threshold", "overlapping blocks of 8", "square", steps.overlapping_blocks, {"level": 1},
+        scenes.plain,
         steps_before=[{"type": "transform", "basis": "dct", "block": 8, "overlap": True}], tolerance=1e-2),
     Row("remove-peaks", "", "image", steps.remove_peaks, {"count": 2}, tolerance=1e-3)]
 
@@ -111,7 +115,8 @@ METHODS = [
     *[Row("profile", "", size, methods.profile, scene=scenes.plain, numbers=lambda report: report["psd"],
           tolerance=1e-3) for size in EVERY_SIZE],
     *[Row("peaks", "", size, methods.peaks, {"count": 2}, tolerance=1e-3,
-          numbers=lambda report: [peak["period"] for peak in report["peaks"]]) for size in ("image", "camera")],
+          numbers=lambda report: [peak["period"] for peak in report["peaks"]])
+      for size in ("image", "camera")],
     Row("mtf", "", "square", methods.edge_mtf, scene=scenes.edge, numbers=lambda report: report["mtf50"],
         tolerance=0.02),
     *[Row("demodulate", "", size, methods.demodulate, lambda shape: {"at": scenes.spots_of(shape)[0]})
@@ -135,7 +140,8 @@ METHODS = [
         ("with", scenes.spectrum), numbers=errors_of, tolerance=1e-3),
     Row("combine", "multiply", "image", methods.multiply, {"op": "multiply"}, **MOVED),
     Row("combine", "swap-phase", "image", methods.swap_phase, {"op": "swap-phase"}, tolerance=1e-3, **MOVED),
-    *[Row("convolve", "", size, methods.convolve, other=("kernel", scenes.blob)) for size in ("image", "volume")],
+    *[Row("convolve", "", size, methods.convolve, other=("kernel", scenes.blob))
+      for size in ("image", "volume")],
     *[Row("deconvolve", "10 of Richardson-Lucy", size, methods.richardson_lucy(10),
           {"iterations": 10, "edges": "wrap"}, other=PSF, least_gain=1.1) for size in ("image", "volume")],
     Row("deconvolve", "Wiener", "image", methods.wiener, {"method": "wiener", "edges": "wrap"}, other=PSF),

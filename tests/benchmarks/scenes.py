@@ -63,7 +63,7 @@ def blob(shape: Shape) -> Any:
 
 
 def centred_mask(shape: Shape) -> Any:
-    return np.exp(-sum(np.ix_(*[np.fft.fftshift(np.fft.fftfreq(length) ** 2).astype(np.float32) * 9
+    return np.exp(-sum(np.ix_(*[np.fft.fftshift(np.fft.fftfreq(length, 1) ** 2).astype(np.float32) * 9
                                 for length in shape])))
 
 
@@ -74,14 +74,15 @@ def edge(shape: Shape) -> Any:
 
 
 def filtered(shape: Shape, gain_at: Any) -> Any:
-    square = np.add.outer(np.fft.fftfreq(shape[-2]) ** 2, np.fft.rfftfreq(shape[-1]) ** 2)
+    square = np.add.outer(np.fft.fftfreq(shape[-2], 1) ** 2, np.fft.rfftfreq(shape[-1], 1) ** 2)
     gain = gain_at(square).astype(np.float32)
     return scipy.fft.irfft2(scipy.fft.rfft2(noise(shape), workers=-1) * gain, shape[-2:], workers=-1)
 
 
 def ctf_phase(square: Any, defocus: Any) -> Any:
     wavelength = 12.2643 / np.sqrt(3e5 * (1 + 0.97845e-6 * 3e5))
-    return float(np.pi * wavelength) * square * (defocus - float(0.5 * wavelength ** 2 * 2.7e7) * square) + 0.1
+    aberration = float(0.5 * wavelength ** 2 * 2.7e7)
+    return float(np.pi * wavelength) * square * (defocus - aberration * square) + 0.1
 
 
 def micrograph(shape: Shape) -> Any:
@@ -95,4 +96,5 @@ def blurred(shape: Shape) -> Any:
 def movie(shape: Shape) -> Any:
     """Each frame is moved by one more pixel down and to the left."""
     picture = filtered(shape[1:], lambda square: 6 * np.exp(-60 * square))
-    return noise(shape, 2) + np.stack([np.roll(picture, (frame, -frame), (0, 1)) for frame in range(shape[0])])
+    return noise(shape, 2) + np.stack([np.roll(picture, (frame, -frame), (0, 1))
+                                       for frame in range(shape[0])])

@@ -1,7 +1,7 @@
 """Each step as the best plain script that we could find.
 
-A peer takes a library, the number of transformed axes and its arrays, and returns the work to time. What it does before
-that is free: windows, masks and ring numbers are ready-made, which favours it.
+A peer takes a library, the number of transformed axes and its arrays, and returns the work to time. What it
+does before that is free: windows, masks and ring numbers are ready-made, which favours it.
 """
 from collections.abc import Callable
 from functools import reduce
@@ -50,7 +50,8 @@ class Rings:
 
     def __init__(self, lib: Library, shape: tuple[int, ...]) -> None:
         self.lib = lib
-        radius = lib.xp.sqrt(squared_frequency([lib.cast(line, "float64") for line in bins_of(lib, shape)], shape))
+        radius = lib.xp.sqrt(squared_frequency([lib.cast(line, "float64") for line in bins_of(lib, shape)],
+                                               shape))
         self.index = lib.cast(radius * min(shape) + 0.5, "int32")
         columns = np.arange(shape[-1] // 2 + 1)
         self.weight = lib.floats(np.where((columns == 0) | (2 * columns == shape[-1]), 1, 2))
@@ -112,7 +113,8 @@ def without_plane(lib: Library, rank: int, x: Any) -> Work:
 
     def work() -> Any:
         rows, columns = x.mean(1), x.mean(0)
-        return lib.fft.rfftn(x - (rows.mean() + y * (rows @ y / (y @ y)))[:, None] - z * (columns @ z / (z @ z)))
+        along_y = rows.mean() + y * (rows @ y / (y @ y))
+        return lib.fft.rfftn(x - along_y[:, None] - z * (columns @ z / (z @ z)))
     return work
 
 
@@ -198,7 +200,8 @@ def brush(lib: Library, bins: list[Any], shape: tuple[int, ...]) -> Any:
 
 
 def rectangle(lib: Library, bins: list[Any], shape: tuple[int, ...]) -> Any:
-    return 1 - either_side(lib, bins, lambda y, x: inside(lib, abs(y - 10) - 5) * inside(lib, abs(x - 12) - 8))
+    return 1 - either_side(lib, bins, lambda y,
+                           x: inside(lib, abs(y - 10) - 5) * inside(lib, abs(x - 12) - 8))
 
 
 def gaussian(lib: Library, bins: list[Any], shape: tuple[int, ...]) -> Any:

@@ -1,4 +1,4 @@
-"""The benchmark's rows at a small size, untimed: every step and method has one, and it agrees with its peer."""
+"""The benchmark's rows at a small size, untimed: each step and method has one that agrees with its peer."""
 import os
 from pathlib import Path
 

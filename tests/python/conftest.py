@@ -35,7 +35,8 @@ def device():
 def fscope():
     """Its JSON, or if it fails its message."""
     def call(*words):
-        done = subprocess.run([PROGRAM, *map(str, words), "--json"], capture_output=True, text=True, timeout=120)
+        done = subprocess.run([PROGRAM, *map(str, words), "--json"], capture_output=True, text=True,
+                              timeout=120)
         return json.loads(done.stdout) if done.stdout else done.stderr.strip().removeprefix("fscope: ")
     return call
 
@@ -44,7 +45,8 @@ def fscope():
 def script():
     """Starts Python on a script, with its output in pipes."""
     def start(text):
-        return subprocess.Popen([sys.executable, "-c", "import numpy as np, fourierscope as fs\n" + text], text=True,
+        return subprocess.Popen([sys.executable, "-c", "import numpy as np, fourierscope as fs\n" + text],
+                                text=True,
                                 stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     return start
 

@@ -1,4 +1,4 @@
-"""A plugin under which SciPy's own tests of scipy.fft run on our backend. It prints how many calls that took."""
+"""A plugin that runs SciPy's own tests of scipy.fft on our backend, and counts the calls that it took."""
 import collections
 import os
 

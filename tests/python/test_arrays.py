@@ -20,7 +20,8 @@ def misaligned(values):
 
 
 LAYOUTS = [lambda a: a, np.asfortranarray, lambda a: a[::-1, ::2], lambda a: a.astype(a.dtype.newbyteorder()),
-           misaligned, lambda a: np.broadcast_to(a[0], a.shape), lambda a: a[None, :, None], lambda a: a.tolist()]
+           misaligned, lambda a: np.broadcast_to(a[0], a.shape), lambda a: a[None, :, None],
+           lambda a: a.tolist()]
 
 
 @pytest.mark.filterwarnings("ignore:Extended precision")
@@ -50,7 +51,8 @@ def test_nothing_is_copied_and_nothing_is_changed(normal, script):
     # The input and the output of 200 MB each, and far less beside them.
     growth = script("import resource\npeak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss\n"
                     "before = peak()\na = np.ones((50, 1000, 1000), 'f')\n"
-                    "assert fs.combine(a, a[0], op='add', device='cpu')[7, 7, 7] == 2\nprint(peak() - before)")
+                    "assert fs.combine(a, a[0], op='add', device='cpu')[7, 7, 7] == 2\n"
+                    "print(peak() - before)")
     assert int(growth.communicate()[0]) < 480_000
 
 
@@ -91,10 +93,13 @@ def test_a_tables_signal_and_a_pictures_scale_are_as_on_the_command_line(fscope,
 
 @pytest.mark.parametrize("data, keywords, words", [
     (np.zeros((0, 3)), {}, "<array>: the shape 0x3 has an empty axis"), (3.0, {}, "has 0 axes"),
-    (np.ones((2,) * 5), {}, "has 5 axes"), (None, {}, "holds no numbers"), (np.array(["a"]), {}, "no numbers"),
-    ([[1, 2], [3]], {}, "neither a file's name nor an array"), ([1, np.inf], {}, "1 of 2 values is not finite"),
+    (np.ones((2,) * 5), {}, "has 5 axes"), (None, {}, "holds no numbers"),
+    (np.array(["a"]), {}, "no numbers"),
+    ([[1, 2], [3]], {}, "neither a file's name nor an array"),
+    ([1, np.inf], {}, "1 of 2 values is not finite"),
     (np.ma.masked_less([1, 2, 3], 2), {}, "1 of 3 values is not finite"), ("none.tif", {}, "none.tif"),
-    ("a\0b", {}, "null character"), (["a.npy", "b.npy"], {}, "takes one file"), ("<array>", {}, r"\./<array>"),
+    ("a\0b", {}, "null character"), (["a.npy", "b.npy"], {}, "takes one file"),
+    ("<array>", {}, r"\./<array>"),
     ([1, 2], {"dtype": "uint8"}, "says how to read a file"), ([1, 2], {"roi": np.s_[1:]}, "with an end"),
     ([1, 2], {"axes": object()}, "--axes"), ([1, 2], {"step": {"type": "none"}}, "--step"),
     (np.full(9, 3e38, "f"), {}, "overflows")])
@@ -168,7 +173,8 @@ time.sleep(0.3)""")
 def test_show_hands_the_window_a_calibrated_copy_and_returns(normal, monkeypatch):
     stand_in = Path("bin/fourierscope")
     stand_in.parent.mkdir()
-    stand_in.write_text('#!/bin/sh\nwhile [ ! -e go ]; do sleep 0.05; done\ncp "$1" shown.tif; echo "$1" > n; mv n name\n')
+    stand_in.write_text('#!/bin/sh\nwhile [ ! -e go ]; do sleep 0.05; done\n'
+                        'cp "$1" shown.tif; echo "$1" > n; mv n name\n')
     stand_in.chmod(0o755)
     monkeypatch.setattr(fs._files, "PREFIX", Path.cwd())
     for name in "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM":

@@ -21,25 +21,30 @@ LATTICE, PLAIN = scenes.lattice(SQUARE), scenes.plain(SQUARE)
 # The arrays, the words, and the same as keywords.
 CASES = {
     "info": ([LATTICE], "--roi 3:40,0:9", {"roi": np.s_[3:40, :9]}),
-    "convert": ([LATTICE], "--precision double --spacing 0.2,0.1nm", {"precision": "double", "spacing": (0.2, "0.1nm")}),
-    "fft": ([LATTICE], "--shift --window hann --pad 200x300", {"shift": True, "window": "hann", "pad": (200, 300)}),
+    "convert": ([LATTICE], "--precision double --spacing 0.2,0.1nm",
+                {"precision": "double", "spacing": (0.2, "0.1nm")}),
+    "fft": ([LATTICE], "--shift --window hann --pad 200x300",
+            {"shift": True, "window": "hann", "pad": (200, 300)}),
     "dct": ([scenes.plain(STACK)], "--axes y,x --block 20", {"axes": ("y", "x"), "block": 20}),
     "filter": ([LATTICE], "--notch 12,32,2 --notch=-24,16,3 --low-pass 3px --soft 0",
                {"notch": [(12, 32, 2), np.array([-24, 16, 3])], "low_pass": "3px", "soft": 0}),
-    "profile": ([PLAIN], "--roi 0:64,0:64 --roi 100:164,90:154", {"roi": [np.s_[:64, :64], "100:164,90:154"]}),
+    "profile": ([PLAIN], "--roi 0:64,0:64 --roi 100:164,90:154",
+                {"roi": [np.s_[:64, :64], "100:164,90:154"]}),
     "peaks": ([LATTICE], "--count 2 --spacing 0.1nm", {"count": 2, "spacing": "0.1nm"}),
     "mtf": ([scenes.edge(SQUARE)], "", {}),
     "demodulate": ([LATTICE], "--at 12,32 --unwrap", {"at": (12, 32), "unwrap": True}),
     "strain": ([LATTICE], "--at 12,32 --at=-24,16", {"at": [(12, 32), (-24, 16)]}),
     "map": ([LATTICE], "--tile 32", {"tile": np.int64(32)}),
-    "ctf": ([scenes.micrograph((512, 512))], "--spacing 1.5A --voltage 300", {"spacing": "1.5A", "voltage": 300.0}),
+    "ctf": ([scenes.micrograph((512, 512))], "--spacing 1.5A --voltage 300",
+            {"spacing": "1.5A", "voltage": 300.0}),
     "resolution": ([scenes.blurred(SQUARE)], "", {}),
     "fsc": ([PLAIN, scenes.noisier(SQUARE)], "", {}),
     "correlate": ([PLAIN, scenes.moved(SQUARE)], "", {"image": True}),
     "compare": ([PLAIN, scenes.mistaken(SQUARE)], "--as fft", {"as_": "fft", "image": True}),
     "combine": ([scenes.plain(STACK), scenes.lattice(STACK[1:])], "--op divide", {"op": "divide"}),
     "convolve": ([LATTICE, scenes.blob(SQUARE)], "--edges extend", {"edges": "extend"}),
-    "deconvolve": ([LATTICE], "--psf-sigma 1px,2px --iterations 3", {"psf_sigma": ("1px", "2px"), "iterations": 3}),
+    "deconvolve": ([LATTICE], "--psf-sigma 1px,2px --iterations 3",
+                   {"psf_sigma": ("1px", "2px"), "iterations": 3}),
     "align": ([scenes.movie(STACK)], "--sum", {"sum": True}),
     "kspace": ([scenes.waves(STACK)], "--window hamming", {"window": "hamming"}),
     "spectrogram": ([scenes.plain((999,))], "--tile 64", {"tile": 64}),
@@ -68,7 +73,8 @@ def test_every_command_is_a_function_with_a_case_here():
     for name in names:
         options = subprocess.check_output([PROGRAM, name, "--help"], text=True)
         flags = set(re.findall(r"^  (?:-o,)?--([\w-]+)", options, re.MULTILINE)) - {"json"}
-        keywords = {key.rstrip("_").replace("_", "-") for key in inspect.signature(getattr(fs, name)).parameters}
+        keywords = {key.rstrip("_").replace("_", "-")
+                    for key in inspect.signature(getattr(fs, name)).parameters}
         assert flags <= keywords
         assert all(flag.replace("-", "_") in getattr(fs, name).__doc__ for flag in flags)
 
@@ -92,7 +98,8 @@ def test_a_function_gives_what_its_command_does(name, from_files, fscope, device
 def test_the_commands_that_take_no_array(fscope, device):
     assert_same(fs.devices(), fscope("devices"))
     assert_same(fs.plan((300, 200), gpu_memory="1GB"), fscope("plan", "300x200", "--gpu-memory", "1GB"))
-    assert fs.bench("64x64", (30, 20), device=device).keys() == fscope("bench", "64x64", "--device", device).keys()
+    assert fs.bench("64x64", (30, 20), device=device).keys() == fscope("bench", "64x64", "--device",
+                                                                       device).keys()
 
 
 def test_many_files_and_a_recipe(fscope, device):
@@ -126,10 +133,12 @@ def test_many_files_and_a_recipe(fscope, device):
     ("filter", "--low-pass 4", {"low_pass": 4}), ("filter", "", {}), ("fft", "--axes q", {"axes": "q"}),
     ("fft", "--roi 0:999,0:4", {"roi": np.s_[:999, :4]}), ("peaks", "--count 0", {"count": 0}),
     ("dct", "--device gpu", {"device": "gpu"}), ("mtf", "", {}), ("convolve", "", {}),
-    ("fft", "--pad 1000000000x1000", {"pad": (10 ** 9, 1000)}), ("fft", "--scratch none", {"scratch": "none"})])
+    ("fft", "--pad 1000000000x1000", {"pad": (10 ** 9, 1000)}),
+    ("fft", "--scratch none", {"scratch": "none"})])
 def test_an_error_has_the_words_of_the_command_line(name, words, keywords, fscope):
     np.save("a.npy", PLAIN)
-    message = re.sub(r"[\d.]+ GB is free", "", fscope(name, "a.npy", *words.split(), "-o", "b.csv" if name in ("peaks", "mtf") else "b.npy"))
+    message = re.sub(r"[\d.]+ GB is free", "", fscope(name, "a.npy", *words.split(), "-o",
+                                                      "b.csv" if name in ("peaks", "mtf") else "b.npy"))
     for data, label in ("a.npy", "a.npy"), (PLAIN, "<array>"):
         with pytest.raises(fs.Error) as raised:
             getattr(fs, name)(data, **keywords)

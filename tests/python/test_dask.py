@@ -20,13 +20,15 @@ pytestmark = pytest.mark.filterwarnings("ignore::fourierscope.Notice")
 
 @pytest.fixture
 def client(in_own_folder):
-    with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None,
+    with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1",
+                      dashboard_address=None,
                       memory_limit=0) as cluster, Client(cluster) as started:
         yield started
 
 
 def striped(normal, shape):
-    return (normal(shape) + 3 * np.cos(0.9 * np.arange(shape[-1]) + 0.3 * np.arange(shape[-2])[:, None])).astype("f")
+    return (normal(shape)
+            + 3 * np.cos(0.9 * np.arange(shape[-1]) + 0.3 * np.arange(shape[-2])[:, None])).astype("f")
 
 
 def test_the_manuals_examples(client, root, normal, fscope, close):
@@ -56,7 +58,8 @@ def test_frames_of_any_array_keep_their_calibration_and_may_change_their_shape(c
     stack = fs.calibrated(striped(normal, (2, 3, 20, 31)), "2nm,0.5nm")
     expected = 1.0 * abs(np.fft.rfft2(stack)) ** 2 / (20 * 31)
     close(recipe.map_frames(stack).compute(), expected, 1e-5)
-    close(recipe.map_frames(dask.array.from_array(np.asarray(stack), 2), spacing="2nm").compute(), 4 * expected, 1e-5)
+    close(recipe.map_frames(dask.array.from_array(np.asarray(stack), 2), spacing="2nm").compute(),
+          4 * expected, 1e-5)
 
 
 def test_a_worker_that_is_killed_as_it_writes_costs_nothing(client, normal, close):
@@ -71,7 +74,8 @@ def test_a_worker_that_is_killed_as_it_writes_costs_nothing(client, normal, clos
         deadline = time.monotonic() + 100
         while not killed and time.monotonic() < deadline:
             for worker in workers:
-                if any(os.path.realpath(link).endswith(".part") for link in Path(f"/proc/{worker}/fd").iterdir()):
+                if any(os.path.realpath(link).endswith(".part")
+                       for link in Path(f"/proc/{worker}/fd").iterdir()):
                     os.kill(worker, signal.SIGKILL)
                     return killed.append(worker)
             time.sleep(0.002)

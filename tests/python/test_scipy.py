@@ -15,7 +15,8 @@ import scipy.signal
 def test_scipys_own_tests_pass():
     folder = Path(scipy.fft.__file__).parent / "tests"
     path = os.pathsep.join([str(Path(__file__).parent), *sys.path])
-    done = subprocess.run([sys.executable, "-B", "-m", "pytest", "-q", "-p", "on_our_backend", "-p", "no:cacheprovider",
+    done = subprocess.run([sys.executable, "-B", "-m", "pytest", "-q",
+                           "-p", "on_our_backend", "-p", "no:cacheprovider",
                            folder / "test_real_transforms.py", folder / "test_multithreading.py",
                            *filter(Path.exists, [folder / "test_numpy.py", folder / "test_basic.py"])],
                           capture_output=True, text=True, env={**os.environ, "PYTHONPATH": path})
@@ -29,7 +30,9 @@ def test_it_equals_scipy_for_any_axes_lengths_and_norm(name, normal, close, devi
               ((5, 4), (1,), (0,)), ((9,), (12,), None), ((4, 3), (2, 1), None), ((3, 2), (3,), (1,))]
     for (shape, s, axes), norm, dtype in itertools.product(shapes, [None, "ortho", "forward"], "fdiFD"):
         x = (9 * normal(shape) + (1j * normal(shape) if dtype in "FD" else 0)).astype(dtype)
-        for more in [{"type": 2}, {"type": 3}] if "dct" in name else [{}] * (name != "rfftn" or dtype in "fdi"):
+        if name == "rfftn" and dtype in "FD":
+            continue
+        for more in [{"type": 2}, {"type": 3}] if "dct" in name else [{}]:
             expected = getattr(scipy.fft, name)(x, s=s, axes=axes, norm=norm, **more)
             with scipy.fft.set_backend(fs.scipy_backend(device=device), only=True):
                 ours = getattr(scipy.fft, name)(x, s=s, axes=axes, norm=norm, **more)
@@ -40,7 +43,8 @@ def test_it_equals_scipy_for_any_axes_lengths_and_norm(name, normal, close, devi
 @pytest.mark.parametrize("call", [
     lambda x: scipy.fft.dst(x), lambda x: scipy.fft.dct(x, 1), lambda x: scipy.fft.hfft(x),
     lambda x: scipy.fft.fft(x.astype("g")), lambda x: scipy.fft.fft(x * np.nan),
-    lambda x: scipy.fft.dct(x, norm="ortho", orthogonalize=False), lambda x: scipy.fft.fftn(x.reshape((2,) * 5))])
+    lambda x: scipy.fft.dct(x, norm="ortho", orthogonalize=False),
+    lambda x: scipy.fft.fftn(x.reshape((2,) * 5))])
 def test_the_rest_is_declined(call, normal):
     x = normal(32)
     with scipy.fft.set_backend(fs.scipy_backend):
@@ -55,5 +59,6 @@ def test_existing_code_runs_on_it_within_a_memory_limit(normal, close, device):
     with scipy.fft.set_backend(fs.scipy_backend(device=device, memory_limit="3MB"), only=True):
         ours = scipy.signal.fftconvolve(image, kernel, "same")
     close(ours, scipy.signal.fftconvolve(image, kernel, "same"))
-    with scipy.fft.set_backend(fs.scipy_backend(device="cuda:99")), pytest.raises(fs.Error, match="cannot be used"):
+    absent = fs.scipy_backend(device="cuda:99")
+    with scipy.fft.set_backend(absent), pytest.raises(fs.Error, match="cannot be used"):
         scipy.fft.fft(kernel)

@@ -15,5 +15,6 @@ from ._scipy_backend import scipy_backend
 from .commands import *  # noqa: F401, F403
 
 __version__ = commands.VERSION
-__all__ = ["Array", "Error", "Notice", "Recipe", "calibrated", "free_memory", "read", "scipy_backend", "show", "write"]
+__all__ = ["Array", "Error", "Notice", "Recipe", "calibrated", "free_memory", "read", "scipy_backend", "show",
+           "write"]
 __all__ += commands.__all__

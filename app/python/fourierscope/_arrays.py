@@ -22,8 +22,9 @@ class Description:
 class Array(np.ndarray[Any, np.dtype[Any]]):
     """A NumPy array that knows its calibration and, if it is a spectrum, how to transform it back.
 
-    `fs.read` and the commands make these, and `fs.calibrated` makes one of any array. A copy, a pickle and an edit
-    in place keep what it knows. A slice or a result of arithmetic does not, since it may no longer hold: see `like`.
+    `fs.read` and the commands make these, and `fs.calibrated` makes one of any array. A copy, a pickle and an
+    edit in place keep what it knows. A slice or a result of arithmetic does not, since it may no longer hold:
+    see `like`.
     """
 
     __module__ = "fourierscope"
@@ -94,8 +95,8 @@ def lend(data: Any) -> tuple[NDArray[Any], dict[str, Any]]:
     try:
         # Masked values are missing ones, as NaN is.
         values = np.asarray(data)
-        if np.ma.is_masked(data):
-            values = np.where(np.ma.getmaskarray(data), np.nan, values)
+        if isinstance(data, np.ma.MaskedArray) and data.mask.any():
+            values = np.where(data.mask, np.nan, values)
     except (TypeError, ValueError) as error:
         raise Error(f"this is neither a file's name nor an array: {error}") from None
     dtype = engine_type(values.dtype)
@@ -114,7 +115,8 @@ class EngineMemory:
                                     "data": (entry["address"], entry["is_read_only"])}
 
 
-def receive(call: Call, entry: dict[str, Any], lent: list[NDArray[Any]], report: dict[str, Any] | None) -> Array:
+def receive(call: Call, entry: dict[str, Any], lent: list[NDArray[Any]],
+            report: dict[str, Any] | None) -> Array:
     """Without a copy. What needed no work is a view of the array that was lent."""
     shape = tuple(entry["shape"])
     same = [values.reshape(shape) for values in lent if values.ctypes.data == entry["address"]]

@@ -13,15 +13,17 @@ from ._request import Data, Flag, Path, Request, Value, is_path, plain_name
 
 
 def read(path: Path, **options: Any) -> Array:
-    """Reads a file of any format, or a folder of images, with its calibration. It takes the options of `convert`.
+    """Reads a file of any format, or a folder of images, with its calibration.
 
-    NaN stays unless `nan` is given. A file that is larger than memory is mapped, and then cannot be edited.
+    It takes the options of `convert`. NaN stays unless `nan` is given. A file that is larger than memory is
+    mapped, and then cannot be edited.
     """
-    return commands.convert(os.fspath(path), **{"columns": "auto", **options, "output": None})
+    options.setdefault("columns", "auto")
+    return commands.convert(os.fspath(path), output=None, **options)
 
 
 def write(path: Path, data: Data, **options: Any) -> None:
-    """Writes in the format that the extension names, with its calibration. The file appears whole or not at all."""
+    """Writes in the format that the extension names, with its calibration, whole or not at all."""
     commands.convert(data, output=path, **options)
 
 
@@ -40,7 +42,7 @@ def calibrated(array: Any, spacing: Value | None = None, frames: int | str | Non
 
 
 def show(*data: Data, title: str = "array", spacing: Value | None = None) -> None:
-    """Opens the window on arrays or files, and returns at once. The window has copies, and outlives the script."""
+    """Opens the window on arrays or files, and returns at once. It has copies, and outlives the script."""
     program = shutil.which("fourierscope", path=f"{PREFIX / 'bin'}{os.pathsep}{os.environ.get('PATH', '')}")
     if program is None:
         raise Error("the window is not installed; install the .deb, or put `fourierscope` on the PATH")

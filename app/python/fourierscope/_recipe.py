@@ -46,8 +46,8 @@ class Recipe:
 
         The options are spacing, axes, roi, nan, precision, device, memory_limit, scratch and threads.
 
-        Returns its output as an `Array`. If it has methods, or with `output` writes to a file, it returns a dict
-        instead: `output`, and under `results` each method's keys, with its array as `image`.
+        Returns its output as an `Array`. If it has methods, or with `output` writes to a file, it returns a
+        dict instead: `output`, and under `results` each method's keys, with its array as `image`.
         """
         if unknown := [key for key in options if key not in OPTIONS]:
             raise TypeError(f"a recipe takes no '{unknown[0]}', only {', '.join(OPTIONS)}")
@@ -65,27 +65,31 @@ class Recipe:
         """Applies it to each frame of a Dask, Zarr or NumPy array on its own, lazily, through Dask.
 
         A frame is the last `frame_axes` axes. The options are those of a call; a Dask or Zarr array has no
-        calibration, so give `spacing`. Returns a Dask array, for which it runs the first frame at once. If the recipe
-        has methods, it returns a Dask bag of each frame's dict, in order.
+        calibration, so give `spacing`. Returns a Dask array, for which it runs the first frame at once. If
+        the recipe has methods, it returns a Dask bag of each frame's dict, in order.
         """
-        import dask.array
-        import dask.bag
+        from dask.array.core import asarray
+        from dask.bag.core import from_delayed
+        from dask.delayed import delayed
 
         if not 0 < frame_axes < np.ndim(stack):
             raise Error(f"an array of {np.ndim(stack)} axes has no frames of {frame_axes}")
         if getattr(stack, "units", None) and "spacing" not in options:
             scales = zip(stack.spacing[-frame_axes:], stack.units[-frame_axes:])
-            options["spacing"] = ",".join(f"{spacing}{unit or ''}" for spacing, unit in scales if spacing) or None
-        lazy: Any = dask.array.asarray(np.asarray(stack) if isinstance(stack, np.ndarray) else stack)
+            options["spacing"] = ",".join(f"{spacing}{unit or ''}"
+                                          for spacing, unit in scales if spacing) or None
+        plain = np.asarray(stack) if isinstance(stack, np.ndarray) else stack
+        lazy = asarray(plain)  # type: ignore[no-untyped-call]
         leading = lazy.ndim - frame_axes
         chunks = {axis: "auto" if axis == 0 else -1 for axis in range(lazy.ndim)}
         if self.has_methods or any(len(each) > 1 for each in lazy.chunks[leading:]):
             lazy = lazy.rechunk(chunks)
         if self.has_methods:
-            blocks = lazy.to_delayed().ravel()
-            return dask.bag.from_delayed([dask.delayed(results_of)(block, self, leading, options) for block in blocks])
+            tasks = [delayed(results_of)(each, self, leading, options) for each in lazy.to_delayed().ravel()]
+            return from_delayed(tasks)  # type: ignore[no-untyped-call]
         first = self(lazy[(0,) * leading].compute(), **options)
-        return lazy.map_blocks(frames_of, self, leading, options, first.dtype, meta=np.empty((0,) * lazy.ndim, first.dtype),
+        return lazy.map_blocks(frames_of, self, leading, options, first.dtype,
+                               meta=np.empty((0,) * lazy.ndim, first.dtype),
                                chunks=lazy.chunks[:leading] + tuple((length,) for length in first.shape))
 
 

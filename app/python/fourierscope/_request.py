@@ -19,7 +19,8 @@ Value: TypeAlias = str | float | slice | Mapping[str, Any] | Sequence[Any] | NDA
 
 KEPT = "<result>"
 #: What says how a file is read, and so means nothing for an array.
-FILE_FLAGS = "--channel", "--dataset", "--columns", "--shape", "--dtype", "--offset", "--byte-order", "--order"
+FILE_FLAGS = ("--channel", "--dataset", "--columns", "--shape", "--dtype", "--offset", "--byte-order",
+              "--order")
 
 
 class Flag(NamedTuple):
@@ -85,10 +86,12 @@ class Request:
             is_many = isinstance(value, list | tuple) and all(is_path(item) or isinstance(item, np.ndarray)
                                                               for item in value)
         else:
-            is_many = is_list(value) and all(is_list(item) or isinstance(item, str | Mapping) for item in value)
+            is_many = is_list(value) and all(is_list(item) or isinstance(item, str | Mapping)
+                                             for item in value)
         for item in value if flag.is_repeatable and is_many else [value]:
             text = self.name_of(item) if flag.kind == "data" else os.fsencode(typed(item))
-            self.flags.append(flag.name.encode() + b"=" + (plain_name(text) if flag.name == "--output" else text))
+            self.flags.append(flag.name.encode() + b"="
+                              + (plain_name(text) if flag.name == "--output" else text))
 
     def keep(self, flag: str) -> None:
         self.flags.append(f"{flag}={KEPT}".encode())

@@ -33,12 +33,14 @@ def floats_of(x: Any) -> NDArray[Any]:
 
 
 def whole_numbers(value: Any) -> list[int]:
-    items = list(value) if isinstance(value, list | tuple | range | np.ndarray) and np.ndim(value) == 1 else [value]
+    is_list = isinstance(value, list | tuple | range | np.ndarray) and np.ndim(value) == 1
+    items = list(value) if is_list else [value]
     require(all(isinstance(item, int | np.integer) for item in items))
     return [operator.index(item) for item in items]
 
 
-def axes_and_lengths(x: NDArray[Any], lengths: Any, axes: Any, is_from_half: bool) -> tuple[list[int], list[int]]:
+def axes_and_lengths(x: NDArray[Any], lengths: Any, axes: Any,
+                     is_from_half: bool) -> tuple[list[int], list[int]]:
     wanted = None if lengths is None else whole_numbers(lengths)
     chosen = list(range(x.ndim - len(wanted or x.shape), x.ndim)) if axes is None else whole_numbers(axes)
     require(chosen and all(-x.ndim <= axis < x.ndim for axis in chosen))
@@ -60,9 +62,10 @@ def resized(x: NDArray[Any], axes: list[int], lengths: list[int]) -> NDArray[Any
 class SciPyBackend:
     """`with scipy.fft.set_backend(fs.scipy_backend):` runs scipy.fft on the engine, in slabs if need be.
 
-    It takes fft, rfft, dct of types 2 and 3, their inverses, and their forms in 2 and n dimensions. It declines all
-    else, and values that are not finite, and SciPy then does those itself. Called with a device or a memory limit, it
-    gives a backend that keeps to these: `fs.scipy_backend(device="cuda", memory_limit="4GB")`.
+    It takes fft, rfft, dct of types 2 and 3, their inverses, and their forms in 2 and n dimensions. It
+    declines all else, and values that are not finite, and SciPy then does those itself. Called with a device
+    or a memory limit, it gives a backend that keeps to these: `fs.scipy_backend(device="cuda",
+    memory_limit="4GB")`.
     """
 
     device: str = "auto"
@@ -85,7 +88,8 @@ class SciPyBackend:
             given |= keywords
             require("x" in given and all(key in keys or given[key] is None for key in given))
             if name == kind:
-                require(np.ndim(given.get("n")) == np.ndim(given.get("axis")) == 0 and given.get("axis", 0) is not None)
+                require(np.ndim(given.get("n", 0)) == np.ndim(given.get("axis", 0)) == 0
+                        and given.get("axis", 0) is not None)
                 given |= {"s": given.get("n"), "axes": given.get("axis", -1)}
             return self.transform(kind, {"axes": (-2, -1) if name.endswith("2") else None, **given})
         except Declined:
@@ -93,12 +97,14 @@ class SciPyBackend:
 
     def transform(self, kind: str, given: Options) -> NDArray[Any]:
         workers, norm, type_number = given.get("workers"), given.get("norm"), given.get("type", 2)
-        require(workers is None or isinstance(workers, int) and workers != 0 and workers >= -(os.cpu_count() or 1))
+        require(workers is None or isinstance(workers, int) and workers != 0
+                and workers >= -(os.cpu_count() or 1))
         require(norm in (None, "backward", "ortho", "forward") and type_number in (2, 3))
         x = floats_of(given["x"])
         require(kind != "rfft" or x.dtype.kind == "f")
         axes, lengths = axes_and_lengths(x, given.get("s"), given["axes"], kind == "irfft")
-        options: Options = {"inverse": kind.startswith("i"), "half": kind.endswith("rfft"), "norm": norm or "backward"}
+        options: Options = {"inverse": kind.startswith("i"), "half": kind.endswith("rfft"),
+                            "norm": norm or "backward"}
         if type_number == 3:
             options["inverse"] = not options["inverse"]
             options["norm"] = {"backward": "forward", "forward": "backward"}.get(options["norm"], "ortho")
@@ -115,7 +121,8 @@ class SciPyBackend:
             frames = moved.shape[:-len(axes)]
             result = self.run(command, moved.reshape((-1,) * bool(frames) + moved.shape[len(frames):]),
                               [axis + len(axes) + bool(frames) for axis in ends], options)
-            return np.ascontiguousarray(np.moveaxis(result.reshape(frames + result.shape[bool(frames):]), ends, axes))
+            return np.ascontiguousarray(np.moveaxis(result.reshape(frames + result.shape[bool(frames):]),
+                                                    ends, axes))
         require(x.ndim <= 4)
         request = Request(command)
         request.add_data(x)
@@ -124,11 +131,11 @@ class SciPyBackend:
                            "memory-limit": self.memory_limit}.items():
             request.add(Flag(f"--{key}", "switch" if isinstance(value, bool) else "value"), value)
         try:
-            result, arrays = request.run(warns=False)
+            report, arrays = request.run(warns=False)
         except Error as error:
             require(np.isfinite(x).all() and "overflows" not in str(error))
             raise
-        for notice in result["notices"]:
+        for notice in report["notices"]:
             warnings.warn(notice, Notice, 6)
         return np.asarray(arrays[""])
 
