@@ -113,10 +113,21 @@ struct Gains {
     if (ringNoise != nullptr)
       xs.each([=, shareAt = shareAboveNoise(row)](int x) { gains[x - first] *= shareAt(slotAt(x)); });
     if (!selects) return;
-    xs.each([&](int x) {
-      const double strength = strengths.at(row, slotAt(x));
-      if (strength <= level || Strengths<Value>::keyOf(strength) < leastKey) gains[x - first] = 0;
-    });
+    // Without a branch, which noise would make unpredictable.
+    const auto select = [&](const auto& strengthAt) {
+      xs.each([=, least = level, key = leastKey](int x) {
+        const double strength = strengthAt(slotAt(x));
+        const Real gain = gains[x - first], ifRanked = Strengths<Value>::keyOf(strength) < key ? 0 : gain;
+        gains[x - first] = strength <= least ? 0 : ifRanked;
+      });
+    };
+    if (strengths.spectrum.storage == Storage::Hermitian) {
+      select([&](int slot) { return strengths.at(row, slot); });
+    } else {
+      select([values = strengths.spectrum.row(row), scale = strengths.orthonormalScale](int slot) {
+        return widePower(values[slot]) * scale * scale;
+      });
+    }
   }
 };
 

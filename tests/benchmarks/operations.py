@@ -43,7 +43,8 @@ class Engine:
             own[row.other[0]] = str(files[1])
         recipe: dict[str, Any] = {"format": "fourierscope-recipe", "version": 2, "output": row.output,
                                   "steps": list(row.steps_before), "methods": []}
-        recipe["methods" if row in METHODS else "steps"].append(own)
+        is_method = any(row.operation == each.operation for each in METHODS)
+        recipe["methods" if is_method else "steps"].append(own)
         if len(shape) == 3:
             axes = [1, 2] if row.is_stack else [0, 1, 2]
             if row.operation == "transform":

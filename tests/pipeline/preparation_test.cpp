@@ -152,6 +152,20 @@ TEST_P(Preparation, TilesOverlapByHalfAndFramesAreAveraged) {
   EXPECT_THAT([&] { output(data, Recipe(recipe).add(AverageStep{18})); }, failsWith("larger than the data"));
 }
 
+TEST_P(Preparation, EachTileLosesItsOwnTrend) {
+  const Array data = noise({17, 21}, SampleType::Float64);
+  for (const Trend trend : {Trend::Plane, Trend::Quadratic}) {
+    Recipe recipe = withPart(Recipe().add(DetrendStep{trend}), Part::Power);
+    Array mean = tabulated({8, 8}, SampleType::Float64, [](const Indices&) { return 0; });
+    forEachIndex({3, 4}, [&](const Indices& tile, Index) {
+      const Array power =
+          output(data.cropped({{4 * tile[0], 4 * tile[0] + 8}, {4 * tile[1], 4 * tile[1] + 8}}), recipe);
+      for (Index flat = 0; flat < 64; ++flat) mean.values<double>()[flat] += power.at(flat).real() / 12;
+    });
+    EXPECT_TRUE(isClose(output(data, recipe.add(AverageStep{8})), mean));
+  }
+}
+
 TEST_P(Preparation, AnyRealPartIsAveragedAsItself) {
   const Array data = noise({8, 3, 7}, SampleType::Float64);
   const Recipe each = Recipe().add(TransformStep{.axes = {0, 2}});

@@ -80,6 +80,19 @@ TEST_P(Transforms, CosineEqualsTheNaiveDctAndInverts) {
   }
 }
 
+TEST_P(Transforms, LongBlocksWithShortOnesAtTheEdgesEqualTheNaiveDct) {
+  for (const Index block : {16, 17, 24}) {
+    for (const SampleType type : {SampleType::Float64, SampleType::Complex128}) {
+      SCOPED_TRACE(fmt::format("{}, block {}", nameOf(type), block));
+      const Array data = noise({2, 49, 53}, type);
+      const Array spectrum =
+          output(data, Recipe().add(TransformStep{Basis::Cosine, {1, 2}, Norm::Ortho, {}, block}));
+      EXPECT_TRUE(isClose(spectrum, naiveDct(data, {1, 2}, Norm::Ortho, block)));
+      EXPECT_TRUE(isClose(output(spectrum), data, 2e-13));
+    }
+  }
+}
+
 TEST_P(Transforms, FourAxes) {
   const Recipe all = Recipe().add(TransformStep{.axes = {0, 1, 2, 3}});
   for (const Shape& shape : {Shape{3, 5, 4, 7}, Shape{11, 2, 6, 10}}) {
