@@ -18,8 +18,8 @@ void CpuTasks::run(const Domain& domain, Sums sums, Loop loop, const void* kerne
   const Index rows = domain.rows();
   // Shared sums are many times slower, so there are rather fewer tasks.
   const Index withOwnSums = mostPrivateSums / std::max<Index>(1, sums.count);
-  const Index wantedTasks = std::clamp<Index>(
-      domain.totalCost() / leastTaskCost, 1, withOwnSums < 2 ? mostTasks : std::min(mostTasks, withOwnSums));
+  const Index wantedTasks = std::clamp<Index>(domain.totalCost() / leastTaskCost, 1,
+                                              withOwnSums < 2 ? mostTasks : std::min(mostTasks, withOwnSums));
   // Long rows are cut too, which also bounds the rounding error of a sum in single precision.
   const Index pieceLength = std::min(
       {ceilDiv(columns, ceilDiv(wantedTasks, rows)), leastTaskCost, ceilDiv(costBetweenChecks, domain.cost)});

@@ -78,6 +78,7 @@ struct MoveBlocks {
   Index first;      ///< The number of the first frame's block.
   Block<Value> frames;
   bool gathers;
+  RealOf<Value> scale;  ///< On the way back.
 
   Domain domain() const {
     return {movedTo(frames.grid.extents, lastAxis, gathers ? frames.pitch : frames.length())};
@@ -104,7 +105,7 @@ struct MoveBlocks {
           [=](int x) {
             return inside[reorders ? reorderedSlot(x, length) : packs ? packedSlot(x, length) : x];
           },
-          [=](int x, Value value) { outside[x * step] = value; });
+          [=, factor = scale](int x, Value value) { outside[x * step] = value * factor; });
     }
     xs.map(
         [&](int slot) {

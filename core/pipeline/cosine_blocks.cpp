@@ -92,6 +92,9 @@ void CosineBlocks::transformKind(Workbench& bench, const Kind& kind, Value* data
   bench.upload(bench[kind.tables], tables.contents(bench.progress()));
   const Geometry& batch = kind.change.geometry();
   const Index all = Domain{kind.counts}.totalCost();
+  // An inverse FFT multiplies by its size.
+  const auto scale = static_cast<RealOf<Value>>(
+      direction_ == Direction::Inverse ? 1 / static_cast<double>(batch.transformSize()) : 1);
   for (Index first = 0; first < all; first += batch.grid.frames()) {
     const auto move = [&](bool gathers) {
       Block<Value> frames = gathers == (direction_ == Direction::Forward)
@@ -100,7 +103,7 @@ void CosineBlocks::transformKind(Workbench& bench, const Kind& kind, Value* data
       frames.grid.extents = movedTo(frames.grid.extents, frames.grid.firstAxis - 1,
                                     static_cast<int>(std::min(batch.grid.frames(), all - first)));
       bench.run(MoveBlocks<Value>{data + kind.offset, kind.counts, kind.hops, kind.strides, first, frames,
-                                  gathers});
+                                  gathers, scale});
     };
     move(true);
     kind.change.apply(bench, tables, bench[scratch_]);

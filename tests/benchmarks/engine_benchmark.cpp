@@ -13,6 +13,7 @@
 #include "core/data/thread_pool.h"
 #include "core/device/gpu_starter.h"
 #include "core/engine/engine.h"
+#include "core/parameters/parameters_json.h"
 #include "core/pipeline/pooling.h"
 #include "core/schedule/passes.h"
 #include "core/schedule/run_policy.h"
@@ -21,7 +22,6 @@
 namespace fscope::benchmarks {
 namespace {
 
-using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 
 Array noise(const Shape& shape, SampleType type) {

@@ -152,17 +152,20 @@ TEST_P(Preparation, TilesOverlapByHalfAndFramesAreAveraged) {
   EXPECT_THAT([&] { output(data, Recipe(recipe).add(AverageStep{18})); }, failsWith("larger than the data"));
 }
 
-TEST_P(Preparation, EachTileLosesItsOwnTrend) {
-  const Array data = noise({17, 21}, SampleType::Float64);
+TEST_P(Preparation, TilesLoseThePolynomialOfTheirWholeFrame) {
+  const Array data = noise({2, 17, 21}, SampleType::Float64);
   for (const Trend trend : {Trend::Plane, Trend::Quadratic}) {
-    Recipe recipe = withPart(Recipe().add(DetrendStep{trend}), Part::Power);
+    Recipe recipe = Recipe().add(TransformStep{.axes = {1, 2}}).add(DetrendStep{trend});
+    const Array level = output(output(data, recipe));
     Array mean = tabulated({8, 8}, SampleType::Float64, [](const Indices&) { return 0; });
-    forEachIndex({3, 4}, [&](const Indices& tile, Index) {
-      const Array power =
-          output(data.cropped({{4 * tile[0], 4 * tile[0] + 8}, {4 * tile[1], 4 * tile[1] + 8}}), recipe);
-      for (Index flat = 0; flat < 64; ++flat) mean.values<double>()[flat] += power.at(flat).real() / 12;
+    forEachIndex({2, 3, 4}, [&](const Indices& tile, Index) {
+      const Array cut = level.cropped(
+          {{tile[0], tile[0] + 1}, {4 * tile[1], 4 * tile[1] + 8}, {4 * tile[2], 4 * tile[2] + 8}});
+      const Array spectrum = naiveDft(cut.reshaped({8, 8}), {0, 1});
+      for (Index flat = 0; flat < 64; ++flat)
+        mean.values<double>()[flat] += std::norm(spectrum.at(flat)) / 24;
     });
-    EXPECT_TRUE(isClose(output(data, recipe.add(AverageStep{8})), mean));
+    EXPECT_TRUE(isClose(output(data, withPart(recipe.add(AverageStep{8, true}), Part::Power)), mean));
   }
 }
 

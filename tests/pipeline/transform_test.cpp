@@ -82,13 +82,13 @@ TEST_P(Transforms, CosineEqualsTheNaiveDctAndInverts) {
 
 TEST_P(Transforms, LongBlocksWithShortOnesAtTheEdgesEqualTheNaiveDct) {
   for (const Index block : {16, 17, 24}) {
-    for (const SampleType type : {SampleType::Float64, SampleType::Complex128}) {
+    for (const SampleType type : {SampleType::Float32, SampleType::Float64, SampleType::Complex128}) {
       SCOPED_TRACE(fmt::format("{}, block {}", nameOf(type), block));
       const Array data = noise({2, 49, 53}, type);
       const Array spectrum =
           output(data, Recipe().add(TransformStep{Basis::Cosine, {1, 2}, Norm::Ortho, {}, block}));
       EXPECT_TRUE(isClose(spectrum, naiveDct(data, {1, 2}, Norm::Ortho, block)));
-      EXPECT_TRUE(isClose(output(spectrum), data, 2e-13));
+      EXPECT_TRUE(isClose(output(spectrum), data, isDouble(type) ? 2e-13 : 4e-6));
     }
   }
 }

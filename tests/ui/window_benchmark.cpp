@@ -251,7 +251,8 @@ class Benchmark {
     Array lattice({side, side}, SampleType::Float32);
     std::mt19937 random(1);
     for (Index at = 0; float& value : lattice.values<float>()) {
-      const auto y = static_cast<double>(at / side), x = static_cast<double>(at++ % side);
+      const Index row = at / side;
+      const auto y = static_cast<double>(row), x = static_cast<double>(at++ % side);
       value = static_cast<float>(100 + 20 * std::cos(0.25 * pi<double> * x) +
                                  20 * std::cos(0.25 * pi<double> * y) + static_cast<double>(random() % 32));
     }
