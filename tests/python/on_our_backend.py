@@ -1,5 +1,6 @@
 """A plugin that runs SciPy's own tests of scipy.fft on our backend, and counts the calls that it took."""
 import collections
+import multiprocessing
 import os
 
 import fourierscope as fs
@@ -18,9 +19,14 @@ class Counting:
         return result
 
 
+scipy.fft.register_backend(Counting())
+scipy.fft.set_global_backend("scipy", try_last=True)
+
+
 def pytest_configure():
-    scipy.fft.register_backend(Counting())
-    scipy.fft.set_global_backend("scipy", try_last=True)
+    """One test wants the same bits from other processes, so those need the backend too."""
+    multiprocessing.set_start_method("forkserver")
+    multiprocessing.set_forkserver_preload([__name__])
 
 
 def pytest_terminal_summary(terminalreporter):
