@@ -141,14 +141,15 @@ def test_several_threads_at_once(normal, close, device):
         list(pool.map(work, range(len(arrays))))
 
 
-HOURS = "fs.deconvolve(np.random.rand(900, 900), psf_sigma='2px', iterations=100000, device='cpu')"
+FOR_HOURS = {"psf_sigma": "2px", "iterations": 100000, "device": "cpu"}
 
 
 def test_a_call_leaves_python_running_and_stops_on_ctrl_c(normal, close):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts without it.
     # The signal comes from a thread, which could not run if the call held the interpreter.
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        eval(HOURS)
+        fs.deconvolve(np.random.rand(900, 900), **FOR_HOURS)
     used = time.process_time()
     time.sleep(0.3)
     assert time.process_time() - used < 0.15, "the work goes on"
@@ -164,7 +165,7 @@ def total(factor):
 assert total(1) == 300
 with multiprocessing.get_context("fork").Pool(3) as pool:
     print(sum(pool.map(total, range(30))), total(2))
-threading.Thread(target=lambda: {HOURS}, daemon=True).start()
+threading.Thread(target=lambda: fs.deconvolve(np.random.rand(900, 900), **{FOR_HOURS}), daemon=True).start()
 time.sleep(0.3)""")
     output, errors = process.communicate(timeout=100)
     assert (process.returncode, output) == (0, f"{300 * 435} 600\n"), errors
