@@ -68,7 +68,7 @@ struct CpuLanes {
     return totals;
   }
 
-  template <class T, class Load>
+  template <std::floating_point T, class Load>
   T largest(T least, Load load) const {
     constexpr int width = 32;
     T partial[width];

@@ -109,7 +109,7 @@ struct WarpLanes {
     return totals;
   }
 
-  template <class T, class Load>
+  template <std::floating_point T, class Load>
   __device__ T largest(T least, const Load& load) const {
     map(load, [&](int, T value) { least = greater(least, value); });
 #pragma unroll
@@ -161,7 +161,7 @@ __global__ void __launch_bounds__(warpLanes* blockWarps)
        turn += Index{gridDim.x} * piecesAtOnce) {
     // Sums and cuFFT run forwards, so a kernel between them that runs backwards meets both in the cache.
     const Index piece = pieces.first + (Summing<Kernel> ? turn : pieces.count - 1 - turn);
-    const Index row = piece / pieces.perRow;
+    const Index row = pieces.perRow == 1 ? piece : piece / pieces.perRow;
     const int first = static_cast<int>(piece - row * pieces.perRow) * pieces.length;
     const Lanes lanes{first, lesser(first + pieces.length, pieces.extents[lastAxis]), sums};
     kernel(rowAt(row, pieces.extents), lanes);

@@ -200,7 +200,8 @@ struct FindNearPeaks {
                   });
       // With no columns, these ask the lanes for their own.
       const double nearest = -xs.over(0, 0).largest(-own, [](int) { return 0.0; });
-      column = xs.over(0, 0).largest(own == nearest ? column : -1, [](int) { return 0; });
+      column =
+          static_cast<int>(xs.over(0, 0).largest(own == nearest ? column : -1.0, [](int) { return 0.0; }));
       if (column >= 0) best = peakAt(movedTo(row, lastAxis, column));
     }
     if (xs.leads()) found[share[2]] = best;

@@ -23,6 +23,7 @@ struct PlaceSamples {
   Beyond beyond;
   RealOf<Value> scale;
   Block<Value> target;
+  int begin = greater(0, -shift[lastAxis]);  ///< The column of the array's first.
 
   Domain domain() const { return {target.grid.extents}; }
 
@@ -41,7 +42,7 @@ struct PlaceSamples {
     const Position from{sampleAt(row[0], 0), sampleAt(row[1], 1), sampleAt(row[2], 2), 0};
     if (from[0] < 0 || from[1] < 0 || from[2] < 0)
       return xs.each([=](int x) { out[x] = makeValue<Value>(0); });
-    const int move = shift[lastAxis], begin = greater(0, -move);
+    const int move = shift[lastAxis];
     const int end =
         source.data == nullptr ? begin : greater(begin, lesser(turn[lastAxis], extents[lastAxis]) - move);
     const auto fill = [&](int x) {

@@ -38,8 +38,7 @@ struct MeasureGaps {
     const double most = xs.largest(best.square, [=](int x) { return load(x)[0]; });
     if (most == best.square) return;
     // Another loop may round otherwise.
-    const int first =
-        -xs.largest(1 - xs.end, [=](int x) { return load(x)[0] >= most * (1 - 1e-14) ? -x : -xs.end; });
+    const int first = firstWhere(xs, xs.end - 1, [=](int x) { return load(x)[0] >= most * (1 - 1e-14); });
     best = {most, rowStart + first};
   }
 

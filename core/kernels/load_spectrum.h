@@ -78,8 +78,9 @@ struct LoadSpectrum {
     const int length = target.length(), zero = origin[lastAxis], oddSign = phaseOrigin[lastAxis] > 0 ? -2 : 0;
     Value* out = target.row(row);
     source.visitRow<Value>(from, [&](auto read) {
-      for (int move = zero; move >= zero - length; move -= length) {
-        xs.within(-move, length - move)
+      for (int part = 0; part < 2; ++part) {
+        const int move = zero - part * length;
+        xs.within(part == 0 ? 0 : length - zero, part == 0 ? length - zero : length)
             .map([=](int x) { return read(x + move); },
                  [=](int x, Value value) {
                    out[x] = value * factor * static_cast<Real>(1 + (x & 1) * oddSign);

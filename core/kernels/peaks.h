@@ -241,7 +241,6 @@ struct FindPeaks {
     int longest = 1;
     for (int axis = spectrum.grid.firstAxis; axis < maxAxes; ++axis) {
       ray[axis] = signedBin(bin[axis], spectrum.grid.extents[axis]);
-      // Written as the greater of k and -k, this comes out wrong on Hopper with CUDA 13.0.
       longest = greater(longest, std::abs(ray[axis]));
     }
     double logSum = 0;

@@ -40,7 +40,7 @@ struct MixGradients {
   /// One of the gradients beyond the carriers', in the order of `turns`; one-sided at the borders.
   template <class Lanes>
   HOST_DEVICE void findGradient(int index, int y, const Lanes& xs, Real* out) const {
-    const int down = index % 2, above = greater(0, y - down), below = lesser(lattice.rows - 1, y + down);
+    const int down = index % 2, above = y - lesser(y, down), below = lesser(lattice.rows - 1, y + down);
     const int begin = down == 0 && left == 0 ? 1 : 0;
     const int end = down == 0 && left + (columns - 1) * stride == lattice.columns - 1 ? columns - 1 : columns;
     const Value* wave = index < 2 ? lattice.waves[0] : lattice.waves[1];

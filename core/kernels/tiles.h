@@ -107,8 +107,7 @@ struct FindStrongestBins {
     const Lanes slots = xs.over(1, count);
     const double most = slots.largest(0.0, powerAt);
     // Of a bin and its mirror, which are equal but for rounding, the first wins.
-    const int first =
-        -slots.largest(-count, [=](int slot) { return powerAt(slot) * (1 + 1e-5) >= most ? -slot : -count; });
+    const int first = firstWhere(slots, count, [=](int slot) { return powerAt(slot) * (1 + 1e-5) >= most; });
     double total = slots.sum(powerAt, asTerm)[0];
     if (spectra.storage == Storage::Hermitian) {
       const auto unpaired = [=, last = spectra.weightAt(pitch - 1) == 1 ? 1 : 0](int row) {

@@ -32,6 +32,17 @@ Array sceneCrop(const Shape& shape, Index period, const std::vector<double>& shi
 
 std::vector<double> shiftIn(const Report& report) { return report.get<std::vector<double>>("shift"); }
 
+// A GPU takes long rows in single precision by another loop than short ones.
+TEST_P(Comparisons, TheLargestErrorIsPlacedAnywhereInALongRow) {
+  const Array right = noise({3, 1100}, SampleType::Float32);
+  for (Index column = 0; column < 1100; column += 31) {
+    Array wrong = right.converted(SampleType::Float64).converted(SampleType::Float32);
+    wrong.values<float>()[1100 + column] += 1;
+    wrong.values<float>()[1100 + 1099] += 0.5;
+    EXPECT_EQ(measure("compare", Job(right, {}), wrong).get<Shape>("worst_index"), (Shape{1, column}));
+  }
+}
+
 TEST_P(Comparisons, ShellCorrelationEqualsItsDefinition) {
   const Shape shape{8, 7, 12};
   const Array a = noise(shape, SampleType::Float64, 1), b = noise(shape, SampleType::UInt8, 2);

@@ -111,6 +111,15 @@ TEST_P(Measurements, PeriodAndAngleOfAPeak) {
   EXPECT_NEAR(peaksOf(Job(output(data), {}), 1).at(0).period(), 0.512, 1e-6);
 }
 
+// A GPU takes large tiles in single precision by another loop than small ones.
+TEST_P(Measurements, EveryTileOfAMapHasThePeriodOfTheWave) {
+  const Array wave = sinusoids({128, 192}, {{{-18, 33}, 2}}, 0.1);
+  const Array planes = measure(methodNamed("map").with("tile", "64"), Job(wave, {}), {}, true).image;
+  ASSERT_EQ(planes.shape(), (Shape{3, 3, 5}));
+  for (Index tile = 0; tile < 15; ++tile)
+    EXPECT_NEAR(planes.at(tile).real(), 1 / std::hypot(18.0 / 128, 33.0 / 192), 0.01);
+}
+
 TEST_P(Measurements, StripesEveryEightRows) {
   Array data = sinusoids({256, 128}, {{{32, 0}, 1}}, 0.1);
   data.calibration = {{0.1, "nm"}, {0.05, "nm"}};

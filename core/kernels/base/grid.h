@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 
 #include "core/data/index.h"
 
@@ -24,11 +25,11 @@
 //   xs.eachApart(f)                 the same, where columns are independent
 //   xs.map(load, store)             store(x, load(x)), with several loads in flight; columns are independent
 //   xs.sum(load, use)               the total of use(x, load(x)), an array of numbers
-//   xs.largest(least, load)         in every lane, the largest of `least` and all load(x)
-//   xs.backwards(values, top)       a function from x to values[top - x], for at most a scratch of columns
-//   xs.leads()                      true in one lane, which holds that total
-//   xs.add(index, value)            adds to the kernel's sums
-//   xs.template scratch<T>()        Lanes::scratchLength<T> values that the lanes share, across xs.sync()
+//   xs.largest(least, load)         in every lane, the largest of `least` and all load(x), which are no
+//   integers xs.backwards(values, top)       a function from x to values[top - x], for at most a scratch of
+//   columns xs.leads()                      true in one lane, which holds that total xs.add(index, value)
+//   adds to the kernel's sums xs.template scratch<T>()        Lanes::scratchLength<T> values that the lanes
+//   share, across xs.sync()
 //
 // A kernel that wants a whole stretch for one set of lanes has a domain of one column, and takes xs.over()
 // it.
@@ -105,6 +106,8 @@ Sums sumsOf([[maybe_unused]] const Kernel& kernel) {
     return {};
 }
 
+// Give these no negated integer in a kernel, nor `within`: where CUDA 13.0 joins two of them for Hopper or a
+// later card, it drops the sign.
 template <class T>
 HOST_DEVICE constexpr T lesser(T a, T b) {
   return b < a ? b : a;
@@ -112,6 +115,14 @@ HOST_DEVICE constexpr T lesser(T a, T b) {
 template <class T>
 HOST_DEVICE constexpr T greater(T a, T b) {
   return a < b ? b : a;
+}
+
+/// In every lane, the first column at which `holds(x)`, or else `otherwise`, which lies behind them.
+template <class Lanes, class Holds>
+HOST_DEVICE int firstWhere(const Lanes& xs, int otherwise, const Holds& holds) {
+  const double none = -static_cast<double>(otherwise);
+  return static_cast<int>(
+      -xs.largest(none, [=](int x) { return holds(x) ? -static_cast<double>(x) : none; }));
 }
 
 /// The start of the row with this number, counted in C order.
