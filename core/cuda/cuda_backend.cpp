@@ -91,13 +91,9 @@ class CudaBackend final : public Backend {
 
   void download(void* host, const void* device, const CopyShape& shape) override {
     select();
-    if (isSmall(shape))
-      check(cudaMemcpyAsync(host, device, shape.rowBytes, cudaMemcpyDeviceToHost, stream_.get()),
-            "copy data");
+    if (isSmall(shape)) return downloads_.fetch(host, device, shape.rowBytes, stream_.get());
     finish();
-    if (!isSmall(shape))
-      downloads_.run(static_cast<std::byte*>(host), static_cast<std::byte*>(const_cast<void*>(device)),
-                     shape);
+    downloads_.run(static_cast<std::byte*>(host), static_cast<std::byte*>(const_cast<void*>(device)), shape);
   }
 
   std::shared_ptr<void> pin(void* host, Index bytes) override {

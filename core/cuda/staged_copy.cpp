@@ -34,6 +34,13 @@ void StagedCopy::run(std::byte* host, std::byte* device, const CopyShape& shape)
   });
 }
 
+void StagedCopy::fetch(void* host, const void* device, Index bytes, cudaStream_t stream) {
+  prepare();
+  check(cudaMemcpyAsync(pinned_.get(), device, bytes, cudaMemcpyDeviceToHost, stream), "copy data");
+  check(cudaStreamSynchronize(stream), "finish its work");
+  std::memcpy(host, pinned_.get(), bytes);
+}
+
 void StagedCopy::crossBus(std::byte* pinned, std::byte* device, Index bytes, int lane) {
   const bool uploads = direction_ == cudaMemcpyHostToDevice;
   check(cudaMemcpyAsync(uploads ? device : pinned, uploads ? pinned : device, bytes, direction_,

@@ -16,6 +16,9 @@ class StagedCopy {
   /// Returns when the bytes have arrived. It does not wait for work on other streams.
   void run(std::byte* host, std::byte* device, const CopyShape& shape);
 
+  /// A download of at most 2 MiB, after the work on that stream.
+  void fetch(void* host, const void* device, Index bytes, cudaStream_t stream);
+
   /// Pins the buffers ahead of the first copy.
   void prepare();
 

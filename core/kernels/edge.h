@@ -99,33 +99,92 @@ struct Circle {
   }
 };
 
-/// Bins the samples by their distance from an edge, or without one from a circle's centre.
-struct BinByDistance {
-  /// The count, and the totals of the distances, the values and their squares.
-  static constexpr int numbersPerBin = 4;
+/// A bin's count, and its totals of the distances, the values and their squares.
+struct DistanceBin {
+  static constexpr int numbers = 4;
+  std::array<double, numbers> totals{};
+
+  HOST_DEVICE void enter(double distance, double value) {
+    totals = {totals[0] + 1, totals[1] + distance, totals[2] + value, totals[3] + value * value};
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void addTo(const Lanes& xs, Index bin) const {
+    FSCOPE_UNROLL
+    for (int kind = 0; kind < numbers; ++kind) xs.add(bin * numbers + kind, totals[kind]);
+  }
+};
+
+/// Bins the samples by their distance from an edge. A lane owns the bins of one pixel of distance, each of
+/// which takes one sample from some of the rows.
+struct BinAcrossEdge {
+  static constexpr int binsPerUnit = 4, rowsAtOnce = 32;
 
   ImageView image;
-  const double* edge;
+  const double* edge;  ///< Its column in each row.
+  double start;        ///< Of the first bin.
+  Sums sums;
+
+  Domain domain() const {
+    return {{1, 1, static_cast<int>(ceilDiv(image.rows, rowsAtOnce)), image.columns}, 8 * rowsAtOnce};
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position group, Lanes units) const {
+    /// Its sample x lies in unit x + `shift`, and in that's bin `part`.
+    struct Row {
+      int y, part, shift;
+    };
+    const int top = group[2] * rowsAtOnce, count = lesser(rowsAtOnce, image.rows - top);
+    Row *rows = units.template scratch<Row>(), *chosen = rows + rowsAtOnce;
+    units.over(0, count).each([&](int row) {
+      const double bin = std::floor(-(edge[top + row] + start) * binsPerUnit),
+                   unit = std::floor(bin / binsPerUnit);
+      const bool isNear = std::abs(unit) < image.columns;
+      rows[row] = {top + row, isNear ? static_cast<int>(bin - unit * binsPerUnit) : -1,
+                   isNear ? static_cast<int>(unit) : 0};
+    });
+    for (int part = 0; part < binsPerUnit; ++part) {
+      units.sync();
+      int found = 0;
+      for (int row = 0; row < count; ++row) {
+        if (rows[row].part == part && units.leads()) chosen[found] = rows[row];
+        found += rows[row].part == part ? 1 : 0;
+      }
+      units.sync();
+      units.each([&](int unit) {
+        DistanceBin own;
+        for (const Row* row = chosen; row != chosen + found; ++row) {
+          const Index x = Index{unit} - row->shift;
+          if (x >= 0 && x < image.columns)
+            own.enter(static_cast<double>(x) - edge[row->y], image.at(row->y, static_cast<int>(x)));
+        }
+        if (own.totals[0] > 0) own.addTo(units, Index{unit} * binsPerUnit + part);
+      });
+    }
+  }
+};
+
+/// Bins the samples by their distance from a circle's centre.
+struct BinByRadius {
+  static constexpr int binsPerUnit = 10;
+  static constexpr double start = 0;
+
+  ImageView image;
   Circle circle;
-  double start;  ///< Of the first bin.
-  double binsPerUnit;
   Sums sums;
 
   Domain domain() const { return image.domain(); }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    const int y = row[2];
     xs.each([&](int x) {
-      const double distance = edge != nullptr ? x - edge[y] : std::sqrt(power(circle.towards(y, x)));
-      const double bin = std::floor((distance - start) * binsPerUnit);
-      if (bin < 0 || bin * numbersPerBin >= static_cast<double>(sums.count)) return;
-      const Index first = static_cast<Index>(bin) * numbersPerBin;
-      const double value = image.at(y, x);
-      xs.add(first, 1);
-      xs.add(first + 1, distance);
-      xs.add(first + 2, value);
-      xs.add(first + 3, value * value);
+      const double distance = std::sqrt(power(circle.towards(row[2], x)));
+      const double bin = std::floor(distance * binsPerUnit);
+      if (bin * DistanceBin::numbers >= static_cast<double>(sums.count)) return;
+      DistanceBin own;
+      own.enter(distance, image.at(row[2], x));
+      own.addTo(xs, static_cast<Index>(bin));
     });
   }
 };
@@ -157,7 +216,8 @@ struct CircleMoments {
 
 FSCOPE_COMPILE_KERNEL(Projections);
 FSCOPE_COMPILE_KERNEL(EdgeMoments);
-FSCOPE_COMPILE_KERNEL(BinByDistance);
+FSCOPE_COMPILE_KERNEL(BinAcrossEdge);
+FSCOPE_COMPILE_KERNEL(BinByRadius);
 FSCOPE_COMPILE_KERNEL(CircleMoments);
 
 }  // namespace fscope

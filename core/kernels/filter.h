@@ -80,6 +80,10 @@ struct Gains {
                : factors.row({row[0] % lengths[0], row[1] % lengths[1], row[2] % lengths[2], 0});
   }
 
+  bool areAlikeInAllFrames() const {
+    return !selects && ringNoise == nullptr && (factors.data == nullptr || factors.grid.frames() == 1);
+  }
+
   /// A function from a slot of the row to the share of its power that is no noise.
   HOST_DEVICE auto shareAboveNoise(const Position& row) const {
     return [rowSquare = rings.rowSquare(row, space.grid), step = rings.step[lastAxis],
@@ -144,44 +148,70 @@ struct ApplyMasks {
   Block<Value> target;
   double unit;  ///< Energies are in its square, so that they neither overflow nor vanish in single precision.
   Sums sums;
+  int frameAxis = greater(0, target.grid.firstAxis - 1);
+  /// The frames along that axis for which gains are found once.
+  int together = target.grid.firstAxis > 0 && gains.areAlikeInAllFrames()
+                     ? lesser(16, target.grid.extents[frameAxis])
+                     : 1;
+  Real scale = static_cast<Real>(gains.strengths.orthonormalScale / unit);
 
-  Domain domain() const { return {target.slots()}; }
+  Domain domain() const {
+    const Position slots = target.slots();
+    return {movedTo(slots, frameAxis, static_cast<int>(ceilDiv(slots[frameAxis], together))), together};
+  }
+
+  /// `load` gives a value first, and `gainOf` takes all that it gave.
+  template <class Lanes, class Load, class GainOf, class IsOrigin>
+  HOST_DEVICE auto write(const Lanes& xs, Value* out, Load load, GainOf gainOf, IsOrigin isOrigin) const {
+    return xs.sum(load, [=, this, removes = writesRemoved, scale = scale](int x, auto loaded) {
+      const auto gain = gainOf(x, loaded);
+      const auto loss = makeValue<std::remove_const_t<decltype(gain)>>(1) - gain;
+      out[x] = loaded[0] * (removes ? loss : gain);
+      const Real energy = power(loaded[0] * scale) * static_cast<Real>(target.weightAt(x));
+      const Real varying = isOrigin(x) ? 0 : energy;
+      return std::array<Real, EnergyCount>{varying, varying * power(gain), energy * power(loss)};
+    });
+  }
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    const Block<Value>& spectrum = gains.strengths.spectrum;
-    const Value* in = spectrum.row(row);
-    Value* out = target.row(row);
-    const auto scale = static_cast<Real>(gains.strengths.orthonormalScale / unit);
+    using One = std::array<Value, 1>;
+    using Two = std::array<Value, 2>;
+    const int firstFrame = along(row, frameAxis) * together;
+    const int frames = lesser(together, along(target.grid.extents, frameAxis) - firstFrame);
+    row = movedTo(row, frameAxis, firstFrame);
+    const Index frameStride = target.row(movedTo({}, frameAxis, 1)) - target.data;
     const Bins<Real> rowBins = gains.space.binsAt(row);
     const bool holdsOrigin = dot(rowBins, rowBins) == 0;
+    const auto isOrigin = [&](int x) {
+      return holdsOrigin && gains.space.binAlong(lastAxis, target.binAt(x)) == 0;
+    };
     const Value* factors = gains.factorsOf(row);
     Real* shares = xs.template scratch<Real>();
     for (int first = xs.begin; first < xs.end; first += Lanes::template scratchLength<Real>) {
       const Lanes piece = xs.within(first, first + Lanes::template scratchLength<Real>);
       gains.fill(row, piece, [](int x) { return x; }, shares);
-      const auto write = [&](auto isOrigin, auto gainAt) {
-        return piece.sum([=](int x) { return valueAs<Value>(in[x]); },
-                         [=, removes = writesRemoved](int x, Value value) {
-                           const auto gain = gainAt(x);
-                           const auto loss = makeValue<std::remove_const_t<decltype(gain)>>(1) - gain;
-                           out[x] = value * (removes ? loss : gain);
-                           const Real energy = power(value * scale) * static_cast<Real>(spectrum.weightAt(x));
-                           const Real varying = isOrigin(x) ? 0 : energy;
-                           return std::array<Real, EnergyCount>{varying, varying * power(gain),
-                                                                energy * power(loss)};
-                         });
-      };
-      const auto energies =
-          holdsOrigin || factors != nullptr
-              ? write(
-                    [&](int x) {
-                      return holdsOrigin && gains.space.binAlong(lastAxis, spectrum.binAt(x)) == 0;
-                    },
-                    [=](int x) {
-                      return (factors != nullptr ? factors[x] : makeValue<Value>(1)) * shares[x - first];
-                    })
-              : write([](int) { return false; }, [=](int x) { return shares[x - first]; });
+      const Value* in = gains.strengths.spectrum.row(row);
+      Value* out = target.row(row);
+      std::array<Real, EnergyCount> energies{};
+      for (int frame = 0; frame < frames; ++frame, in += frameStride, out += frameStride) {
+        const auto own =
+            holdsOrigin || factors != nullptr
+                ? write(
+                      piece, out,
+                      [=, by = factors != nullptr ? factors : in](int x) {
+                        return Two{valueAs<Value>(in[x]), valueAs<Value>(by[x])};
+                      },
+                      [=](int x, Two loaded) {
+                        return (factors != nullptr ? loaded[1] : makeValue<Value>(1)) * shares[x - first];
+                      },
+                      isOrigin)
+                : write(
+                      piece, out, [=](int x) { return One{valueAs<Value>(in[x])}; },
+                      [=](int x, One) { return shares[x - first]; }, [](int) { return false; });
+        FSCOPE_UNROLL
+        for (int kind = 0; kind < EnergyCount; ++kind) energies[kind] += own[kind];
+      }
       if (!xs.leads()) continue;
       FSCOPE_UNROLL
       for (int kind = 0; kind < EnergyCount; ++kind) xs.add(kind, energies[kind]);

@@ -21,11 +21,22 @@ void checkSquares(const Job& job, double scale, const Array& output) {
          nameOf(job.recipe().output.part));
 }
 
+/// Its memory holds just what the array should.
+template <class Real>
+bool isStoredAs(const Field<Real>& field, const Array& array) {
+  return field.storage == Storage::Dense && field.samples.type == array.type() && field.scale == 1 &&
+         field.origin == Position{} && !field.hasBinFactor() &&
+         field.extents == overFourAxes(array.shape(), 1) &&
+         std::ranges::equal(std::span(field.samples.strides).last(array.rank()), denseStrides(array.shape()));
+}
+
 }  // namespace
 
 template <class Real>
 void extract(Workbench& bench, const Demand::Piece<std::byte>& exchange, const Field<Real>& field,
              const std::vector<Range>& box, Part part, Array& target) {
+  if (!bench.isOnHost() && part == Part::Complex && isStoredAs(field, target))
+    return bench.download(target.data(), field.samples.data, target.bytes());
   Extract<Real> kernel{.field = field,
                        .corner = {},
                        .boxExtents = {1, 1, 1, 1},

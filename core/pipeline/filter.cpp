@@ -109,8 +109,8 @@ Filtered::Filtered(Demand& demand, const Job& job, Layer layer)
                             Identity::of(identityOf(job, writesRemoved_ ? Layer::Result : layer)),
                             bufferAlignment, Purpose::Tables)),
       guard_(demand, job.data(), geometry().precision,
-             geometry().transformSize() / normScale(spectrum().transform()),
-             job.recipe().hasMaskThat(&MaskTraits::amplifies)),
+             geometry().transformSize() / normScale(spectrum().transform())),
+      amplifies_(job.recipe().hasMaskThat(&MaskTraits::amplifies)),
       spareSums_(demand.exchange<double>(ApplyMasks<float>::EnergyCount)) {
   if (job.recipe().findOr<TransformStep>().overlap) overlap_.emplace(demand, spectrum().transform());
 }
@@ -130,6 +130,19 @@ void Filtered::overlapBlocks(Workbench& bench, void* target) const {
                                   {bench[spareSums_], ApplyMasks<Value>::EnergyCount}});
     });
   });
+}
+
+std::vector<double> Filtered::fetchEnergies(Workbench& bench) const {
+  const std::byte* resident = bench.provide(energies_, [](const Resident&) {}).values.data();
+  return bench.fetch(reinterpret_cast<const double*>(resident), ApplyMasks<float>::EnergyCount);
+}
+
+/// No sample changes by more than the root of the energy of all changes, which spares a look at each.
+bool Filtered::mayHaveOverflowed(Workbench& bench) const {
+  const double change =
+      std::sqrt(fetchEnergies(bench)[ApplyMasks<float>::Removed]) * energyUnitOf(spectrum());
+  const double level = std::abs(masking_.originGain()) * spectrum().data().bounds().magnitude();
+  return overlap_ || nearsOverflow((change + level) * geometry().transformSize(), geometry().precision);
 }
 
 void* Filtered::on(Workbench& bench) const {
@@ -154,7 +167,7 @@ void* Filtered::on(Workbench& bench) const {
       const double size = geometry().transformSize(), passed = masking_.originGain();
       aside->add(bench, target, size * (writesRemoved_ ? 1 - passed : passed), writesRemoved_ ? size : 0);
     }
-    guard_.checkSignal(bench, geometry(), target);
+    guard_.checkSignal(bench, geometry(), target, amplifies_ && mayHaveOverflowed(bench));
   };
   return bench.provide(values_, make).values.data();
 }
@@ -165,8 +178,7 @@ Energies Filtered::energies(Workbench& bench) const {
     on(bench);
   }
   using Kernel = ApplyMasks<float>;
-  const std::byte* resident = bench.provide(energies_, [](const Resident&) {}).values.data();
-  const auto sums = bench.fetch(reinterpret_cast<const double*>(resident), Kernel::EnergyCount);
+  const std::vector<double> sums = fetchEnergies(bench);
   const double unit = std::pow(energyUnitOf(spectrum()), 2);
   if (!spectrum().aside())
     return {sums[Kernel::Varying] * unit, sums[Kernel::Kept] * unit, sums[Kernel::Removed] * unit};

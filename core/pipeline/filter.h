@@ -66,6 +66,8 @@ class Filtered {
 
  private:
   void overlapBlocks(Workbench& bench, void* target) const;
+  std::vector<double> fetchEnergies(Workbench& bench) const;
+  bool mayHaveOverflowed(Workbench& bench) const;
 
   Masking masking_;
   bool writesRemoved_;
@@ -73,6 +75,7 @@ class Filtered {
   Demand::Kept values_;
   Demand::Kept energies_;
   OverflowGuard guard_;
+  bool amplifies_;
   std::optional<Overlap> overlap_;
   Demand::Piece<double> spareSums_;
 };

@@ -20,15 +20,12 @@ void refuseOverflow(const Array& data, Precision precision) {
       precision == Precision::Single ? "use --precision double" : "scale the data down");
 }
 
-OverflowGuard::OverflowGuard(Demand& demand, const Array& data, Precision precision, double growth,
-                             bool amplifies)
+OverflowGuard::OverflowGuard(Demand& demand, const Array& data, Precision precision, double growth)
     : data_(data),
       isAtRisk_(nearsOverflow(data.bounds().magnitude() * growth, precision)),
-      amplifies_(amplifies),
       sums_(demand.exchange<double>(2)) {}
 
 void OverflowGuard::check(Workbench& bench, const Geometry& geometry, void* values, bool isSpectrum) const {
-  if (!isAtRisk_ && !amplifies_) return;
   visitPrecision(geometry.precision, [&]<class Real>(Real) {
     const Field<Real> field =
         isSpectrum ? spectrumField<Real>(geometry, values, 1) : signalField<Real>(geometry, values, 1);

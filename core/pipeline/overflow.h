@@ -12,17 +12,16 @@ bool nearsOverflow(double magnitude, Precision precision);
 [[noreturn]] void refuseOverflow(const Array& data, Precision precision);
 
 /// Checks what was computed from `data`, but only where they are large enough for `growth` times as much to
-/// overflow, or where a mask `amplifies` them.
+/// overflow, or where a mask has amplified them far enough.
 class OverflowGuard {
  public:
-  OverflowGuard(Demand& demand, const Array& data, Precision precision, double growth,
-                bool amplifies = false);
+  OverflowGuard(Demand& demand, const Array& data, Precision precision, double growth);
 
   void checkSpectrum(Workbench& bench, const Geometry& geometry, void* values) const {
-    check(bench, geometry, values, true);
+    if (isAtRisk_) check(bench, geometry, values, true);
   }
-  void checkSignal(Workbench& bench, const Geometry& geometry, void* values) const {
-    check(bench, geometry, values, false);
+  void checkSignal(Workbench& bench, const Geometry& geometry, void* values, bool isAmplified = false) const {
+    if (isAtRisk_ || isAmplified) check(bench, geometry, values, false);
   }
 
  private:
@@ -30,7 +29,6 @@ class OverflowGuard {
 
   Array data_;
   bool isAtRisk_;
-  bool amplifies_;
   Demand::Piece<double> sums_;
 };
 

@@ -144,16 +144,17 @@ def shape_text(shape: tuple[int, ...]) -> str:
 def show_operations(device: str) -> None:
     library = libraries.scipy() if device == "cpu" else libraries.torch()
     with start_engine(program("operation_benchmark"), device) as engine:
-        for row in (row for row in ROWS if re.search(OPTIONS.rows, row.name)):
+        rows = [row for row in ROWS if re.search(OPTIONS.rows, row.name)]
+        engine.write_scenes(rows, SIZES[device])
+        for row in rows:
             shape = SIZES[device][row.size]
-            ours = engine.run(row, shape, True)
-            own = ours["seconds"]
             try:
+                ours = engine.run(row, shape, True)
                 theirs = library.seconds(run_peer(engine, library, row, shape, ours["values"]))
             except (ValueError, TypeError, RuntimeError, IndexError) as error:
                 FAILURES.append(f"{row.name}: {error}")
                 continue
-            least = 1 if device == "cpu" else row.least_gain
+            own, least = ours["seconds"], 1 if device == "cpu" else row.least_gain
             line = (f"{row.name:36}{shape_text(shape):14}{1e3 * own:9.2f} ms, "
                     f"{library.name} {1e3 * theirs:8.2f}: "
                     f"{theirs / own:5.2f}x, at least {least:.2g}: {verdict(theirs / own >= least)}")

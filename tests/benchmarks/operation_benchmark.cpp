@@ -59,17 +59,19 @@ class TimedOperation {
     return secondsOf([&] { run({}, false); });
   }
 
-  /// Without the copies of the inputs and of the image that comes out, and without the check of that copy. Of
-  /// a step's output only one value is fetched.
+  /// Without the copies of the inputs and of the image that comes out, and without the check of that copy. A
+  /// step's output stays where it was made, as a peer's does.
   double onTheCard() {
     renew();
     std::optional<Clock::time_point> end;
     const auto listener = [&](std::string_view stage, double) {
-      if (stage == "Checking") end = Clock::now();
+      if (end || stage != (recipe_.methods.empty() ? "Collecting" : "Checking")) return;
+      log_.finish();
+      end = Clock::now();
     };
     const auto start = Clock::now();
     run({{}, listener}, true);
-    double seconds = std::chrono::duration<double>(end.value_or(Clock::now()) - start).count();
+    double seconds = std::chrono::duration<double>(end.value() - start).count();
     for (const Array& input : inputs_) seconds -= log_.secondsCopying(input);
     return seconds - log_.secondsCopying(report_.image);
   }
@@ -120,7 +122,7 @@ Json answer(Engine& engine, GpuLog& log, const Json& request) {
     return found;
   }
   found["with_copies"] = std::min(operation.whole(), operation.whole());
-  found["seconds"] = medianOf([&] { return operation.onTheCard(); }, 25);
+  found["seconds"] = medianOf([&] { return operation.onTheCard(); }, 15);
   log.isProfiling = true;
   operation.onTheCard();
   log.isProfiling = false;
@@ -139,8 +141,13 @@ int main(int count, char** words) {
     GpuLog log;
     Engine engine({.device = count > 1 ? words[1] : "", .gpus = std::make_shared<WatchedGpus>(log)});
     std::cout << namesOfOperations() << '\n' << std::flush;
-    for (std::string line; std::getline(std::cin, line);)
-      std::cout << answer(engine, log, Json::parse(line)) << '\n' << std::flush;
+    for (std::string line; std::getline(std::cin, line); std::cout << '\n' << std::flush) {
+      try {
+        std::cout << answer(engine, log, Json::parse(line));
+      } catch (const Error& error) {
+        std::cout << Json{{"error", error.what()}};
+      }
+    }
   } catch (const std::exception& error) {
     std::cerr << "operation_benchmark: " << error.what() << '\n';
     return 1;

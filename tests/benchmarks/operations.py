@@ -1,8 +1,10 @@
 """Runs rows in the engine and in a peer, and holds their results equal."""
 import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +26,10 @@ class Engine:
 
     def answer(self) -> Any:
         assert self.process.stdout
-        return json.loads(self.process.stdout.readline())
+        found = json.loads(self.process.stdout.readline())
+        if "error" in found:
+            raise ValueError(found["error"])
+        return found
 
     def file_of(self, scene: Scene, shape: Shape) -> Path:
         path = self.folder / f"{scene.__name__}-{'x'.join(map(str, shape))}.npy"
@@ -33,7 +38,13 @@ class Engine:
         return path
 
     def files_of(self, row: Row, shape: Shape) -> list[Path]:
-        return [self.file_of(scene, shape) for scene in [row.scene, *(row.other[1:] if row.other else [])]]
+        return [self.file_of(scene, shape) for scene in row.all_scenes]
+
+    def write_scenes(self, rows: list[Row], sizes: dict[str, Shape]) -> None:
+        """All at once, which is far sooner than each as it is needed."""
+        needed = {(scene, sizes[row.size]) for row in rows for scene in row.all_scenes}
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            list(pool.map(lambda each: self.file_of(*each), needed))
 
     def run(self, row: Row, shape: Shape, is_timed: bool) -> Any:
         """What operation_benchmark answers, and under `values` what a peer's result is compared with."""
@@ -80,9 +91,8 @@ def run_peer(engine: Engine, library: Library, row: Row, shape: Shape, ours: Any
     work = row.peer(library, len(shape) - row.is_stack, *arrays)
     theirs = np.ravel(library.download(work() if row.numbers else work().reshape(-1)[::STRIDE]))
     if theirs.shape != ours.shape:
-        raise ValueError(f"{row.name}: we give {len(ours)} values, and {library.name} {len(theirs)}")
+        raise ValueError(f"we give {len(ours)} values, and {library.name} {len(theirs)}")
     error = np.linalg.norm(ours - theirs) / np.linalg.norm(theirs)
     if not error <= row.tolerance:
-        raise ValueError(f"{row.name}: we differ from {library.name} by {error:.2g}: "
-                         f"{ours[:4]}, {theirs[:4]}")
+        raise ValueError(f"we differ from {library.name} by {error:.2g}: {ours[:4]}, {theirs[:4]}")
     return work

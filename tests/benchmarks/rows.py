@@ -50,6 +50,10 @@ class Row:
         return f"{self.operation}, {self.variant}" if self.variant else self.operation
 
     @property
+    def all_scenes(self) -> list[Scene]:
+        return [self.scene, self.other[1]] if self.other else [self.scene]
+
+    @property
     def is_stack(self) -> bool:
         return self.size in ("frames", "movie")
 

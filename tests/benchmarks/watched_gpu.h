@@ -34,6 +34,7 @@ struct GpuLog {
   }
 
   std::vector<Copy> copies;
+  std::function<void()> finish;  ///< Waits for the GPU.
   /// Waits after every call, and enters it in the profile.
   bool isProfiling = false;
   std::map<std::string, Entry> profile;
@@ -43,7 +44,9 @@ struct GpuLog {
 /// Passes everything on to a GPU, and keeps the log.
 class WatchedGpu final : public Backend {
  public:
-  WatchedGpu(std::unique_ptr<Backend> gpu, GpuLog& log) : gpu_(std::move(gpu)), log_(log) {}
+  WatchedGpu(std::unique_ptr<Backend> gpu, GpuLog& log) : gpu_(std::move(gpu)), log_(log) {
+    log.finish = [this] { finish(); };
+  }
 
   const DeviceInfo& info() const override { return gpu_->info(); }
   DeviceStatus status() const override { return gpu_->status(); }

@@ -157,6 +157,19 @@ TEST_P(Filters, ResultAndRemovedAddUpAndNeitherCarriesTheWindow) {
   }
 }
 
+TEST_P(Filters, EachFrameOfAStackIsFilteredAsItIsAlone) {
+  const Array stack = noise({2, 19, 9, 14}, SampleType::Float32);
+  const auto filtered = [&](const Array& data) {
+    return output(data,
+                  Recipe().add(TransformStep{.axes = {2, 3}}).add(GaussianStep{}).add(SpotStep{{2, 3}}));
+  };
+  const Array all = filtered(stack);
+  forEachIndex({2, 19}, [&](const Indices& at, Index) {
+    const std::vector<Range> frame{{at[0], at[0] + 1}, {at[1], at[1] + 1}, {0, 9}, {0, 14}};
+    EXPECT_TRUE(isClose(all.cropped(frame), filtered(stack.cropped(frame))));
+  });
+}
+
 TEST_P(Filters, EnergyKeptLeavesOutZeroFrequency) {
   const Array data = tabulated({30, 30}, SampleType::Float32, [](const Indices& at) {
     return 100 + 3 * std::cos(2 * std::numbers::pi * at[0] / 15) +

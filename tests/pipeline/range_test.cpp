@@ -65,6 +65,18 @@ TEST_P(Ranges, WhatOverflowsIsRefusedWhereverItWouldShow) {
                       naiveDft(heights, {0, 1})));
 }
 
+TEST_P(Ranges, AFilterMayAmplifyUntilItOverflows) {
+  Array data = noise({30, 41}, SampleType::Float32);
+  data.calibration = Calibration(2, {.spacing = 1, .unit = "A"});
+  // The corner's gain is exp(-factor / 8).
+  const auto sharpened = [&](double factor) {
+    return output(data, Recipe().add(TransformStep{.edges = Edges::Wrap}).add(BFactorStep{factor}));
+  };
+  for (const double factor : {-30, -400, -600}) EXPECT_EQ(sharpened(factor).bounds().nonFinite, 0);
+  for (const double factor : {-720, -2000})
+    EXPECT_THAT([&] { sharpened(factor); }, failsWith("amplifies some frequencies beyond single"));
+}
+
 TEST_P(Ranges, APowerThatLeavesSinglePrecisionIsRefusedThoughItsSpectrumFits) {
   const Array data = noise({13, 8}, SampleType::Float32);
   for (const double factor : {1e22, 1e-27}) {

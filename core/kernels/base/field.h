@@ -80,6 +80,8 @@ struct Field {
     }
   }
 
+  HOST_DEVICE bool hasBinFactor() const { return centredPhase || cosineNorm != Norm::Ortho; }
+
  private:
   template <class Lanes, class Visitor>
   HOST_DEVICE void visitComplexRow(const Position& bin, const Lanes& xs, const Visitor& visitor) const {
@@ -123,8 +125,6 @@ struct Field {
     }
     return bin;
   }
-
-  HOST_DEVICE bool hasBinFactor() const { return centredPhase || cosineNorm != Norm::Ortho; }
 
   HOST_DEVICE Complex<double> binFactor(const Position& bin) const {
     double turns = 0;

@@ -123,21 +123,20 @@ struct LatticeShape {
     std::array<Real, 3> multiples{};
     FSCOPE_UNROLL
     for (int index = 0; index < 3; ++index) multiples[index] = std::rint(dot(duals[index], bin));
-    Real nearest = std::numeric_limits<Real>::infinity();
-    for (int neighbour = 0; neighbour < searched; ++neighbour) {
+    const auto squareTo = [&](int neighbour) {
       Bins<Real> rest = bin;
       bool isOrigin = true;
-      int code = neighbour;
       FSCOPE_UNROLL
-      for (int index = 0; index < 3; ++index) {
-        const Real multiple = multiples[index] + static_cast<Real>((code + 1) % 3 - 1);
-        code /= 3;
+      for (int index = 0; index < 3; ++index, neighbour /= 3) {
+        const Real multiple = multiples[index] + static_cast<Real>((neighbour + 1) % 3 - 1);
         isOrigin = isOrigin && multiple == 0;
         FSCOPE_UNROLL
         for (int axis = 0; axis < maxAxes; ++axis) rest[axis] -= multiple * vectors[index][axis];
       }
-      if (area.keep || !isOrigin) nearest = lesser(nearest, dot(rest, rest));
-    }
+      return area.keep || !isOrigin ? dot(rest, rest) : std::numeric_limits<Real>::infinity();
+    };
+    Real nearest = squareTo(0);
+    for (int neighbour = 1; neighbour < searched; ++neighbour) nearest = lesser(nearest, squareTo(neighbour));
     return area.inDisc(nearest, radius);
   }
 

@@ -12,7 +12,10 @@ class AnyValues {
   explicit AnyValues(const Array& array) : samples_{array.data(), array.type()} {}
 
   std::complex<double> operator[](Index index) const {
-    const auto value = samples_.atOffset<Complex<double>>(index);
+    const auto value = samples_.type == SampleType::Complex128 ? samples_.as<Complex<double>>()[index]
+                       : samples_.type == SampleType::Complex64
+                           ? valueAs<Complex<double>>(samples_.as<Complex<float>>()[index])
+                           : samples_.atOffset<Complex<double>>(index);
     return {value.re, value.im};
   }
 

@@ -62,8 +62,8 @@ std::vector<double> polynomialThrough(const std::vector<double>& samples, int or
   const auto count = static_cast<double>(samples.size());
   std::vector<double> fitted(samples.size()), before(samples.size()), own(samples.size(), 1);
   for (int degree = 0; degree <= order && degree < count; ++degree) {
-    const double factor = std::inner_product(own.begin(), own.end(), samples.begin(), 0.0) /
-                          std::inner_product(own.begin(), own.end(), own.begin(), 0.0);
+    const double factor = std::transform_reduce(own.begin(), own.end(), samples.begin(), 0.0) /
+                          std::transform_reduce(own.begin(), own.end(), own.begin(), 0.0);
     const double square = degree * degree, fall = square * (count * count - square) / (16 * square - 4);
     for (std::size_t index = 0; index < fitted.size(); ++index) {
       fitted[index] += factor * own[index];

@@ -96,7 +96,7 @@ Report::Outline ellipseOutline(bool isInSpectrum, std::array<double, 2> centre, 
   return outline;
 }
 
-double interpolated(const std::vector<double>& places, const std::vector<double>& values, double place) {
+double interpolated(std::span<const double> places, std::span<const double> values, double place) {
   const auto next = std::ranges::upper_bound(places, place) - places.begin();
   if (next == 0 || next == std::ssize(places)) return next == 0 ? values.front() : values.back();
   return std::lerp(values[next - 1], values[next],

@@ -39,7 +39,7 @@ Report reportOn(const Job& job, const std::string& unit = {});
 Report::Outline ellipseOutline(bool isInSpectrum, std::array<double, 2> centre, std::array<double, 2> radii);
 
 /// The value at `place` of a curve through rising `places`, which is straight between them and level beyond.
-double interpolated(const std::vector<double>& places, const std::vector<double>& values, double place);
+double interpolated(std::span<const double> places, std::span<const double> values, double place);
 
 /// "y", "x" and so on, for each transformed axis.
 std::vector<std::string> axisNamesOf(const Job& job);

@@ -59,7 +59,7 @@ TargetFinder::TargetFinder(Demand& demand, const MeanImage& image)
       geometry_({.axes = {0, 1}, .precision = Precision::Double}, {image.rows(), image.columns()}),
       values_(demand.buffer<std::byte>(geometry_.bytes())),
       edge_(demand.buffer<double>(std::max(image.rows(), image.columns()))),
-      sums_(demand.buffer<double>(BinByDistance::numbersPerBin * mostSamples())) {}
+      sums_(demand.buffer<double>(DistanceBin::numbers * mostSamples())) {}
 
 TargetFinder::Outlook TargetFinder::look(Workbench& bench) const {
   image_.fill(bench, geometry_, bench[values_]);
@@ -112,14 +112,13 @@ std::vector<double> TargetFinder::follow(Workbench& bench, const ImageView& view
   return edge;
 }
 
-SpreadFunction TargetFinder::binned(Workbench& bench, const BinByDistance& kernel, Index bins,
-                                    double middle) const {
-  const std::vector<double> sums = bench.sum(kernel, sums_, BinByDistance::numbersPerBin * bins);
+template <class Kernel>
+SpreadFunction TargetFinder::binned(Workbench& bench, const Kernel& kernel, Index bins, double middle) const {
+  const std::vector<double> sums = bench.sum(kernel, sums_, DistanceBin::numbers * bins);
   std::vector<double> places, means;
   double scatter = 0, freedom = 0;
   std::array<double, 2> sideCounts{}, sideTotals{};
-  for (const double* bin = sums.data(); bin != sums.data() + sums.size();
-       bin += BinByDistance::numbersPerBin) {
+  for (const double* bin = sums.data(); bin != sums.data() + sums.size(); bin += DistanceBin::numbers) {
     if (bin[0] == 0) continue;
     places.push_back(bin[1] / bin[0]);
     means.push_back(bin[2] / bin[0]);
@@ -129,17 +128,22 @@ SpreadFunction TargetFinder::binned(Workbench& bench, const BinByDistance& kerne
     sideTotals.at(places.back() > middle ? 1 : 0) += bin[2];
   }
   SpreadFunction spread{.start = kernel.start + 0.5 / kernel.binsPerUnit - middle,
-                        .step = 1 / kernel.binsPerUnit};
+                        .step = 1.0 / kernel.binsPerUnit};
   if (std::ranges::min(sideCounts) == 0) return spread;
   spread.contrastToNoise = overNoise(sideTotals[1] / sideCounts[1] - sideTotals[0] / sideCounts[0],
                                      scatter / std::max(freedom, 1.0));
 
   // A bin's samples need not lie evenly in it, and it may have none.
-  for (Index bin = 0; bin < bins; ++bin)
+  for (Index bin = 0, next = 0; bin < bins; ++bin) {
+    const double place = middle + spread.start + static_cast<double>(bin) * spread.step;
+    while (next < std::ssize(places) && places[next] <= place) ++next;
+    const Index first = std::max<Index>(0, next - 1), count = std::min<Index>(2, std::ssize(places) - first);
     spread.edge.push_back(
-        interpolated(places, means, middle + spread.start + static_cast<double>(bin) * spread.step));
+        interpolated(std::span(places).subspan(first, count), std::span(means).subspan(first, count), place));
+  }
   const double end = spread.start + static_cast<double>(bins) * spread.step;
-  const double reach = kernel.edge != nullptr ? std::max(-spread.start, end) : std::min(-spread.start, end);
+  const double reach =
+      std::is_same_v<Kernel, BinAcrossEdge> ? std::max(-spread.start, end) : std::min(-spread.start, end);
   for (Index bin = 0; bin < bins; ++bin) {
     const double rise = spread.edge[std::min(bin + 1, bins - 1)] - spread.edge[std::max<Index>(bin - 1, 0)];
     spread.line.push_back(rise / (2 * spread.step));
@@ -176,8 +180,9 @@ MeasuredTarget TargetFinder::edge(Workbench& bench) const {
   }
   if (cycles >= 1) view.rows = std::min(view.rows, static_cast<int>(std::lround(std::floor(cycles) / slope)));
   bench.upload(bench[edge_], edge);
-  const SpreadFunction spread = binned(
-      bench, {view, bench[edge_], {}, -0.5 - meanOver(edge, 0, view.rows), 4}, 4 * Index{view.columns}, 0);
+  const SpreadFunction spread =
+      binned(bench, BinAcrossEdge{view, bench[edge_], -0.5 - meanOver(edge, 0, view.rows)},
+             BinAcrossEdge::binsPerUnit * Index{view.columns}, 0);
   if (spread.contrastToNoise < 1)
     fail("no edge stands above the noise; choose a region (--roi) that one straight edge divides");
   if (const auto [left, right] = std::ranges::minmax(edge); left < 1 || right > view.columns - 2)
@@ -214,8 +219,7 @@ MeasuredTarget TargetFinder::disc(Workbench& bench) const {
                                  std::min(circle.x, image_.columns() - 1 - circle.x) * circle.right);
     if (!(room > 3)) refuse();
     const auto bins = static_cast<Index>(10 * room);
-    spread =
-        binned(bench, {outlook.view, nullptr, circle, 0, 10}, bins, round == 0 ? room / 2 : circle.radius);
+    spread = binned(bench, BinByRadius{outlook.view, circle}, bins, round == 0 ? room / 2 : circle.radius);
     if (spread.edge.empty()) refuse();
     if (round == 4) break;
     std::vector<double> weights(bins);

@@ -50,7 +50,8 @@ class TargetFinder {
   std::vector<double> follow(Workbench& bench, const ImageView& view, double guess) const;
 
   /// Its places are in the kernel's unit, and its values as MeanImage writes them.
-  SpreadFunction binned(Workbench& bench, const BinByDistance& kernel, Index bins, double middle) const;
+  template <class Kernel>
+  SpreadFunction binned(Workbench& bench, const Kernel& kernel, Index bins, double middle) const;
 
   /// Brings that into the image's units.
   SpreadFunction inUnits(SpreadFunction spread, double length) const;

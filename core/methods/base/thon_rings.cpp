@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/backend/simd.h"
 #include "core/data/error.h"
 #include "core/methods/base/least_squares.h"
 
@@ -16,9 +17,7 @@ constexpr int ctfSectors = 12;
 
 /// |sin|, to 1e-9. A fit spends its time here, and the C library's takes four times as long.
 double sizeOfSine(double angle) {
-  const double turns = std::abs(angle) / halfTurn,
-               past = turns - static_cast<double>(static_cast<Index>(turns < 1e15 ? turns : 0));
-  const double x = halfTurn * std::min(past, 1 - past), q = x * x;
+  const double turns = angle * (1 / halfTurn), x = halfTurn * std::abs(turns - std::rint(turns)), q = x * x;
   const double tail = 1.0 / 362880 - q * (1.0 / 39916800 - q * (1.0 / 6227020800));
   return x * (1 - q * (1.0 / 6 - q * (1.0 / 120 - q * (1.0 / 5040 - q * tail))));
 }
@@ -113,12 +112,14 @@ ThonRings::ThonRings(const AmplitudeSpectrum& spectrum, double lowest, double hi
   };
   const BoxMeans background(spectrum, counts);
   const auto halfBox = [&](double step) { return std::max(2, static_cast<int>(0.7 * lowest / step)); };
+  const int boxRows = halfBox(spectrum.down), boxColumns = halfBox(spectrum.right);
+  all_.reserve(spectrum.values.size() / 2);
   for (int y = middleRow + 1; y < spectrum.rows; ++y) {
     for (int x = 0; x < spectrum.columns; ++x) {
       const double square = squareAt(y, x), down = (y - middleRow) * spectrum.down,
                    right = (x - middleColumn) * spectrum.right;
       if (!counts(y, x) || square > nyquist_ * nyquist_) continue;
-      const double level = background.around(y, x, halfBox(spectrum.down), halfBox(spectrum.right));
+      const double level = background.around(y, x, boxRows, boxColumns);
       // As a share of the background, so that a bright centre does not outweigh the rings.
       const double value = level > 0 ? spectrum.values[std::size_t(y) * spectrum.columns + x] / level - 1 : 0;
       all_.push_back({square, (right * right - down * down) / square, 2 * right * down / square, value});
@@ -211,13 +212,15 @@ ThonRings::Result ThonRings::refine(const CtfModel& start, bool fitsPhase) const
   const Residuals residualsOf = [&](const std::vector<double>& values, std::span<double> residuals) {
     std::tie(model.defocus, model.cosine, model.sine) = std::tie(values[0], values[1], values[2]);
     if (fitsPhase) model.phaseShift = values[3];
-    sums = {};
-    for (std::size_t index = 0; index < fitted_.size(); ++index) {
-      const Bin& bin = fitted_[index];
-      residuals[index] =
-          sizeOfSine(model.phaseAt(bin.square, model.defocusAlong(bin.doubledCosine, bin.doubledSine)));
-      sums.add(residuals[index], bin.value);
-    }
+    runVectorised([&, tried = model] {
+      PairSums own;
+      for (std::size_t index = 0; const Bin& bin : fitted_) {
+        const double size =
+            sizeOfSine(tried.phaseAt(bin.square, tried.defocusAlong(bin.doubledCosine, bin.doubledSine)));
+        own.add(residuals[index++] = size, bin.value);
+      }
+      sums = own;
+    });
     const double offset = sums.lineAt(0), slope = sums.slope();
     for (std::size_t index = 0; index < fitted_.size(); ++index)
       residuals[index] = offset + slope * residuals[index] - fitted_[index].value;
