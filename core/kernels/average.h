@@ -2,6 +2,7 @@
 
 #include "core/kernels/base/field.h"
 #include "core/kernels/base/parts.h"
+#include "core/kernels/base/trend_model.h"
 
 namespace fscope {
 
@@ -18,6 +19,63 @@ struct CosineNorm {
     for (int axis = spectrum.grid.firstAxis; axis < maxAxes && norm != Norm::Ortho; ++axis)
       factor *= cosineNormFactor(norm, bin[axis], spectrum.grid.extents[axis], block);
     return factor;
+  }
+};
+
+/// Does what Prepare does for a batch of real, single tiles under a window. Their rows are short, so one set
+/// of lanes takes the same row of several.
+struct WindowTiles {
+  static constexpr bool takesShortRows = true;
+  static constexpr int atOnce = 8;
+
+  Samples source;
+  Position extents;
+  int tileAxis, hop;
+  const Complex<double>* means;  ///< For each frame of the target, or null.
+  Window<float> window;
+  Block<float> target;
+
+  Domain domain() const {
+    return {movedTo(extents, tileAxis, static_cast<int>(ceilDiv(extents[tileAxis], atOnce))), atOnce};
+  }
+
+  template <class Lanes>
+  HOST_DEVICE void operator()(Position row, Lanes xs) const {
+    const int first = along(row, tileAxis) * atOnce,
+              last = lesser(atOnce, along(extents, tileAxis) - first) - 1;
+    row = movedTo(row, tileAxis, first);
+    const Position next = movedTo({}, tileAxis, 1);
+    const Index frame = target.grid.frameOf(row), frameStep = target.grid.frameOf(next);
+    float* out = target.row(row);
+    // Past the last tile, that one is written again. A mean goes in two parts, as in TrendModel.
+    float coarse[atOnce]{}, fine[atOnce]{};
+    int offsets[atOnce];  // A batch is small.
+    FSCOPE_UNROLL
+    for (int index = 0; index < atOnce; ++index) {
+      offsets[index] = lesser(index, last) * static_cast<int>(target.row(next) - target.data);
+      if (means == nullptr) continue;
+      const double mean = means[frame + lesser(index, last) * frameStep].re;
+      coarse[index] = static_cast<float>(mean);
+      fine[index] = static_cast<float>(mean - coarse[index]);
+    }
+    if (xs.end == target.length()) {
+      xs.over(xs.end, target.pitch).each([&](int x) {
+        FSCOPE_UNROLL
+        for (const int offset : offsets) out[offset + x] = 0;
+      });
+    }
+    source.visitRow<float>(row, [&](auto read) {
+      xs.eachApart([&, rowWeight = window.rowWeight(row), weights = window.tables[lastAxis]](int x) {
+        const float weight = weights[x] * rowWeight;
+        float values[atOnce];
+        FSCOPE_UNROLL
+        for (int index = 0; index < atOnce; ++index)
+          values[index] = read(lesser(index, last) * hop + x);
+        FSCOPE_UNROLL
+        for (int index = 0; index < atOnce; ++index)
+          out[offsets[index] + x] = (values[index] - coarse[index] - fine[index]) * weight;
+      });
+    });
   }
 };
 
@@ -52,14 +110,20 @@ struct AccumulatePart {
     if (isFirst) xs.each([=](int x) { out[x] = 0; });
     Index first = start;
     const auto addInEights = [&](auto partOf) {
-      for (; first - start + atOnce * step <= size; first += atOnce * step) {
+      // Past the last whole copy, that one is read again and not counted.
+      for (Index left = size / step; left > 1; left -= atOnce) {
+        const auto terms = static_cast<int>(lesser<Index>(left, atOnce));
         xs.each([=, in = spectra.data + first, factor = scale](int x) {
           double sum = 0;
           FSCOPE_UNROLL
-          for (int term = 0; term < atOnce; ++term)
-            sum += partOf(valueAs<Complex<Real>>(in[term * step + x]) * factor);
+          for (int term = 0; term < atOnce; ++term) {
+            const double own =
+                partOf(valueAs<Complex<Real>>(in[lesser(term, terms - 1) * step + x]) * factor);
+            sum += term < terms ? own : 0;
+          }
           out[x] += sum;
         });
+        first += terms * step;
       }
     };
     const auto addTheRest = [&](auto partOf) {
@@ -126,6 +190,7 @@ struct FinishAverage {
   }
 };
 
+FSCOPE_COMPILE_KERNEL(WindowTiles);
 FSCOPE_KERNEL_OVER_VALUES(AccumulatePart);
 FSCOPE_KERNEL_OVER_VALUES(FinishAverage);
 

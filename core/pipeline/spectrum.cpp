@@ -2,6 +2,7 @@
 
 #include "core/data/host_room.h"
 
+#include "core/kernels/average.h"
 #include "core/kernels/load_spectrum.h"
 #include "core/kernels/prepare.h"
 #include "core/kernels/trend.h"
@@ -115,15 +116,30 @@ class Spectrum::Forward {
            geometry_.transformSize() > 1;
   }
 
+  bool arePlainTiles(const Window<Real>& window) const {
+    const int tileAxis = space_.batches.tileAxis;
+    return tileAxis >= 0 && geometry_.grid.extents[tileAxis] >= WindowTiles::atOnce &&
+           window.tables[lastAxis] != nullptr && transform_.basis == Basis::Fourier && !aside_ &&
+           (trend_.kind == Trend::None || trend_.kind == Trend::Mean) &&
+           transform_.paddedShape == transform_.signalShape;
+  }
+
   void prepare(const SmoothPart::Input& input) {
     const Window<Real> window = tables_.template window<Real>();
     const Position& extents = input.signal.extents;
     if (trend_.kind == Trend::Mean)
       bench_.run(WeightedMean<Value>{input.source, input.signal, window, windowSum_, coefficients_});
+    const Block<Value> signal = geometry_.signal<Value>(target_);
+    if constexpr (std::is_same_v<Value, float>) {
+      if (arePlainTiles(window)) {
+        const auto* means = reinterpret_cast<const Complex<double>*>(coefficients_.values);
+        return bench_.run(WindowTiles{input.source, extents, space_.batches.tileAxis, space_.batches.hop,
+                                      trend_.kind == Trend::Mean ? means : nullptr, window, signal});
+      }
+    }
     Block<Value> smooth;
     if (const auto& part = space_.smoothPart; part && part->leavesSignal())
       smooth = part->geometry().template signal<Value>(part->signal(bench_, input));
-    const Block<Value> signal = geometry_.signal<Value>(target_);
     bench_.run(Prepare<Value>{input.source, extents, trend_, window, smooth, signal});
     if (aside_) aside_->add(bench_, target_, 0, -1);
     if (transform_.mirrorsPadding)

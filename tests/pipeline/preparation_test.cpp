@@ -152,6 +152,27 @@ TEST_P(Preparation, TilesOverlapByHalfAndFramesAreAveraged) {
   EXPECT_THAT([&] { output(data, Recipe(recipe).add(AverageStep{18})); }, failsWith("larger than the data"));
 }
 
+TEST_P(Preparation, ManyTilesInSinglePrecisionGiveWhatTheyDoInDouble) {
+  const std::vector<std::pair<Shape, std::vector<int>>> cases{
+      {{333}, {0}},          {{29, 83}, {0, 1}},       {{3, 17, 45}, {1, 2}},
+      {{17, 45, 3}, {0, 1}}, {{13, 9, 67}, {0, 1, 2}}, {{2, 70}, {1}}};
+  for (const auto& [shape, axes] : cases) {
+    for (const auto& [type, trend] :
+         {std::pair(SampleType::UInt16, Trend::Mean), std::pair(SampleType::Float32, Trend::None)}) {
+      const Array data = noise(shape, type);
+      const auto meanIn = [&, &axes = axes, trend = trend](Precision precision) {
+        const Recipe recipe = Recipe()
+                                  .add(TransformStep{.axes = axes, .precision = precision})
+                                  .add(WindowStep{})
+                                  .add(DetrendStep{trend})
+                                  .add(AverageStep{8});
+        return output(data, withPart(recipe, Part::Power));
+      };
+      EXPECT_TRUE(isClose(meanIn(Precision::Single), meanIn(Precision::Double))) << formatShape(shape);
+    }
+  }
+}
+
 TEST_P(Preparation, TilesLoseThePolynomialOfTheirWholeFrame) {
   const Array data = noise({2, 17, 21}, SampleType::Float64);
   for (const Trend trend : {Trend::Plane, Trend::Quadratic}) {
