@@ -69,8 +69,7 @@ struct WindowTiles {
         const float weight = weights[x] * rowWeight;
         float values[atOnce];
         FSCOPE_UNROLL
-        for (int index = 0; index < atOnce; ++index)
-          values[index] = read(lesser(index, last) * hop + x);
+        for (int index = 0; index < atOnce; ++index) values[index] = read(lesser(index, last) * hop + x);
         FSCOPE_UNROLL
         for (int index = 0; index < atOnce; ++index)
           out[offsets[index] + x] = (values[index] - coarse[index] - fine[index]) * weight;
