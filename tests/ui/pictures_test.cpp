@@ -25,6 +25,27 @@ TEST_F(Pictures, ADroppedFileShowsItsImageAndCentredSpectrum) {
   EXPECT_EQ(user->notices(), "");
 }
 
+// A readout that comes or goes does that, by way of the window's layout.
+TEST_F(Pictures, AGridThatIsResizedWhileItShowsAPictureFinishesThatFirst) {
+  open(twoWaves());
+  ViewGrid& grid = user->window.grid();
+  QObject watcher;
+  int rounds = 0;
+  std::optional<int> roundsWithin;
+  QObject::connect(&grid, &ViewGrid::synced, &watcher, [&] { ++rounds; });
+  QObject::connect(&user->pane(Role::Spectrum), &Pane::shaded, &watcher, [&] {
+    if (std::exchange(roundsWithin, roundsWithin.value_or(0))) return;
+    const int before = rounds;
+    grid.resize(grid.size() - QSize(0, 40));
+    roundsWithin = rounds - before;
+  });
+  user->type("spacing-x", "0.2 nm");
+  user->wheel(user->pane(Role::Spectrum), user->pixelOfBin(3, 4), 3);
+  user->settle();
+  EXPECT_EQ(roundsWithin, 0);
+  EXPECT_EQ(staleness(*user), "");
+}
+
 TEST_F(Pictures, TheReadoutGivesTheTrueValueInPhysicalUnits) {
   open(wavesOf({128, 128}, {{{30, 40}, 2, 0.31}}));
   user->type("spacing-x", "0,2 nm");

@@ -4,6 +4,8 @@
 #include <QDialog>
 #include <QLineEdit>
 #include <QRegularExpression>
+#include <QThread>
+#include <QTimer>
 #include <random>
 
 #include "core/recipe/recipe_json.h"
@@ -147,6 +149,13 @@ TEST_P(RandomActions, LeaveNoStalePictureAndGiveAllMemoryBack) {
   makeFiles();
   const int count = qEnvironmentVariable("FSCOPE_RANDOM_ACTIONS", "400").toInt();
   user->waits = false;
+  // A click may land on a button with a menu, and returns only once that is closed.
+  QTimer dismisser;
+  dismisser.callOnTimeout([] {
+    QWidget* popup = QApplication::activePopupWidget();
+    if (popup != nullptr && QThread::currentThread()->loopLevel() > 0) popup->close();
+  });
+  dismisser.start(100);
   int checked = 0;
   for (int action = 0; action < count; ++action) {
     act();

@@ -1,5 +1,6 @@
 #include "ui/views/view_grid.h"
 
+#include <QScopedValueRollback>
 #include <QSizePolicy>
 
 namespace fscope::ui {
@@ -92,17 +93,24 @@ Pane* ViewGrid::paneFor(const PictureSlot& slot) {
 }
 
 void ViewGrid::bringUpToDate() {
+  // What a pane tells may lead back here, while the list of panes is being walked.
+  if (isWalking_) return schedule();
   updateClock_.stop();
   // Until it is shown the grid has no size, and pictures for a guessed one would be made in vain.
   if (!isVisible() && session_.current() != nullptr) return;
+  syncPanes();
+  feed_.fetch(shown_);
+  emit synced();
+}
+
+void ViewGrid::syncPanes() {
+  const QScopedValueRollback walking(isWalking_, true);
   arrange();
   for (Pane* shown : shown_) shown->sync();
   // The first of those that share a range has not seen what the others have chosen.
   for (Pane* shown : shown_) {
     if (shown->cut() < Cut::Third && shown->document()->view().orthogonal) shown->sync();
   }
-  feed_.fetch(shown_);
-  emit synced();
 }
 
 void ViewGrid::arrange() {

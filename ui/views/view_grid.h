@@ -65,6 +65,7 @@ class ViewGrid : public QWidget {
   Pane* paneFor(const PictureSlot& slot);
   void schedule() { updateClock_.start(); }
   void bringUpToDate();
+  void syncPanes();
   void arrange();
 
   Session& session_;
@@ -74,6 +75,7 @@ class ViewGrid : public QWidget {
   std::vector<Pane*> shown_;
   std::optional<PictureSlot> active_;
   bool maximised_ = false;
+  bool isWalking_ = false;
 };
 
 }  // namespace fscope::ui
