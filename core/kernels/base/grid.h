@@ -25,11 +25,11 @@
 //   xs.eachApart(f)                 the same, where columns are independent
 //   xs.map(load, store)             store(x, load(x)), with several loads in flight; columns are independent
 //   xs.sum(load, use)               the total of use(x, load(x)), an array of numbers
-//   xs.largest(least, load)         in every lane, the largest of `least` and all load(x), which are no
-//   integers xs.backwards(values, top)       a function from x to values[top - x], for at most a scratch of
-//   columns xs.leads()                      true in one lane, which holds that total xs.add(index, value)
-//   adds to the kernel's sums xs.template scratch<T>()        Lanes::scratchLength<T> values that the lanes
-//   share, across xs.sync()
+//   xs.largest(least, load)         in every lane, the largest of `least` and all load(x); not for integers
+//   xs.backwards(values, top)       a function from x to values[top - x], for at most a scratch of columns
+//   xs.leads()                      true in one lane, which holds that total
+//   xs.add(index, value)            adds to the kernel's sums
+//   xs.template scratch<T>()        Lanes::scratchLength<T> values that the lanes share, across xs.sync()
 //
 // A kernel that wants a whole stretch for one set of lanes has a domain of one column, and takes xs.over()
 // it.
