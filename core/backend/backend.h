@@ -35,8 +35,14 @@ struct CopyShape {
   Index rows = 1;
   Index hostPitch = rowBytes;
   Index devicePitch = rowBytes;
+  Index planes = 1;  ///< Of so many rows each. On the host they follow each other as the rows do.
+  Index devicePlanePitch = rows * devicePitch;
 
-  Index deviceBytes() const { return (rows - 1) * devicePitch + rowBytes; }
+  Index deviceBytes() const { return (planes - 1) * devicePlanePitch + (rows - 1) * devicePitch + rowBytes; }
+  bool isOnePiece() const { return rows * planes == 1; }
+
+  /// Where a row starts on the device, counting through all planes.
+  Index onDevice(Index row) const { return row / rows * devicePlanePitch + row % rows * devicePitch; }
 };
 
 struct DeviceStatus {

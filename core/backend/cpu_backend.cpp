@@ -19,13 +19,6 @@ std::string processorName() {
   return "CPU";
 }
 
-void copyRows(void* to, Index toPitch, const void* from, Index fromPitch, const CopyShape& shape) {
-  for (Index row = 0; row < shape.rows; ++row) {
-    std::memcpy(static_cast<std::byte*>(to) + row * toPitch,
-                static_cast<const std::byte*>(from) + row * fromPitch, shape.rowBytes);
-  }
-}
-
 }  // namespace
 
 CpuBackend::CpuBackend()
@@ -41,11 +34,15 @@ void* CpuBackend::allocate(Index bytes) {
 void CpuBackend::release(void* memory) noexcept { std::free(memory); }
 
 void CpuBackend::upload(void* device, const void* host, const CopyShape& shape) {
-  copyRows(device, shape.devicePitch, host, shape.hostPitch, shape);
+  for (Index row = 0; row < shape.planes * shape.rows; ++row)
+    std::memcpy(static_cast<std::byte*>(device) + shape.onDevice(row),
+                static_cast<const std::byte*>(host) + row * shape.hostPitch, shape.rowBytes);
 }
 
 void CpuBackend::download(void* host, const void* device, const CopyShape& shape) {
-  copyRows(host, shape.hostPitch, device, shape.devicePitch, shape);
+  for (Index row = 0; row < shape.planes * shape.rows; ++row)
+    std::memcpy(static_cast<std::byte*>(host) + row * shape.hostPitch,
+                static_cast<const std::byte*>(device) + shape.onDevice(row), shape.rowBytes);
 }
 
 void CpuBackend::run(const KernelCall& call, const Progress& progress) {

@@ -131,7 +131,7 @@ class CudaBackend final : public Backend {
   static constexpr Index roomForPlans = Index{128} << 20;
 
   static bool isSmall(const CopyShape& shape) {
-    return shape.rows == 1 && shape.rowBytes <= (Index{512} << 10);
+    return shape.isOnePiece() && shape.rowBytes <= (Index{512} << 10);
   }
 
   /// The current device belongs to the calling thread.

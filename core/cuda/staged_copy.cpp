@@ -8,6 +8,8 @@ namespace {
 // Larger chunks gain a few percent but take longer to pin; smaller ones lose a third.
 constexpr Index chunkBytes = Index{2} << 20;
 constexpr int mostLanes = 12;
+// Rows that the card can copy by itself, and at the bus's speed.
+constexpr Index leastDirectRow = 1024, mostDirectPitch = Index{1} << 30;
 }  // namespace
 
 StagedCopy::StagedCopy(int device, cudaMemcpyKind direction)
@@ -27,7 +29,14 @@ void StagedCopy::run(std::byte* host, std::byte* device, const CopyShape& shape)
   const Index bytes = shape.deviceBytes();
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, host), "copy data");
-  if (shape.rows == 1 && attributes.type == cudaMemoryTypeHost) return crossBus(host, device, bytes, 0);
+  if (attributes.type == cudaMemoryTypeHost && shape.isOnePiece()) return crossBus(host, device, bytes, 0);
+  if (attributes.type == cudaMemoryTypeHost && shape.planes == 1 && direction_ == cudaMemcpyDeviceToHost &&
+      shape.rowBytes >= leastDirectRow && shape.devicePitch <= mostDirectPitch) {
+    check(cudaMemcpy2DAsync(host, shape.hostPitch, device, shape.devicePitch, shape.rowBytes, shape.rows,
+                            direction_, streams_[0].get()),
+          "copy data");
+    return check(cudaStreamSynchronize(streams_[0].get()), "copy data");
+  }
   const Index step = std::clamp<Index>(roundUp(bytes / pool_.size(), 4096), chunkBytes / 8, chunkBytes);
   pool_.run(ceilDiv(bytes, step), [&](Index chunk, int lane) {
     moveChunk(host, device, shape, {chunk * step, std::min(bytes, (chunk + 1) * step)}, lane);
@@ -55,8 +64,10 @@ void StagedCopy::moveChunk(std::byte* host, std::byte* device, const CopyShape& 
   std::byte* buffer = pinned_.get() + lane * chunkBytes;
   const bool uploads = direction_ == cudaMemcpyHostToDevice;
   if (!uploads) crossBus(buffer, device + chunk.begin, chunk.length(), lane);
-  for (Index row = chunk.begin / shape.devicePitch; row * shape.devicePitch < chunk.end; ++row) {
-    const Index rowStart = row * shape.devicePitch;
+  const Index first = chunk.begin / shape.devicePlanePitch * shape.rows +
+                      std::min(shape.rows, chunk.begin % shape.devicePlanePitch / shape.devicePitch);
+  for (Index row = first; row < shape.planes * shape.rows && shape.onDevice(row) < chunk.end; ++row) {
+    const Index rowStart = shape.onDevice(row);
     const Index begin = std::max(rowStart, chunk.begin);
     const Index end = std::min(rowStart + shape.rowBytes, chunk.end);
     if (begin >= end) continue;

@@ -17,7 +17,8 @@ Recycler::Use::~Use() { recyclerInUse = earlier_; }
 
 std::shared_ptr<std::byte> Recycler::allocate(Index bytes) {
   // Smaller blocks share pages with their neighbours, and malloc keeps them anyway.
-  if (recyclerInUse != nullptr && bytes >= Index{4} << 20) return recyclerInUse->take(bytes);
+  if (recyclerInUse != nullptr && bytes >= Index{4} << 20 && bytes <= recyclerInUse->mostBytes_)
+    return recyclerInUse->take(bytes);
   return {static_cast<std::byte*>(allocateHost(bytes)), std::free};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -28,8 +29,9 @@ class Recycler : public std::enable_shared_from_this<Recycler> {
     Recycler* earlier_;
   };
 
-  /// A block is pinned when it is first used again.
-  explicit Recycler(Pinner pin) : pin_(std::move(pin)) {}
+  /// A block is pinned when it is first used again. It keeps none of more than `mostBytes`.
+  explicit Recycler(Pinner pin, Index mostBytes = std::numeric_limits<Index>::max())
+      : pin_(std::move(pin)), mostBytes_(mostBytes) {}
 
   /// As allocateHost.
   static std::shared_ptr<std::byte> allocate(Index bytes);
@@ -44,6 +46,7 @@ class Recycler : public std::enable_shared_from_this<Recycler> {
   std::shared_ptr<std::byte> take(Index bytes);
 
   Pinner pin_;
+  Index mostBytes_;
   std::mutex mutex_;
   std::list<Block> spare_;  ///< The oldest first.
 };

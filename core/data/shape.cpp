@@ -117,6 +117,8 @@ Index largestPrimeFactor(Index length) {
   return std::max(largest, length);
 }
 
+Index nextEvenFastLength(Index length) { return length > 1 ? 2 * nextFastLength(ceilDiv(length, 2)) : 1; }
+
 Index nextFastLength(Index length) {
   for (length = std::max<Index>(length, 1);; ++length) {
     Index rest = length;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/data/host_room.h"
+
 namespace fscope {
 
 Worker::Worker(EngineOptions options, Listener listener)
@@ -58,8 +60,14 @@ void Worker::serve(const std::stop_token& closing) {
       lock.lock();
       awaitsGpu_ = false;
     }
-    const bool woke = awaitsGpu_ ? wake_.wait_for(lock, closing, std::chrono::milliseconds(5), hasWork)
-                                 : wake_.wait(lock, closing, hasWork);
+    const auto patience = std::chrono::milliseconds(awaitsGpu_ ? 5 : 1000);
+    const bool woke = awaitsGpu_ || recycler_ ? wake_.wait_for(lock, closing, patience, hasWork)
+                                              : wake_.wait(lock, closing, hasWork);
+    if (!woke && !awaitsGpu_) {
+      lock.unlock();
+      recycler_.reset();
+      lock.lock();
+    }
     if (!woke || closing.stop_requested()) continue;
 
     std::optional<Entry> entry = std::move(pending_.front());
@@ -83,6 +91,10 @@ void Worker::perform(const Entry& entry, const std::stop_token& stop) {
                           }};
   std::exception_ptr failure;
   try {
+    if (!recycler_)
+      recycler_ = std::make_shared<Recycler>(
+          [this](void* host, Index bytes) { return engine_.pin(host, bytes); }, bytesUnderWay() / 8);
+    const Recycler::Use recycling(*recycler_);
     entry.task(engine_, progress);
   } catch (...) {
     failure = std::current_exception();

@@ -8,6 +8,7 @@
 #include <string>
 #include <thread>
 
+#include "core/data/recycler.h"
 #include "core/engine/engine.h"
 
 namespace fscope {
@@ -59,6 +60,8 @@ class Worker {
 
   Engine engine_;
   Listener listener_;
+  /// The frames of a drag reuse each other's memory. It goes after a second without work.
+  std::shared_ptr<Recycler> recycler_;
   mutable std::mutex mutex_;
   std::condition_variable_any wake_;
   std::deque<Entry> pending_;

@@ -22,58 +22,61 @@ struct CosineNorm {
   }
 };
 
-/// Does what Prepare does for a batch of real, single tiles under a window. Their rows are short, so one set
-/// of lanes takes the same row of several.
-struct WindowTiles {
-  static constexpr bool takesShortRows = true;
-  static constexpr int atOnce = 8;
+/// Writes real tiles less their means under a window, in pairs as the two parts of one complex tile.
+struct PairTiles {
+  using Value = Complex<float>;
+  static constexpr int rowsPerLane = 16, atOnce = 8;
 
   Samples source;
-  Position extents;
-  int tileAxis, hop;
-  const Complex<double>* means;  ///< For each frame of the target, or null.
+  Grid tiles;
+  int tileAxis;
+  const Complex<double>* means;  ///< For each frame of the tiles, or null.
   Window<float> window;
-  Block<float> target;
+  Block<Value> target;
 
   Domain domain() const {
-    return {movedTo(extents, tileAxis, static_cast<int>(ceilDiv(extents[tileAxis], atOnce))), atOnce};
+    const Position pairs = movedTo(tiles.extents, tileAxis, (tiles.extents[tileAxis] + 1) / 2);
+    return {movedTo(pairs, 2, static_cast<int>(ceilDiv(pairs[2], rowsPerLane))), rowsPerLane};
   }
 
   template <class Lanes>
-  HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    const int first = along(row, tileAxis) * atOnce,
-              last = lesser(atOnce, along(extents, tileAxis) - first) - 1;
-    row = movedTo(row, tileAxis, first);
-    const Position next = movedTo({}, tileAxis, 1);
-    const Index frame = target.grid.frameOf(row), frameStep = target.grid.frameOf(next);
-    float* out = target.row(row);
-    // Past the last tile, that one is written again. A mean goes in two parts, as in TrendModel.
-    float coarse[atOnce]{}, fine[atOnce]{};
-    int offsets[atOnce];  // A batch is small.
-    FSCOPE_UNROLL
-    for (int index = 0; index < atOnce; ++index) {
-      offsets[index] = lesser(index, last) * static_cast<int>(target.row(next) - target.data);
-      if (means == nullptr) continue;
-      const double mean = means[frame + lesser(index, last) * frameStep].re;
-      coarse[index] = static_cast<float>(mean);
-      fine[index] = static_cast<float>(mean - coarse[index]);
-    }
-    if (xs.end == target.length()) {
-      xs.over(xs.end, target.pitch).each([&](int x) {
-        FSCOPE_UNROLL
-        for (const int offset : offsets) out[offset + x] = 0;
-      });
-    }
+  HOST_DEVICE void operator()(Position group, Lanes xs) const {
+    const int top = group[2] * rowsPerLane, last = lesser(rowsPerLane, tiles.extents[2] - top) - 1;
+    const int tile = 2 * along(group, tileAxis);
+    const bool isAlone = tile + 1 == along(tiles.extents, tileAxis);
+    const Position row = movedTo(movedTo(group, 2, top), tileAxis, tile);
+    const Position otherRow = movedTo(row, tileAxis, isAlone ? tile : tile + 1);
+    // In two parts, as in TrendModel.
+    const Complex<double> mean =
+        means == nullptr ? Complex<double>{0, 0}
+                         : Complex<double>{means[tiles.frameOf(row)].re, means[tiles.frameOf(otherRow)].re};
+    const auto coarse = valueAs<Value>(mean), fine = valueAs<Value>(mean - valueAs<Complex<double>>(coarse));
+    const Index apart = offsetOf(otherRow, source.strides) - offsetOf(row, source.strides);
+    Window<float> across = window;
+    across.tables[2] = nullptr;
     source.visitRow<float>(row, [&](auto read) {
-      xs.eachApart([&, rowWeight = window.rowWeight(row), weights = window.tables[lastAxis]](int x) {
-        const float weight = weights[x] * rowWeight;
-        float values[atOnce];
-        FSCOPE_UNROLL
-        for (int index = 0; index < atOnce; ++index) values[index] = read(lesser(index, last) * hop + x);
-        FSCOPE_UNROLL
-        for (int index = 0; index < atOnce; ++index)
-          out[offsets[index] + x] = (values[index] - coarse[index] - fine[index]) * weight;
-      });
+      // Past the last row, that one is written again.
+      for (int first = 0; first <= last; first += atOnce) {
+        xs.eachApart([=, out = target.row(movedTo(group, 2, top)), pitch = target.pitch,
+                      step = source.strides[2], down = window.tables[2] + top,
+                      weights = window.tables[lastAxis], planeWeight = across.rowWeight(row),
+                      otherShare = isAlone ? 0.0F : 1.0F](int x) {
+          float values[atOnce], others[atOnce];
+          FSCOPE_UNROLL
+          for (int index = 0; index < atOnce; ++index) {
+            const Index at = lesser(first + index, last) * step + x;
+            values[index] = read(at);
+            others[index] = read(at + apart);
+          }
+          FSCOPE_UNROLL
+          for (int index = 0; index < atOnce; ++index) {
+            const int y = lesser(first + index, last);
+            const float weight = weights[x] * planeWeight * down[y];
+            out[Index{y} * pitch + x] = {(values[index] - coarse.re - fine.re) * weight,
+                                         (others[index] - coarse.im - fine.im) * weight * otherShare};
+          }
+        });
+      }
     });
   }
 };
@@ -157,6 +160,8 @@ template <class Value>
 struct FinishAverage {
   Block<double> totals;
   int copies;
+  /// The totals are the powers of PairTiles, whose sum at a bin and its mirror is twice that of both tiles.
+  bool areOfPairs;
   Block<Value> spectrum;
   Part part;
   double count;
@@ -178,18 +183,21 @@ struct FinishAverage {
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     const double* in = totals.row(row);
+    const double* mirrored = areOfPairs ? totals.row(totals.grid.mirror(row)) : in;
     Value* out = spectrum.row(row);
     const Index step = Domain{totals.grid.extents}.rows() * totals.pitch;
     xs.each([&](int x) {
+      const int other = areOfPairs ? mirrorBin(x, spectrum.length()) : x;
       double total = 0;
       FSCOPE_UNROLL
-      for (int copy = 0; copy < copies; ++copy) total += in[copy * step + x];
+      for (int copy = 0; copy < copies; ++copy)
+        total += (in[copy * step + x] + mirrored[copy * step + other]) / 2;
       out[x] = valueAs<Value>(withPart(total / count) * (1 / (scale * cosine.at(spectrum, row, x))));
     });
   }
 };
 
-FSCOPE_COMPILE_KERNEL(WindowTiles);
+FSCOPE_COMPILE_KERNEL(PairTiles);
 FSCOPE_KERNEL_OVER_VALUES(AccumulatePart);
 FSCOPE_KERNEL_OVER_VALUES(FinishAverage);
 

@@ -44,7 +44,7 @@ struct Fold {
   /// columns, several go at once.
   template <class Lanes, class Add>
   HOST_DEVICE void gather(Position row, Lanes xs, Total* out, const Add& add) const {
-    constexpr int atOnce = 4;
+    constexpr int atOnce = 8;
     const int axis = extents[2] > totalExtents[2] ? 2 : extents[1] > totalExtents[1] ? 1 : 0;
     const int hop = along(totalExtents, axis),
               count = (along(extents, axis) - 1 - along(row, axis)) / hop + 1;
@@ -58,19 +58,15 @@ struct Fold {
             const Lanes own = xs.within(0, extents[lastAxis] - first);
             Index next = first;
             for (int done = atOnce; done <= count; done += atOnce, next += atOnce * step) {
-              using Terms = std::array<Value, atOnce>;
-              own.map(
-                  [=](int x) {
-                    return Terms{read(next + x), read(next + step + x), read(next + 2 * step + x),
-                                 read(next + 3 * step + x)};
-                  },
-                  [=](int x, Terms terms) {
-                    Total total = out[x];
-                    FSCOPE_UNROLL
-                    for (int term = 0; term < atOnce; ++term)
-                      total = add(total, valueAs<Total>(terms[term]), x);
-                    out[x] = total;
-                  });
+              own.eachApart([=](int x) {
+                Value terms[atOnce];
+                FSCOPE_UNROLL
+                for (int term = 0; term < atOnce; ++term) terms[term] = read(next + term * step + x);
+                Total total = out[x];
+                FSCOPE_UNROLL
+                for (const Value& term : terms) total = add(total, valueAs<Total>(term), x);
+                out[x] = total;
+              });
             }
             for (int left = count % atOnce; left > 0; --left, next += step)
               own.eachApart([=](int x) { out[x] = add(out[x], valueAs<Total>(read(next + x)), x); });

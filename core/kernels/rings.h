@@ -19,7 +19,8 @@ template <class Real>
 struct RingSums {
   using Value = Complex<Real>;
   static constexpr int numbersPerRing = 4;
-  static constexpr int rowsPerLane = 8;
+  /// A lane waits for each load, so it walks several rows side by side.
+  static constexpr int rowsAtOnce = 2;
 
   Block<Value> a;
   Block<Value> b;
@@ -27,7 +28,15 @@ struct RingSums {
   RingMeasure measure;
   Real scale;
   Sums sums;
+  /// In a single plane, the long walk of a ring that grazes its rows sets the time.
+  int rowsPerLane = a.grid.extents[0] * a.grid.extents[1] == 1 ? 4 : 8;
   int tried = triedRings();
+
+  /// The columns that a ring has in a row and in its mirror.
+  struct Stretch {
+    Index row, otherRow;
+    int begin, end;
+  };
 
   /// Rows k and -k have the same radii, so they are walked together.
   HOST_DEVICE int walkedRows() const {
@@ -60,11 +69,11 @@ struct RingSums {
     const double nearest = firstRowOf(group) * metric.step[2];
     const double farthest = nearest + rowsPerLane * metric.step[2];
     const double width = 0.5 * a.length() * metric.step[lastAxis];
-    const int first =
-        tried < ringCount() ? greater(0, RingMetric::ringOf(planeSquare + nearest * nearest) - 1) : 0;
+    const int first = RingMetric::ringOf(planeSquare + nearest * nearest);
     const int end =
         lesser(ringCount(), RingMetric::ringOf(planeSquare + farthest * farthest + width * width) + 2);
-    rings = rings.over(first + rings.begin, lesser(first + rings.end, end));
+    const int skipped = tried < ringCount() ? greater(0, first - 1) : 0;
+    rings = rings.over(skipped + rings.begin, skipped + rings.end).within(first - 1, end);
     if (rings.begin >= rings.end) return;
     if (measure == RingMeasure::Power) {
       walk(group, planeSquare, rings,
@@ -88,54 +97,65 @@ struct RingSums {
     }
   }
 
+  /// The first column, up to the middle one's next, that lies at least so far from a row's start.
+  HOST_DEVICE int columnFrom(double square, double binsPerUnit) const {
+    const double column = std::ceil(std::sqrt(greater(0.0, square)) * binsPerUnit);
+    return square > 0 ? static_cast<int>(lesser<double>(column, a.length() / 2 + 1)) : 0;
+  }
+
   template <class Lanes, class Measure>
   HOST_DEVICE void walk(const Position& group, double planeSquare, const Lanes& rings,
                         const Measure& measureAt) const {
     using Totals = decltype(measureAt(0));
     constexpr int kinds = std::tuple_size_v<Totals>;
-    const int length = a.length();
-    const int halfEnd = length / 2 + 1;
+    const int length = a.length(), sides = a.storage == Storage::Hermitian ? 1 : 2;
     const double binsPerUnit = 1 / metric.step[lastAxis];
     const int firstRow = firstRowOf(group);
     const int endRow = lesser(walkedRows(), firstRow + rowsPerLane);
     const Index plane = a.row({group[0], group[1], 0, 0}) - a.data;
-    const bool isHalf = a.storage == Storage::Hermitian;
     rings.each([&](int ring) {
-      const double inner = greater(0.0, ring - 0.5 - RingMetric::tieBreak);
-      const double outer = ring + 0.5 - RingMetric::tieBreak;
+      const double inner = power(greater(0.0, ring - 0.5 - RingMetric::tieBreak));
+      const double outer = power(ring + 0.5 - RingMetric::tieBreak);
       Totals totals{};
-      Index count = 0;
-      for (int y = firstRow; y < endRow; ++y) {
-        const double rowSquare = planeSquare + y * metric.step[2] * y * metric.step[2];
-        if (rowSquare >= outer * outer) break;
-        const auto firstBinFrom = [&](double radius) {
-          const double rest = radius * radius - rowSquare;
-          return rest > 0
-                     ? static_cast<int>(lesser<double>(std::ceil(std::sqrt(rest) * binsPerUnit), halfEnd))
-                     : 0;
-        };
-        const int otherY = a.grid.transforms(2) ? mirrorBin(y, a.grid.extents[2]) : y;
-        const Index row = plane + Index{y} * a.pitch;
-        const Index otherRow = plane + Index{otherY} * a.pitch;
-        const auto addColumn = [&](int x, int weight) {
-          const Totals here = measureAt(row + x);
-          const Totals there = measureAt(otherRow + x);
-          const double share = otherY == y ? 0.5 * weight : weight;
-          FSCOPE_UNROLL
-          for (int kind = 0; kind < kinds; ++kind) totals[kind] += share * (here[kind] + there[kind]);
-          count += otherY == y ? weight : 2 * weight;
-        };
-        for (int x = firstBinFrom(inner), end = firstBinFrom(outer); x < end; ++x) {
-          const int weight = hermitianWeight(x, length);
-          addColumn(x, isHalf ? weight : 1);
-          if (!isHalf && weight == 2) addColumn(length - x, 1);
+      double count = 0;
+      for (int top = firstRow; top < endRow; top += rowsAtOnce) {
+        std::array<Stretch, rowsAtOnce> stretches;
+        int longest = 0;
+        FSCOPE_UNROLL
+        for (int index = 0; index < rowsAtOnce; ++index) {
+          const int y = lesser(top + index, endRow - 1);
+          const int otherY = a.grid.transforms(2) ? mirrorBin(y, a.grid.extents[2]) : y;
+          const double rowSquare = planeSquare + power(y * metric.step[2]);
+          const int begin = columnFrom(inner - rowSquare, binsPerUnit);
+          const int end = top + index < endRow ? columnFrom(outer - rowSquare, binsPerUnit) : begin;
+          stretches[index] = {plane + Index{y} * a.pitch, plane + Index{otherY} * a.pitch, begin, end};
+          longest = greater(longest, end - begin);
+        }
+        for (int side = 0; side < sides; ++side) {
+          for (int step = 0; step < longest; ++step) {
+            FSCOPE_UNROLL
+            for (const Stretch& stretch : stretches) {
+              // A bin that is read twice, as its own mirror, counts half each time.
+              const int x = lesser(stretch.begin + step, length / 2),
+                        column = side == 0 ? x : mirrorBin(x, length);
+              const Totals here = measureAt(stretch.row + column),
+                           there = measureAt(stretch.otherRow + column);
+              const double share = hermitianWeight(x, length) * (stretch.row == stretch.otherRow ? 0.5 : 1);
+              const bool counts = stretch.begin + step < stretch.end;
+              FSCOPE_UNROLL
+              for (int kind = 0; kind < kinds; ++kind)
+                totals[kind] += counts ? share * (here[kind] + there[kind]) : 0;
+              count += counts ? 2 * share : 0;
+            }
+          }
         }
       }
       if (count == 0) return;
-      rings.add(Index{ring} * numbersPerRing, static_cast<double>(count));
+      const double perSide = sides == 1 ? 1 : 0.5;
+      rings.add(Index{ring} * numbersPerRing, count * perSide);
       FSCOPE_UNROLL
       for (int kind = 0; kind < kinds; ++kind)
-        rings.add(Index{ring} * numbersPerRing + 1 + kind, totals[kind]);
+        rings.add(Index{ring} * numbersPerRing + 1 + kind, totals[kind] * perSide);
     });
   }
 };

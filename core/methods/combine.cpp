@@ -104,21 +104,21 @@ struct Combine {
         const WorkGrid::Content content = operands.content(bench, which);
         return Samples{content.samples, content.type, overFourAxes(content.strides, Index{0})};
       };
-      Array result(shape, operands.type());
-      void* out = bench.outlet(bench[values], result.data());
-      visitValue(operands.precision, !isComplex(result.type()), [&]<class Value>(Value) {
-        const Block<Value> target{
-            static_cast<Value*>(out), {overFourAxes(shape, 1)}, static_cast<int>(shape.back())};
-        const double zeros =
-            bench
-                .sum(CombineValues<Value>{samplesOf(0), samplesOf(1), static_cast<Arithmetic>(combination),
-                                          conjugates, epsilon, target},
-                     sums, 1)
-                .front();
+      return bench.bring(shape, operands.type(), bench[values], [&](void* out) {
+        visitValue(operands.precision, !isComplex(operands.type()), [&]<class Value>(Value) {
+          const Block<Value> target{
+              static_cast<Value*>(out), {overFourAxes(shape, 1)}, static_cast<int>(shape.back())};
+          bench.run(CombineValues<Value>{samplesOf(0),
+                                         samplesOf(1),
+                                         static_cast<Arithmetic>(combination),
+                                         conjugates,
+                                         epsilon,
+                                         target,
+                                         {bench[sums], 1}});
+        });
+        const double zeros = combination == Combination::Divide ? bench.fetch(bench[sums], 1).front() : 0;
         if (zeros > 0) fail("{} of the values would be divided by zero; give a small --epsilon", zeros);
       });
-      bench.download(result.data(), out, result.bytes());
-      return result;
     };
   }
 

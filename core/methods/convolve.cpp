@@ -46,7 +46,7 @@ struct Convolve {
       spread.wrapInto(shape);
     } else {
       for (const int axis : spread.axes)
-        shape[axis] = nextFastLength(shape[axis] + spread.values.shape()[axis] / 2 * 2);
+        shape[axis] = nextEvenFastLength(shape[axis] + spread.values.shape()[axis] / 2 * 2);
     }
     const bool real = spread.isReal && !isComplex(data.type());
     const Demand::Source source = demand.source(data);

@@ -48,8 +48,9 @@ struct Blur {
     for (const int axis : extends() ? psf.axes : std::vector<int>()) {
       const Index length = shape[axis], reach = psf.values.shape()[axis];
       // Wiener's filter reaches further than the PSF. Twice the length mirrors the data without any jump.
-      shape[axis] = isWiener() ? std::min(2 * length, nextFastLength(length + 4 * std::max<Index>(reach, 8)))
-                               : nextFastLength(length + reach / 2 * 2);
+      shape[axis] = isWiener()
+                        ? std::min(2 * length, nextEvenFastLength(length + 4 * std::max<Index>(reach, 8)))
+                        : nextEvenFastLength(length + reach / 2 * 2);
     }
     return shape;
   }

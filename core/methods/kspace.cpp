@@ -106,7 +106,7 @@ struct KSpace {
       });
       Report report{.values = {{"axes", "axes", "", axisNamesOf(job)}, {"coils", "coils", "", coilCount}},
                     .image = Array(shape, type)};
-      bench.download(report.image.data(), bench[combined], combined.count());
+      bench.download(report.image.data(), bench[combined], {combined.count()});
       report.image.calibration = alongAxes(job.calibration(), staying);
       if (coils.empty() && coilAxis >= 0)
         report.notices.push_back(

@@ -95,8 +95,7 @@ struct Reduce {
             {.label = "Operation", .help = "rss is the root sum of squares", .example = "std"});
   }
 
-  void compute(Workbench& bench, const Folding& folding, const Demand::Piece<std::byte>& values,
-               Array& result) const {
+  void compute(Workbench& bench, const Folding& folding, SampleType type, void* out) const {
     const Array& data = folding.data;
     const bool takesRoot = reduction == Reduction::Std || reduction == Reduction::Rss;
     const double largest = takesRoot && isDouble(data.type()) ? data.bounds().magnitude() : 0;
@@ -112,14 +111,12 @@ struct Reduce {
                  if (takesRoot)
                    totals = folding.fold<Value>(bench, FoldTerm::Squares, scale, reduction == Reduction::Std);
                });
-    void* out = bench.outlet(bench[values], result.data());
     const double divisor = reduction == Reduction::Mean || reduction == Reduction::Std ? folding.count() : 1;
-    visitValue(isDouble(result.type()) ? Precision::Double : Precision::Single, !isComplex(result.type()),
+    visitValue(isDouble(type) ? Precision::Double : Precision::Single, !isComplex(type),
                [&]<class Value>(Value) {
                  bench.run(FinishFold<Value>{totals, overFourAxes(folding.folded, 1),
                                              static_cast<Value*>(out), divisor, takesRoot, scale});
                });
-    bench.download(result.data(), out, result.bytes());
   }
 
   Report run(Lab& lab, const MethodInputs& inputs) const {
@@ -145,8 +142,9 @@ struct Reduce {
     const auto values = demand.buffer<std::byte>(elementCount(folding.folded) * sampleBytes(type));
     demand.output(values.count());
     return [=, this, &data](Workbench& bench) {
-      Report report{.image = Array(staying.empty() ? Shape{1} : alongAxes(folding.whole, staying), type)};
-      compute(bench, folding, values, report.image);
+      Report report{.image =
+                        bench.bring(staying.empty() ? Shape{1} : alongAxes(folding.whole, staying), type,
+                                    bench[values], [&](void* out) { compute(bench, folding, type, out); })};
       if (!staying.empty()) {
         report.image.calibration = alongAxes(data.calibration, staying);
         if (data.placement.fits(data.rank()))

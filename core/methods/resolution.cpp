@@ -17,14 +17,18 @@ struct Decorrelation {
   /// `rings` are equally wide, and end at Nyquist. An infinite `pass` takes nothing away.
   Decorrelation(const std::vector<RingTotal>& rings, double pass, double from, double to) : pass(pass) {
     const auto ringCount = static_cast<double>(rings.size());
-    std::vector<double> magnitudes{0}, counts{0};
+    std::vector<double> magnitudes(rings.size() + 1), counts(rings.size() + 1);
     double power = 0;
+    // The Gaussian exp(-2 (pass ring / ringCount)²), each value from the one before.
+    const double fall = std::exp(-2 * std::pow(pass / ringCount, 2));
+    double blocked = std::isinf(pass) ? 0 : 1, ratio = fall;
     for (std::size_t ring = 0; ring < rings.size(); ++ring) {
-      const double weight =
-          std::isinf(pass) ? 1 : 1 - std::exp(-2 * std::pow(pass * static_cast<double>(ring) / ringCount, 2));
-      magnitudes.push_back(magnitudes.back() + weight * rings[ring].sums[0]);
-      counts.push_back(counts.back() + rings[ring].count);
-      power += weight * weight * rings[ring].sums[1];
+      magnitudes[ring + 1] = magnitudes[ring] + (1 - blocked) * rings[ring].sums[0];
+      counts[ring + 1] = counts[ring] + rings[ring].count;
+      power += (1 - blocked) * (1 - blocked) * rings[ring].sums[1];
+      if (blocked < 1e-17) continue;
+      blocked *= ratio;
+      ratio *= fall * fall;
     }
     for (int step = 0; step < radii; ++step) {
       r.push_back(std::lerp(from, to, step / (radii - 1.0)));

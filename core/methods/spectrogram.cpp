@@ -66,7 +66,8 @@ struct Spectrogram {
           auto* out = reinterpret_cast<Real*>(bench[densities]);
           // The squares of Hann add up to 3/8 of its length.
           bench.run(TileDensities<Real>{spectra, metric.spacing[0] / (0.375 * length), out});
-          bench.download(&report.image.values<Real>()[first * bins], out, count * bins * Index{sizeof(Real)});
+          bench.download(&report.image.values<Real>()[first * bins], out,
+                         {count * bins * Index{sizeof(Real)}});
         });
       });
       const double binWidth = 1 / (length * metric.spacing[0]);

@@ -1,4 +1,5 @@
 #include "core/kernels/strain.h"
+#include "core/data/thread_pool.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/mean_image.h"
 #include "core/methods/base/measuring.h"
@@ -91,24 +92,25 @@ class PhaseAnalysis {
     return statistics;
   }
 
-  /// The strains, and after them the magnitudes, at every `stride`th sample from `first` on.
-  Array planes(Workbench& bench, const Spots& spots, const Shape& shape, int first, int stride) const {
-    Array result(shape, floatingType(image.precision(), false));
-    void* out = bench.outlet(bench[planes_], result.data());
-    visitPrecision(image.precision(), [&]<class Real>(Real) {
-      bench.run(MixGradients<Real>{lattice<Real>(bench, spots),
-                                   strainMixture(spots, image.metric().spacing),
-                                   first,
-                                   first,
-                                   static_cast<int>(shape[1]),
-                                   static_cast<int>(shape[2]),
-                                   stride,
-                                   static_cast<Real*>(out),
-                                   static_cast<int>(shape[0]),
-                                   {bench[sums_], 12}});
+  /// The strains times `scale`, and after them the magnitudes, at every `stride`th sample from `first` on.
+  Array planes(Workbench& bench, const Spots& spots, double scale, const Shape& shape, int first,
+               int stride) const {
+    std::array<double, 16> mixture = strainMixture(spots, image.metric().spacing);
+    for (double& share : mixture) share *= scale;
+    return bench.bring(shape, floatingType(image.precision(), false), bench[planes_], [&](void* out) {
+      visitPrecision(image.precision(), [&]<class Real>(Real) {
+        bench.run(MixGradients<Real>{lattice<Real>(bench, spots),
+                                     mixture,
+                                     first,
+                                     first,
+                                     static_cast<int>(shape[1]),
+                                     static_cast<int>(shape[2]),
+                                     stride,
+                                     static_cast<Real*>(out),
+                                     static_cast<int>(shape[0]),
+                                     {bench[sums_], 12}});
+      });
     });
-    bench.download(result.data(), out, result.bytes());
-    return result;
   }
 
   MeanImage image;
@@ -131,43 +133,43 @@ class PhaseAnalysis {
   Demand::Piece<double> sums_;
 };
 
-/// `planes` are the four strains and the two magnitudes. A value is trusted where both waves have half of
-/// their magnitude in the reference, and `margins` cells from the borders, where the opposite side comes in.
-std::vector<Report::Map> strainMaps(const Array& planes, const std::vector<double>& reference,
+/// `planes` are the four strains in percent and the two magnitudes, whose memory the maps take over. A value
+/// is trusted where both waves have half of their magnitude in the reference, and `margins` cells from the
+/// borders, where the opposite side comes in.
+std::vector<Report::Map> strainMaps(Array planes, const std::vector<double>& reference,
                                     const Thinning& thinning, std::array<double, 2> margins) {
   const Index cells = Index{thinning.rows} * thinning.columns;
-  const std::span<const float> values = planes.values<float>();
   Array trust({thinning.rows, thinning.columns}, SampleType::Float32);
-  const auto inside = [](int index, int length, double margin) {
-    return static_cast<float>(2 * std::min(index, length - 1 - index) / margin - 1);
+  const auto inside = [](Index index, int length, double margin) {
+    return static_cast<float>(2 * static_cast<double>(std::min(index, length - 1 - index)) / margin - 1);
   };
   std::vector<float> across(thinning.columns);
   for (int x = 0; x < thinning.columns; ++x)
     across[x] = std::min(1.0F, inside(x, thinning.columns, margins[1]));
   const auto perFirst = static_cast<float>(4 / reference[4]),
              perSecond = static_cast<float>(4 / reference[5]);
-  for (int y = 0; y < thinning.rows; ++y) {
-    const float down = inside(y, thinning.rows, margins[0]),
-                *sizes = &values[4 * cells + Index{y} * thinning.columns];
-    float* row = &trust.values<float>()[Index{y} * thinning.columns];
-    for (int x = 0; x < thinning.columns; ++x)
-      row[x] = std::max(0.0F, std::min(std::min(down, across[x]),
-                                       std::min(sizes[x] * perFirst, sizes[cells + x] * perSecond) - 1));
-  }
+  parallelFor(thinning.rows,
+              [&, values = planes.values<float>().data(), shares = trust.values<float>().data()](Index y) {
+                const float down = inside(y, thinning.rows, margins[0]);
+                for (Index x = 0, cell = y * thinning.columns; x < thinning.columns; ++x, ++cell) {
+                  float &first = values[4 * cells + cell], &second = values[5 * cells + cell];
+                  shares[cell] = std::max(
+                      0.0F, std::min({down, across[x], first * perFirst - 1, second * perSecond - 1}));
+                  first = (values[cells + cell] - values[2 * cells + cell]) * (0.9F / pi<float>);
+                  second = values[cell] + values[3 * cells + cell];
+                }
+              });
   std::vector<Report::Map> maps;
-  const auto add = [&](const char* title, const char* unit, int one, int other, float share,
-                       float otherShare) {
-    Array plane(trust.shape(), SampleType::Float32);
-    std::ranges::transform(values.subspan(one * cells, cells), values.subspan(other * cells, cells),
-                           plane.values<float>().begin(),
-                           [=](float a, float b) { return share * a + otherShare * b; });
+  for (const auto& [title, unit] : {std::pair("Strain xx", "%"),
+                                    {"Strain xy", "%"},
+                                    {"Strain yx", "%"},
+                                    {"Strain yy", "%"},
+                                    {"Rotation", "°"},
+                                    {"Dilatation", "%"}}) {
+    const Array plane(trust.shape(), trust.type(),
+                      {std::make_shared<Array>(planes), planes.data() + std::ssize(maps) * trust.bytes()});
     maps.push_back({title, unit, Report::Map::Kind::Signed, plane, trust, thinning.box});
-  };
-  int index = 0;
-  for (const char* title : {"Strain xx", "Strain xy", "Strain yx", "Strain yy"})
-    add(title, "%", index++, 0, 100, 0);
-  add("Rotation", "°", 1, 2, 90 / pi<float>, -90 / pi<float>);
-  add("Dilatation", "%", 0, 3, 100, 100);
+  }
   return maps;
 }
 
@@ -308,12 +310,12 @@ struct Strain {
         const auto margin = [&](int axis) {
           return static_cast<double>(shape[1 + axis]) / (2 * spots[0].widths()[axis] * thinning.stride);
         };
-        report.maps = strainMaps(analysis.planes(bench, spots, mapShape, thinning.first, thinning.stride)
+        report.maps = strainMaps(analysis.planes(bench, spots, 100, mapShape, thinning.first, thinning.stride)
                                      .converted(SampleType::Float32),
                                  unstrained.mean, thinning, {margin(0), margin(1)});
       }
       if (!inputs.wantsImage) return report;
-      report.image = analysis.planes(bench, spots, shape, 0, 1);
+      report.image = analysis.planes(bench, spots, 1, shape, 0, 1);
       placeOnRegion(report.image, job, 2);
       return report;
     });

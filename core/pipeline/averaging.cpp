@@ -16,6 +16,17 @@ CosineNorm cosineNormOf(const Transform& transform) {
   return {isLogarithm ? transform.norm : Norm::Ortho, static_cast<int>(transform.block)};
 }
 
+/// Powers add up however two tiles are mixed, and PairTiles prepares only the usual ones.
+bool suitsPairs(const Transform& transform) {
+  return transform.tile > 1 && transform.real && transform.basis == Basis::Fourier &&
+         transform.averagedPart == Part::Power && transform.precision == Precision::Single &&
+         transform.axes.size() > 1 && transform.axes.back() + 1 == std::ssize(transform.signalShape) &&
+         transform.paddedShape == transform.signalShape && transform.window != WindowKind::None &&
+         transform.window != WindowKind::Periodic &&
+         (transform.trend == Trend::None || transform.trend == Trend::Mean) &&
+         !SetAside::isNeededBy(transform);
+}
+
 }  // namespace
 
 TileBatches::TileBatches(const Transform& transform)
@@ -31,10 +42,18 @@ TileBatches::TileBatches(const Transform& transform)
     geometry.grid.extents[spare] = static_cast<int>(ceilDiv(tiles[axis], ceilDiv(tiles[axis], room)));
     room /= tiles[axis];
   }
+  arePaired = tileAxis >= 0 && geometry.grid.extents[tileAxis] > 1 && suitsPairs(transform);
+  if (!arePaired) return;
+  geometry.grid.extents[tileAxis] = (geometry.grid.extents[tileAxis] + 1) / 2;
+  geometry.realSignal = false;
+}
+
+Index TileBatches::spectraIn(const Position& counts) const {
+  return Domain{arePaired ? movedTo(counts, tileAxis, (counts[tileAxis] + 1) / 2) : counts}.rows();
 }
 
 void TileBatches::forEach(const std::function<void(const Position&, const Position&)>& use) const {
-  const int across = tileAxis >= 0 ? geometry.grid.extents[tileAxis] : 1;
+  const int across = tileAxis >= 0 ? geometry.grid.extents[tileAxis] * (arePaired ? 2 : 1) : 1;
   const int down = tileAxis >= 1 ? geometry.grid.extents[tileAxis - 1] : 1;
   for (int plane = 0; plane < tiles[0] * tiles[1]; ++plane) {
     for (int y = 0; y < tiles[2]; y += down) {
@@ -47,38 +66,42 @@ void TileBatches::forEach(const std::function<void(const Position&, const Positi
   }
 }
 
-Averaging::Averaging(const Transform& transform, const Geometry& batch)
+Averaging::Averaging(const Transform& transform, const TileBatches& batches)
     : transform_(transform),
+      batches_(batches),
       mean_(Geometry::ofSpectrum(transform)),
+      summed_(mean_),
       perTile_(Geometry::ofWork(transform).grid.frames() / mean_.grid.frames()) {
-  constexpr Index enoughTotals = 1 << 18;
-  const Index spectra = batch.grid.frames() / mean_.grid.frames();
-  copies_ =
-      std::max<Index>(1, std::min(spectra / AccumulatePart<float>::atOnce, enoughTotals / valuesIn(mean_)));
+  constexpr Index enoughTotals = 1 << 18, mostCopies = 256;
+  summed_.realSignal = batches.geometry.realSignal;
+  const Index spectra = batches.geometry.grid.frames() / mean_.grid.frames();
+  copies_ = std::clamp<Index>(
+      std::min(spectra / AccumulatePart<float>::atOnce, enoughTotals / valuesIn(summed_)), 1, mostCopies);
 }
 
-Index Averaging::bytes() const { return copies_ * valuesIn(mean_) * Index{sizeof(double)}; }
+Index Averaging::bytes() const { return copies_ * valuesIn(summed_) * Index{sizeof(double)}; }
 
-void Averaging::add(Workbench& bench, void* spectra, Index tiles, void* totals) {
+void Averaging::add(Workbench& bench, void* spectra, const Position& counts, void* totals) {
   visitValue(mean_.precision, mean_.realSpectrum(), [&]<class Value>(Value) {
     bench.run(AccumulatePart<Value>{
-        mean_.spectrum<Value>(spectra), tiles * perTile_ * valuesIn(mean_), static_cast<double*>(totals),
-        copies_ * valuesIn(mean_), transform_.averagedPart, static_cast<RealOf<Value>>(normScale(transform_)),
-        cosineNormOf(transform_), added_ == 0});
+        summed_.spectrum<Value>(spectra), batches_.spectraIn(counts) * perTile_ * valuesIn(summed_),
+        static_cast<double*>(totals), copies_ * valuesIn(summed_), transform_.averagedPart,
+        static_cast<RealOf<Value>>(normScale(transform_)), cosineNormOf(transform_), added_ == 0});
   });
-  added_ += tiles * perTile_;
+  added_ += Domain{counts}.rows() * perTile_;
 }
 
 void Averaging::finish(Workbench& bench, void* totals, void* target) const {
   visitValue(mean_.precision, mean_.realSpectrum(), [&]<class Value>(Value) {
-    const Block<Value> spectrum = mean_.spectrum<Value>(target);
-    bench.run(FinishAverage<Value>{{static_cast<double*>(totals), spectrum.grid, spectrum.pitch},
-                                   static_cast<int>(copies_),
-                                   spectrum,
-                                   transform_.averagedPart,
-                                   static_cast<double>(added_),
-                                   normScale(transform_),
-                                   cosineNormOf(transform_)});
+    bench.run(FinishAverage<Value>{
+        {static_cast<double*>(totals), summed_.grid, summed_.spectrum<Value>(totals).pitch},
+        static_cast<int>(copies_),
+        batches_.arePaired,
+        mean_.spectrum<Value>(target),
+        transform_.averagedPart,
+        static_cast<double>(added_),
+        normScale(transform_),
+        cosineNormOf(transform_)});
   });
 }
 

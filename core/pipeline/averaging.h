@@ -19,31 +19,38 @@ struct TileBatches {
 
   Index tileCount() const { return Domain{tiles}.totalCost(); }
 
+  /// Of a batch with these extents along the spare axes.
+  Index spectraIn(const Position& counts) const;
+
   Geometry geometry;  ///< Of a full batch.
   Position tiles{1, 1, 1, 1};
   int hop;
   /// It counts the tiles along x, and the axis before it those along y. -1 if there is none to spare.
   int tileAxis;
+  /// Neighbours along x are the two parts of one complex tile, which cuFFT transforms a quarter sooner than
+  /// both.
+  bool arePaired;
 };
 
 /// The running totals of a mean over tiles and frames.
 class Averaging {
  public:
-  /// Its spectra come in that geometry.
-  Averaging(const Transform& transform, const Geometry& batch);
+  Averaging(const Transform& transform, const TileBatches& batches);
 
   Index bytes() const;
 
-  /// Adds the first `tiles` of a batch. `totals` has room for bytes().
-  void add(Workbench& bench, void* spectra, Index tiles, void* totals);
+  /// Adds a batch with these counts. `totals` has room for bytes().
+  void add(Workbench& bench, void* spectra, const Position& counts, void* totals);
 
   void finish(Workbench& bench, void* totals, void* target) const;
 
  private:
   Transform transform_;
+  TileBatches batches_;
   Geometry mean_;
-  Index perTile_;  ///< Spectra.
-  Index copies_;   ///< Of the totals.
+  Geometry summed_;  ///< Of one copy of the totals.
+  Index perTile_;    ///< Spectra.
+  Index copies_;     ///< Of the totals.
   Index added_ = 0;
 };
 

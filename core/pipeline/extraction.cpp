@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/kernels/extract.h"
+#include "core/pipeline/fields.h"
 #include "core/recipe/output_layout.h"
 
 namespace fscope {
@@ -21,13 +22,21 @@ void checkSquares(const Job& job, double scale, const Array& output) {
          nameOf(job.recipe().output.part));
 }
 
-/// Its memory holds just what the array should.
+/// How a box is copied straight from the field's memory, if that holds the array's values and little between
+/// them.
 template <class Real>
-bool isStoredAs(const Field<Real>& field, const Array& array) {
-  return field.storage == Storage::Dense && field.samples.type == array.type() && field.scale == 1 &&
-         field.origin == Position{} && !field.hasBinFactor() &&
-         field.extents == overFourAxes(array.shape(), 1) &&
-         std::ranges::equal(std::span(field.samples.strides).last(array.rank()), denseStrides(array.shape()));
+std::optional<CopyShape> directCopyOf(const Field<Real>& field, const Position& box, const Array& array) {
+  const Strides& strides = field.samples.strides;
+  if (field.storage != Storage::Dense || field.samples.type != array.type() || field.scale != 1 ||
+      field.origin != Position{} || field.hasBinFactor() || field.samples.pivot != nullptr || box[0] > 1 ||
+      strides[lastAxis] != 1)
+    return std::nullopt;
+  const Index bytes = sampleBytes(array.type()), row = box[lastAxis] * bytes,
+              pitch = box[2] > 1 ? strides[2] * bytes : row;
+  const CopyShape shape{row, box[2], row, pitch, box[1], box[1] > 1 ? strides[1] * bytes : box[2] * pitch};
+  if (pitch < row || shape.devicePlanePitch < box[2] * pitch || 2 * shape.deviceBytes() > 3 * array.bytes())
+    return std::nullopt;
+  return shape.deviceBytes() == array.bytes() ? CopyShape{array.bytes()} : shape;
 }
 
 }  // namespace
@@ -35,8 +44,6 @@ bool isStoredAs(const Field<Real>& field, const Array& array) {
 template <class Real>
 void extract(Workbench& bench, const Demand::Piece<std::byte>& exchange, const Field<Real>& field,
              const std::vector<Range>& box, Part part, Array& target) {
-  if (!bench.isOnHost() && part == Part::Complex && isStoredAs(field, target))
-    return bench.download(target.data(), field.samples.data, target.bytes());
   Extract<Real> kernel{.field = field,
                        .corner = {},
                        .boxExtents = {1, 1, 1, 1},
@@ -44,6 +51,11 @@ void extract(Workbench& bench, const Demand::Piece<std::byte>& exchange, const F
   for (std::size_t axis = 0; axis < box.size(); ++axis) {
     kernel.corner[maxAxes - box.size() + axis] = static_cast<int>(box[axis].begin);
     kernel.boxExtents[maxAxes - box.size() + axis] = static_cast<int>(box[axis].length());
+  }
+  if (const auto direct = directCopyOf(field, kernel.boxExtents, target);
+      direct && !bench.isOnHost() && part == Part::Complex) {
+    bench.progress().report("Collecting", 0);
+    return bench.download(target.data(), shifted(field.samples, kernel.corner).data, *direct);
   }
   const Index rows = Domain{kernel.boxExtents}.rows();
   const Range columns = box.back();
@@ -62,7 +74,7 @@ void extract(Workbench& bench, const Demand::Piece<std::byte>& exchange, const F
       kernel.out = bench.isOnHost() ? out : bench[exchange];
       bench.run(kernel);
       if (!bench.isOnHost())
-        bench.download(out, kernel.out, Index{kernel.rowCount} * kernel.boxExtents[lastAxis] * valueBytes);
+        bench.download(out, kernel.out, {Index{kernel.rowCount} * kernel.boxExtents[lastAxis] * valueBytes});
     }
   }
 }
@@ -129,7 +141,7 @@ std::vector<std::complex<double>> gatherValues(Workbench& bench, const Demand::P
         some[index] = overFourAxes(positions[first + index], 0);
       bench.upload(listed, some);
       bench.run(Gather<Real>{field, listed, static_cast<int>(some.size()), out});
-      bench.download(&values[first], out, std::ssize(some) * Index{sizeof(*out)});
+      bench.download(&values[first], out, {std::ssize(some) * Index{sizeof(*out)}});
     }
   });
   if (!job.isComplex(layer)) {

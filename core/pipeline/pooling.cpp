@@ -173,7 +173,7 @@ Picture drawPicture(Workbench& bench, const Demand::Piece<std::byte>& exchange, 
     PictureCell* out = &picture.cells[Index{band.firstRow} * picture.width];
     const Index count = Index{band.rowCount} * picture.width;
     if (view.job().transform().precision == Precision::Single)
-      return bench.download(out, bench[exchange], count * Index{sizeof(PictureCell)});
+      return bench.download(out, bench[exchange], {count * Index{sizeof(PictureCell)}});
     std::ranges::transform(bench.fetch(reinterpret_cast<const Complex<double>*>(bench[exchange]), count), out,
                            [](Complex<double> cell) {
                              return PictureCell{static_cast<float>(cell.re), static_cast<float>(cell.im)};

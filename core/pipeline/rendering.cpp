@@ -156,7 +156,7 @@ void Rendering::castRays(Workbench& bench, const Demand::Piece<std::byte>& excha
         static_cast<int>(std::min<Index>(exchange.count() / rowBytes, picture.height - kernel.firstRow));
     bench.run(kernel);
     bench.download(&picture.cells[Index{kernel.firstRow} * picture.width], kernel.out,
-                   kernel.rowCount * rowBytes);
+                   {kernel.rowCount * rowBytes});
   }
 }
 

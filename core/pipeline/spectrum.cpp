@@ -116,27 +116,20 @@ class Spectrum::Forward {
            geometry_.transformSize() > 1;
   }
 
-  bool arePlainTiles(const Window<Real>& window) const {
-    const int tileAxis = space_.batches.tileAxis;
-    return tileAxis >= 0 && geometry_.grid.extents[tileAxis] >= WindowTiles::atOnce &&
-           window.tables[lastAxis] != nullptr && transform_.basis == Basis::Fourier && !aside_ &&
-           (trend_.kind == Trend::None || trend_.kind == Trend::Mean) &&
-           transform_.paddedShape == transform_.signalShape;
-  }
-
   void prepare(const SmoothPart::Input& input) {
     const Window<Real> window = tables_.template window<Real>();
     const Position& extents = input.signal.extents;
     if (trend_.kind == Trend::Mean)
       bench_.run(WeightedMean<Value>{input.source, input.signal, window, windowSum_, coefficients_});
-    const Block<Value> signal = geometry_.signal<Value>(target_);
     if constexpr (std::is_same_v<Value, float>) {
-      if (arePlainTiles(window)) {
+      if (space_.batches.arePaired) {
         const auto* means = reinterpret_cast<const Complex<double>*>(coefficients_.values);
-        return bench_.run(WindowTiles{input.source, extents, space_.batches.tileAxis, space_.batches.hop,
-                                      trend_.kind == Trend::Mean ? means : nullptr, window, signal});
+        return bench_.run(PairTiles{input.source, input.signal, space_.batches.tileAxis,
+                                    trend_.kind == Trend::Mean ? means : nullptr, window,
+                                    geometry_.signal<Complex<float>>(target_)});
       }
     }
+    const Block<Value> signal = geometry_.signal<Value>(target_);
     Block<Value> smooth;
     if (const auto& part = space_.smoothPart; part && part->leavesSignal())
       smooth = part->geometry().template signal<Value>(part->signal(bench_, input));
@@ -183,7 +176,7 @@ Spectrum::Workspace::Workspace(Demand& demand, const Transform& transform)
       change(demand, batches.geometry, Direction::Forward),
       trendCount(
           (transform.trend == Trend::Mean ? batches.geometry : Geometry::ofWork(transform)).grid.frames() *
-          TrendModel::numbersPerFrame(transform.trend)) {
+          (batches.arePaired ? 2 : 1) * TrendModel::numbersPerFrame(transform.trend)) {
   Index bytes = 0;
   const auto take = [&](Index size) { return std::exchange(bytes, bytes + roundUp(size, bufferAlignment)); };
   take(change.scratchBytes());
@@ -192,7 +185,7 @@ Spectrum::Workspace::Workspace(Demand& demand, const Transform& transform)
     smooth = take(smoothPart.emplace(demand, transform, batches.geometry).bytes());
   if (transform.isAveraged()) {
     work = take(batches.geometry.bytes());
-    totals = take(averaging.emplace(transform, batches.geometry).bytes());
+    totals = take(averaging.emplace(transform, batches).bytes());
   }
   scratch = demand.scratch(bytes);
 }
@@ -217,7 +210,7 @@ void* Spectrum::on(Workbench& bench) const {
     if (transform_.stored)
       load(bench, target);
     else
-      visitValue(transform_.precision, workspace_->change.geometry().realSignal,
+      visitValue(transform_.precision, geometry().realSignal,
                  [&]<class Value>(Value) { compute<Value>(bench, target); });
     guard_.checkSpectrum(bench, geometry(), target);
   };
@@ -257,7 +250,7 @@ void Spectrum::compute(Workbench& bench, void* target) const {
       bench.progress().report(
           "Averaging", static_cast<double>(done) / static_cast<double>(groups * space.batches.tileCount()));
       forward.run(corner, counts);
-      mean.add(bench, scratch + space.work, Domain{counts}.rows(), scratch + space.totals);
+      mean.add(bench, scratch + space.work, counts, scratch + space.totals);
       done += Domain{counts}.rows();
     });
     group.region[0] = {group.region[0].end, group.region[0].end + step};

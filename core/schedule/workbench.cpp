@@ -59,6 +59,15 @@ void Workbench::load(std::byte* target, const Array& data, Range samples) {
   upload(target, loaded_);
 }
 
+Array Workbench::bring(const Shape& shape, SampleType type, void* buffer,
+                       const std::function<void(void*)>& write) {
+  // A GPU works while the host finds the memory.
+  if (!isOnHost()) write(buffer);
+  Array result(shape, type);
+  isOnHost() ? write(result.data()) : download(result.data(), buffer, {result.bytes()});
+  return result;
+}
+
 void Workbench::fft(const Demand::Fft& fft, void* data, const void* source) {
   if (!fft.layout_) return;
   FftCall call{data, workArea_, fft.direction_, source, progress_.stop};

@@ -73,17 +73,17 @@ class Workbench {
   /// Some of an array's samples, which need not be at hand.
   void load(std::byte* target, const Array& data, Range samples);
 
-  /// Where a kernel writes what download() then brings to `host`: on the host, that memory itself.
-  void* outlet(void* buffer, void* host) const { return isOnHost() ? host : buffer; }
+  /// The array that `write(memory)` fills with kernels: in `buffer`, or on the host in the array itself.
+  Array bring(const Shape& shape, SampleType type, void* buffer, const std::function<void(void*)>& write);
 
-  void download(void* host, const void* from, Index bytes) {
-    if (host != from) home_.backend->download(host, from, {bytes});
+  void download(void* host, const void* from, const CopyShape& shape) {
+    home_.backend->download(host, from, shape);
   }
 
   template <class T>
   std::vector<T> fetch(const T* from, Index count) {
     std::vector<T> values(count);
-    if (count > 0) download(values.data(), from, count * Index{sizeof(T)});
+    if (count > 0) download(values.data(), from, {count * Index{sizeof(T)}});
     return values;
   }
 

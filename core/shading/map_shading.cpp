@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/shading/pixels.h"
+
 namespace fscope {
 
 Shading shadingOf(const Report::Map& map) {
@@ -17,10 +19,13 @@ Shading shadingOf(const Report::Map& map) {
     if (map.trust.empty() || map.trust.values<float>()[cell] > 0.5F)
       trusted.push_back(isSigned ? std::abs(values[cell]) : values[cell]);
   }
-  std::ranges::sort(trusted);
-  Interval range{0, 0};
-  if (!trusted.empty())
-    range = {trusted[trusted.size() / 200], trusted[trusted.size() - 1 - trusted.size() / 200]};
+  const auto ranked = [&](Index rank) {
+    std::ranges::nth_element(trusted, trusted.begin() + rank);
+    return trusted[rank];
+  };
+  const Index count = std::ssize(trusted);
+  Interval range =
+      count > 0 ? Interval{ranked(count / 200), ranked(count - 1 - count / 200)} : Interval{0, 0};
   if (map.kind == Report::Map::Kind::FromZero) range.low = 0;
   if (isSigned) range.low = -range.high;
   const double least = range.high == 0 ? 1 : 1e-4 * std::abs(range.high);
@@ -29,13 +34,19 @@ Shading shadingOf(const Report::Map& map) {
 }
 
 void shadeMap(const Report::Map& map, const Shading& shading, std::uint32_t* pixels) {
-  const Scale scale(shading.range, false);
   const Colours& colours = coloursOf(shading.map);
-  const std::span<const float> values = map.values.values<float>(), trust = map.trust.values<float>();
-  for (std::size_t cell = 0; cell < values.size(); ++cell) {
-    const auto opacity = trust.empty() ? 255U : static_cast<std::uint32_t>(255 * trust[cell]);
-    pixels[cell] = (colours[static_cast<int>(255 * scale.shareOf(values[cell]))] & 0xffffffU) | opacity << 24;
-  }
+  const float *values = map.values.values<float>().data(), *trust = map.trust.values<float>().data();
+  const Index width = map.values.shape()[1];
+  const double low = shading.range.low, gain = 255 / (shading.range.high - low);
+  forBands(map.values.shape()[0], width, [=, &colours](Index top, Index bottom) {
+    for (Index cell = top * width; cell < bottom * width; ++cell) {
+      const double level = (values[cell] - low) * gain, floored = level > 0 ? level : 0;
+      pixels[cell] = static_cast<int>(floored < 255 ? floored : 255);
+    }
+    for (Index cell = top * width; cell < bottom * width; ++cell) pixels[cell] = colours[pixels[cell]];
+    for (Index cell = top * width; cell < bottom * width && trust != nullptr; ++cell)
+      pixels[cell] = faded(pixels[cell], static_cast<int>(256 * trust[cell]));
+  });
 }
 
 }  // namespace fscope

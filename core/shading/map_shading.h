@@ -10,7 +10,7 @@ namespace fscope {
 /// Colours that suit its kind, over a range that holds all but the outliers among its trusted values.
 Shading shadingOf(const Report::Map& map);
 
-/// Writes one 0xAARRGGBB pixel for each value, not premultiplied, as opaque as the value is trusted.
+/// Writes one 0xAARRGGBB pixel for each value, premultiplied, as opaque as the value is trusted.
 void shadeMap(const Report::Map& map, const Shading& shading, std::uint32_t* pixels);
 
 }  // namespace fscope

@@ -3,30 +3,10 @@
 #include <bit>
 #include <limits>
 
-#include "core/backend/simd.h"
-#include "core/data/thread_pool.h"
+#include "core/shading/pixels.h"
 
 namespace fscope {
 namespace {
-
-/// Calls `work(begin, end)` for bands of a picture's rows, on a few threads: a frame has milliseconds for
-/// this.
-template <class Work>
-void forBands(const Picture& picture, const Work& work) {
-  static ThreadPool pool(std::min(availableThreads(), 6));
-  const auto bands = std::clamp<Index>(std::ssize(picture.cells) >> 15, 1, std::clamp(picture.height, 1, 12));
-  pool.run(bands, [&](Index band, int) {
-    runVectorised([&] {
-      work(static_cast<int>(band * picture.height / bands),
-           static_cast<int>((band + 1) * picture.height / bands));
-    });
-  });
-}
-
-/// Multiplies all four channels by a level from 0 to 256.
-std::uint32_t faded(std::uint32_t colour, std::uint32_t level) {
-  return ((colour & 0xff00ffU) * level >> 8 & 0xff00ffU) | ((colour >> 8 & 0xff00ffU) * level & 0xff00ff00U);
-}
 
 /// The base-2 logarithm of the magnitude to within 1e-4, in a form that vectorises. Of 0 it is -127.
 float quickLog2(float value) {
@@ -87,7 +67,7 @@ Picture shrunk(const Picture& picture, int width, int height) {
   std::vector<int> edges(small.width + 1);
   for (int cell = 0; cell <= small.width; ++cell) edges[cell] = cell * picture.width / small.width;
   const auto widest = static_cast<int>(ceilDiv(picture.width, small.width));
-  forBands(small, [&](int begin, int end) {
+  forBands(small.height, small.width, [&](int begin, int end) {
     std::vector<std::uint64_t> line(picture.width);
     for (int row = begin; row < end; ++row) {
       std::ranges::fill(line, 0);
@@ -114,7 +94,7 @@ void shade(const Picture& picture, const Shading& shading, std::uint32_t* pixels
   const auto inCells = [&](Interval range, Part part) {
     return Interval{range.low / unitOf(picture, part), range.high / unitOf(picture, part)};
   };
-  forBands(picture, [&](std::size_t top, std::size_t bottom) {
+  forBands(picture.height, picture.width, [&](std::size_t top, std::size_t bottom) {
     std::array<std::uint32_t, 1024> levels{};
     const std::size_t end = bottom * picture.width;
     for (std::size_t first = top * picture.width; first < end; first += levels.size()) {
@@ -134,7 +114,7 @@ void shade(const Picture& picture, const Shading& shading, std::uint32_t* pixels
 
 void shadeMask(const Picture& mask, std::uint32_t* pixels) {
   constexpr std::uint32_t tint = 0x60180408U;
-  forBands(mask, [&](std::size_t top, std::size_t bottom) {
+  forBands(mask.height, mask.width, [&](std::size_t top, std::size_t bottom) {
     for (std::size_t at = top * mask.width; at < bottom * mask.width; ++at)
       pixels[at] = faded(tint, static_cast<int>(256 * std::clamp(1 - mask.cells[at].value, 0.0F, 1.0F)));
   });

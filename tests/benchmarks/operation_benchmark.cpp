@@ -70,7 +70,9 @@ class TimedOperation {
       end = Clock::now();
     };
     const auto start = Clock::now();
+    log_.residentInputs = inputs_;
     run({{}, listener}, true);
+    log_.residentInputs.clear();
     double seconds = std::chrono::duration<double>(end.value() - start).count();
     for (const Array& input : inputs_) seconds -= log_.secondsCopying(input);
     return seconds - log_.secondsCopying(report_.image);

@@ -34,6 +34,9 @@ struct GpuLog {
   }
 
   std::vector<Copy> copies;
+  /// These are not uploaded again to a buffer that holds them, as a peer's are not. Kernels only read such a
+  /// buffer.
+  std::vector<Array> residentInputs;
   std::function<void()> finish;  ///< Waits for the GPU.
   /// Waits after every call, and enters it in the profile.
   bool isProfiling = false;
@@ -66,11 +69,15 @@ class WatchedGpu final : public Backend {
   }
 
   void release(void* memory) noexcept override {
+    held_.erase(memory);
     watch("release", [&] { gpu_->release(memory); });
   }
 
   void upload(void* device, const void* host, const CopyShape& shape) override {
+    const auto isInput = [&](const Array& input) { return input.data() == host; };
+    if (held_[device] == host && std::ranges::any_of(log_.residentInputs, isInput)) return;
     copy("upload", host, shape, [&] { gpu_->upload(device, host, shape); });
+    held_[device] = host;
   }
 
   void download(void* host, const void* device, const CopyShape& shape) override {
@@ -127,6 +134,7 @@ class WatchedGpu final : public Backend {
 
   std::unique_ptr<Backend> gpu_;
   GpuLog& log_;
+  std::map<void*, const void*> held_;  ///< What was last uploaded to each place.
 };
 
 class WatchedGpus final : public GpuProvider {

@@ -44,6 +44,19 @@ TEST(Workers, ARunningTaskIsCancelledAndSaysSo) {
   EXPECT_THROW(std::rethrow_exception(failure.get_future().get()), Cancelled);
 }
 
+TEST(Workers, TheFramesOfADragShareMemoryThatGoesAfterIt) {
+  const auto gpu = FakeGpu::make();
+  Worker worker(gpu->options(), {});
+  worker.request("drag", [&](Engine& engine, const Progress&) {
+    engine.output(Job(noise({8, 8}, SampleType::Float32), {}));
+    for (int frame = 0; frame < 3; ++frame) const Array image({1024, 1024}, SampleType::Float32);
+    EXPECT_EQ(gpu->livePins, 1);
+  });
+  waitUntilIdle(worker);
+  EXPECT_EQ(gpu->pins, 1);
+  while (gpu->livePins > 0) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+}
+
 TEST(Workers, TheCpuStandsInUntilTheGpuHasItsPlanAndForARegionBeingResized) {
   const auto gpu = FakeGpu::make();
   EngineOptions options = gpu->options("auto");

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "core/data/recycler.h"
 #include "tests/support/on_every_device.h"
 
 namespace fscope::testing {
@@ -51,6 +52,27 @@ TEST_P(Convolutions, EqualTheSumAtEveryKindOfEdge) {
                     naiveConvolution(data, kernel, edges), type == SampleType::Float64 ? 1e-12 : 1e-5))
             << edges << " " << formatShape(shape);
       }
+    }
+  }
+}
+
+TEST_P(Convolutions, ALargeResultLeavesItsPaddedBufferWhole) {
+  if (isInSlabs()) GTEST_SKIP() << "the buffers are the host's";
+  const auto recycler =
+      std::make_shared<Recycler>([&](void* host, Index bytes) { return engine().pin(host, bytes); });
+  const Recycler::Use recycling(*recycler);
+  for (const Shape& shape : {Shape{1021, 1033}, Shape{67, 131, 127}}) {
+    const Array data = noise(shape, SampleType::Float32);
+    const Array one = tabulated(Shape(shape.size(), 3), SampleType::Float32, [](const Indices& at) {
+      return std::ranges::count(at, 1) == std::ssize(at) ? 1 : 0;
+    });
+    // The second goes to pinned memory.
+    for (const double factor : {1, 2}) {
+      const Array kernel = scaled(one, factor).converted(SampleType::Float32);
+      const Array found = measure("convolve", Job(data, {}), kernel, true).image;
+      const auto isScaled = [=](float own, float given) { return std::abs(own - factor * given) < 1e-4; };
+      EXPECT_TRUE(std::ranges::equal(found.values<float>(), data.values<float>(), isScaled))
+          << formatShape(shape);
     }
   }
 }

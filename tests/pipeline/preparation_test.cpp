@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "tests/support/on_every_device.h"
+#include "tests/support/supplied.h"
 
 namespace fscope::testing {
 namespace {
@@ -166,6 +167,24 @@ TEST_P(Preparation, ManyTilesInSinglePrecisionGiveWhatTheyDoInDouble) {
                                   .add(WindowStep{})
                                   .add(DetrendStep{trend})
                                   .add(AverageStep{8});
+        return output(data, withPart(recipe, Part::Power));
+      };
+      EXPECT_TRUE(isClose(meanIn(Precision::Single), meanIn(Precision::Double))) << formatShape(shape);
+    }
+  }
+}
+
+TEST_P(Preparation, PairedTilesOfAnySideInManyBatchesGiveWhatSingleOnesDo) {
+  const BoundHost bound(1 << 20);
+  for (const auto& [shape, side] : {std::pair(Shape{47, 1507}, 21), {{2, 70, 90}, 34}, {{3, 9, 12}, 3}}) {
+    const Array data = noise(shape, SampleType::UInt16);
+    for (const bool averagesFrames : {false, true}) {
+      const auto meanIn = [&, side = side](Precision precision) {
+        const Recipe recipe = Recipe()
+                                  .add(TransformStep{.axes = {-2, -1}, .precision = precision})
+                                  .add(WindowStep{})
+                                  .add(DetrendStep{})
+                                  .add(AverageStep{side, averagesFrames});
         return output(data, withPart(recipe, Part::Power));
       };
       EXPECT_TRUE(isClose(meanIn(Precision::Single), meanIn(Precision::Double))) << formatShape(shape);

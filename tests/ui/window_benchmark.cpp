@@ -110,6 +110,8 @@ class Benchmark {
     dragInMethods(1024, 1000 / 15.0);
   }
 
+  void runMethodRows() { dragInMethods(4096, 1000 / 60.0); }
+
   void runStackRows(const QString& path) {
     record("Open the stack, to its first spectrum", {timeOpening(path)}, 2000);
     screenshot("stack.png");
@@ -232,6 +234,7 @@ class Benchmark {
     user_.press(widget, place(0));
     user_.settle();
     std::vector<double> times;
+    const double ownBefore = ownMilliseconds();
     for (int frame = 3; frame < 3 + frames; ++frame) {
       const double before = shown();
       times.push_back(timeFrame([&] {
@@ -242,9 +245,9 @@ class Benchmark {
         }
       }));
     }
+    record(name, times, target, false, (ownMilliseconds() - ownBefore) / frames);
     user_.release(widget, place(frames + 2));
     user_.settle();
-    record(name, times, target);
   }
 
   void dragInMethods(Index side, double target) {
@@ -361,7 +364,7 @@ int runBenchmark(const QStringList& arguments) {
   parser.addHelpOption();
   parser.addOptions(
       {{"device", "auto, cpu, cuda or cuda:N. A GPU runs the GPU's rows, and the CPU its own.", "D", "auto"},
-       {"rows", "gpu or cpu, whatever the device.", "KIND"},
+       {"rows", "gpu or cpu, whatever the device; or methods, for two of the first.", "KIND"},
        {"stack", "Open and scrub this file instead.", "FILE"},
        {"json", "Print one JSON object."},
        {"screenshots", "Save the window with the 8192² image and the 512³ volume here.", "DIR"}});
@@ -370,6 +373,8 @@ int runBenchmark(const QStringList& arguments) {
   const Outcome outcome = outcomeOf([&] {
     if (parser.isSet("stack"))
       benchmark.runStackRows(parser.value("stack"));
+    else if (parser.value("rows") == "methods")
+      benchmark.runMethodRows();
     else if (parser.isSet("rows") ? parser.value("rows") == "gpu" : benchmark.device().isGpu())
       benchmark.runGpuRows();
     else

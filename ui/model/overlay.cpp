@@ -8,11 +8,10 @@ Overlay::Overlay(Report::Map map, const std::optional<Interval>& range)
     : map(std::move(map)),
       shading(shadingOf(this->map)),
       image(static_cast<int>(this->map.values.shape()[1]), static_cast<int>(this->map.values.shape()[0]),
-            QImage::Format_ARGB32) {
+            QImage::Format_ARGB32_Premultiplied) {
   if (image.isNull()) throw std::bad_alloc();
   shading.range = range.value_or(shading.range);
   shadeMap(this->map, shading, reinterpret_cast<std::uint32_t*>(image.bits()));
-  image.convertTo(QImage::Format_ARGB32_Premultiplied);
 }
 
 QString Overlay::title() const {

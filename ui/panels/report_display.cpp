@@ -30,8 +30,9 @@ Report inUnit(Report report, const std::string& shown) {
   for (Report::Map& map : report.maps) {
     if (map.unit != own || factor == 1) continue;
     map.unit = shown;
-    map.values = map.values.cropped({});
-    for (float& value : map.values.values<float>()) value *= static_cast<float>(factor);
+    const Array given = std::exchange(map.values, Array(map.values.shape(), SampleType::Float32));
+    std::ranges::transform(given.values<float>(), map.values.values<float>().begin(),
+                           [factor](float value) { return static_cast<float>(value * factor); });
   }
   return report;
 }
