@@ -110,6 +110,11 @@ struct CpuLanes {
   }
 
   template <class T>
+  void addTo(T& sum, T value) const {
+    sum += value;
+  }
+
+  template <class T>
   T* scratch() const {
     return static_cast<T*>(scratchMemory);
   }

@@ -127,6 +127,9 @@ struct WarpLanes {
   __device__ void sync() const { __syncwarp(members()); }
   __device__ void add(Index index, double value) const { addAtomically(sums + index, value); }
 
+  __device__ void addTo(double& sum, double value) const { addAtomically(&sum, value); }
+  __device__ void addTo(int& sum, int value) const { atomicAdd(&sum, value); }
+
   __device__ static void* scratchMemory() {
     __shared__ __align__(16) char memory[blockWarps * warpLanes / Width][scratchBytes];
     return memory[threadIdx.y];

@@ -22,7 +22,8 @@ struct CosineNorm {
   }
 };
 
-/// Writes real tiles less their means under a window, in pairs as the two parts of one complex tile.
+/// Writes real tiles less their means under a window, in pairs as the two parts of one complex tile. Their
+/// side is a multiple of `atOnce`.
 struct PairTiles {
   using Value = Complex<float>;
   static constexpr int rowsPerLane = 16, atOnce = 8;
@@ -41,7 +42,7 @@ struct PairTiles {
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position group, Lanes xs) const {
-    const int top = group[2] * rowsPerLane, last = lesser(rowsPerLane, tiles.extents[2] - top) - 1;
+    const int top = group[2] * rowsPerLane, rows = lesser(rowsPerLane, tiles.extents[2] - top);
     const int tile = 2 * along(group, tileAxis);
     const bool isAlone = tile + 1 == along(tiles.extents, tileAxis);
     const Position row = movedTo(movedTo(group, 2, top), tileAxis, tile);
@@ -55,25 +56,22 @@ struct PairTiles {
     Window<float> across = window;
     across.tables[2] = nullptr;
     source.visitRow<float>(row, [&](auto read) {
-      // Past the last row, that one is written again.
-      for (int first = 0; first <= last; first += atOnce) {
-        xs.eachApart([=, out = target.row(movedTo(group, 2, top)), pitch = target.pitch,
-                      step = source.strides[2], down = window.tables[2] + top,
-                      weights = window.tables[lastAxis], planeWeight = across.rowWeight(row),
-                      otherShare = isAlone ? 0.0F : 1.0F](int x) {
+      const Index step = source.strides[2], pitch = target.pitch;
+      const float planeWeight = across.rowWeight(row), otherShare = isAlone ? 0 : 1;
+      for (int first = 0; first < rows; first += atOnce) {
+        xs.eachApart([=, out = target.row(movedTo(group, 2, top + first)), start = first * step,
+                      down = window.tables[2] + top + first, weights = window.tables[lastAxis]](int x) {
           float values[atOnce], others[atOnce];
           FSCOPE_UNROLL
-          for (int index = 0; index < atOnce; ++index) {
-            const Index at = lesser(first + index, last) * step + x;
-            values[index] = read(at);
-            others[index] = read(at + apart);
+          for (int y = 0; y < atOnce; ++y) {
+            values[y] = read(start + y * step + x);
+            others[y] = read(start + y * step + x + apart);
           }
+          const float weight = weights[x] * planeWeight;
           FSCOPE_UNROLL
-          for (int index = 0; index < atOnce; ++index) {
-            const int y = lesser(first + index, last);
-            const float weight = weights[x] * planeWeight * down[y];
-            out[Index{y} * pitch + x] = {(values[index] - coarse.re - fine.re) * weight,
-                                         (others[index] - coarse.im - fine.im) * weight * otherShare};
+          for (int y = 0; y < atOnce; ++y) {
+            out[y * pitch + x] = {(values[y] - coarse.re - fine.re) * (weight * down[y]),
+                                  (others[y] - coarse.im - fine.im) * (weight * down[y]) * otherShare};
           }
         });
       }

@@ -6,14 +6,14 @@
 namespace fscope {
 
 /// Writes (the mean of all frames - level) scale, and adds that up.
-template <class Value>
+template <class Real>
 struct MeanPlane {
   Samples source;  ///< The sum of so many frames.
   double frames;
   double level;
   double scale;
   int fade;  ///< So many samples at each edge fall to 0 along a cosine.
-  Block<Value> target;
+  Block<Real> target;
   Sums sums;
 
   Domain domain() const { return {target.grid.extents, 2}; }
@@ -25,13 +25,13 @@ struct MeanPlane {
 
   template <class Lanes>
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
-    Value* out = target.row(row);
+    Real* out = target.row(row);
     const double factor = scale * fadeAt(row[2], target.grid.extents[2]);
     const int length = target.length(), rim = greater(0, fade - 1);
     const auto write = [&](const Lanes& part, auto read, auto weightAt) {
       const auto total = part.sum(read, [=, share = 1 / frames, level = level](int x, double sum) {
         const double value = (sum * share - level) * factor * weightAt(x);
-        out[x] = makeValue<Value>(value);
+        out[x] = static_cast<Real>(value);
         return std::array<double, 1>{value};
       });
       if (xs.leads() && part.begin < part.end) xs.add(0, total[0]);
@@ -52,6 +52,6 @@ struct MeanPlane {
   }
 };
 
-FSCOPE_KERNEL_OVER_VALUES(MeanPlane);
+FSCOPE_KERNEL_OVER_REALS(MeanPlane);
 
 }  // namespace fscope

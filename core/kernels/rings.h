@@ -14,149 +14,131 @@ enum class RingMeasure {
 };
 
 /// For each ring, the count of its bins and the totals of a measure, over the full spectrum and all frames.
-/// A lane owns a ring and walks to its bins, so neighbouring lanes read neighbouring bins and none collide.
-template <class Real>
+/// The lanes take a square of bins, each down a column, and add up its few rings in their scratch.
+template <class Real, RingMeasure Measure>
 struct RingSums {
   using Value = Complex<Real>;
-  static constexpr int numbersPerRing = 4;
-  /// A lane waits for each load, so it walks several rows side by side.
-  static constexpr int rowsAtOnce = 2;
+  static constexpr int numbersPerRing = 4, side = 32, rowsAtOnce = 4, mostNearRings = 128;
+  static constexpr int kinds = Measure == RingMeasure::Power ? 1 : Measure == RingMeasure::Cross ? 3 : 2;
+  using Totals = std::array<double, kinds>;
 
   Block<Value> a;
   Block<Value> b;
   RingMetric metric;
-  RingMeasure measure;
   Real scale;
   Sums sums;
-  /// In a single plane, the long walk of a ring that grazes its rows sets the time.
-  int rowsPerLane = a.grid.extents[0] * a.grid.extents[1] == 1 ? 4 : 8;
-  int tried = triedRings();
 
-  /// The columns that a ring has in a row and in its mirror.
-  struct Stretch {
-    Index row, otherRow;
-    int begin, end;
-  };
-
-  /// Rows k and -k have the same radii, so they are walked together.
+  /// Rows k and -k have the same radii, so they go together.
   HOST_DEVICE int walkedRows() const {
     return a.grid.transforms(2) ? a.grid.extents[2] / 2 + 1 : a.grid.extents[2];
   }
 
-  HOST_DEVICE int ringCount() const { return static_cast<int>(sums.count / numbersPerRing); }
-
-  /// How many rings a group of rows is tried against: all, unless the array is so narrow that it reaches few.
-  /// Those are then counted from the innermost, which shares the work out less evenly.
-  HOST_DEVICE int triedRings() const {
-    const double reached = rowsPerLane * metric.step[2] + 0.5 * a.length() * metric.step[lastAxis] + 3;
-    return 4 * reached < ringCount() ? static_cast<int>(reached) : ringCount();
-  }
-
   Domain domain() const {
-    const Position& extents = a.grid.extents;
-    return {{extents[0], extents[1], static_cast<int>(ceilDiv(walkedRows(), rowsPerLane)), tried},
-            8 * rowsPerLane};
-  }
-
-  /// Far rows first: a ring that grazes one has a long way to walk, and should not start last.
-  HOST_DEVICE int firstRowOf(const Position& group) const {
-    return ((walkedRows() - 1) / rowsPerLane - group[2]) * rowsPerLane;
+    return {movedTo(a.slots(), 2, static_cast<int>(ceilDiv(walkedRows(), side))),
+            4 * Index{lesser(side, walkedRows())}};
   }
 
   template <class Lanes>
-  HOST_DEVICE void operator()(Position group, Lanes rings) const {
+  HOST_DEVICE void operator()(Position group, Lanes xs) const {
+    const int top = group[2] * side, bottom = lesser(walkedRows(), top + side);
     const double planeSquare = metric.rowSquare({group[0], group[1], 0, 0}, a.grid);
-    const double nearest = firstRowOf(group) * metric.step[2];
-    const double farthest = nearest + rowsPerLane * metric.step[2];
-    const double width = 0.5 * a.length() * metric.step[lastAxis];
-    const int first = RingMetric::ringOf(planeSquare + nearest * nearest);
-    const int end =
-        lesser(ringCount(), RingMetric::ringOf(planeSquare + farthest * farthest + width * width) + 2);
-    const int skipped = tried < ringCount() ? greater(0, first - 1) : 0;
-    rings = rings.over(skipped + rings.begin, skipped + rings.end).within(first - 1, end);
-    if (rings.begin >= rings.end) return;
-    if (measure == RingMeasure::Power) {
-      walk(group, planeSquare, rings,
-           [=, values = a.data](Index at) { return std::array<double, 1>{widePower(values[at])}; });
-    } else if (measure == RingMeasure::LogMagnitude) {
-      walk(group, planeSquare, rings, [&](Index at) {
-        return std::array<double, 2>{logarithm(static_cast<float>(power(a.data[at] * scale)) + 1e-36F) / 2,
-                                     widePower(a.data[at])};
+    const auto ringCount = static_cast<int>(sums.count / numbersPerRing);
+    const auto span = static_cast<int>(
+        lesser<double>(mostNearRings, side * metric.step[lastAxis] + (bottom - top) * metric.step[2] + 2));
+    auto* nearTotals = xs.template scratch<Totals>();
+    auto* nearCounts = reinterpret_cast<int*>(nearTotals + mostNearRings);
+    const auto addToRing = [&](int ring, int count, const Totals& totals) {
+      if (ring >= ringCount || count == 0) return;
+      xs.add(Index{ring} * numbersPerRing, count);
+      FSCOPE_UNROLL
+      for (int kind = 0; kind < kinds; ++kind) xs.add(Index{ring} * numbersPerRing + 1 + kind, totals[kind]);
+    };
+    for (int left = xs.begin; left < xs.end; left += side) {
+      const Lanes columns = xs.within(left, left + side);
+      const int first =
+          RingMetric::ringOf(planeSquare + lesser(columnSquare(left), columnSquare(columns.end - 1)) +
+                             power(top * metric.step[2]));
+      if (first >= ringCount) continue;
+      xs.over(0, span).each([=](int near) {
+        nearTotals[near] = {};
+        nearCounts[near] = 0;
       });
-    } else if (measure == RingMeasure::Magnitude) {
-      walk(group, planeSquare, rings, [&](Index at) {
-        const double square = widePower(a.data[at]);
-        return std::array<double, 2>{std::sqrt(square), square};
+      xs.sync();
+      columns.each([&](int x) {
+        walk(movedTo(group, 2, 0), x, top, bottom, planeSquare,
+             [&](int ring, int count, const Totals& totals) {
+               if (ring < first || ring >= first + span) return addToRing(ring, count, totals);
+               xs.addTo(nearCounts[ring - first], count);
+               FSCOPE_UNROLL
+               for (int kind = 0; kind < kinds; ++kind)
+                 xs.addTo(nearTotals[ring - first][kind], totals[kind]);
+             });
       });
-    } else {
-      walk(group, planeSquare, rings, [&](Index at) {
-        const auto first = valueAs<Complex<double>>(a.data[at]);
-        const auto second = valueAs<Complex<double>>(b.data[at]);
-        return std::array<double, 3>{power(first), power(second), (first * conjugate(second)).re};
-      });
+      xs.sync();
+      xs.over(0, span).each([&](int near) { addToRing(first + near, nearCounts[near], nearTotals[near]); });
     }
   }
 
-  /// The first column, up to the middle one's next, that lies at least so far from a row's start.
-  HOST_DEVICE int columnFrom(double square, double binsPerUnit) const {
-    const double column = std::ceil(std::sqrt(greater(0.0, square)) * binsPerUnit);
-    return square > 0 ? static_cast<int>(lesser<double>(column, a.length() / 2 + 1)) : 0;
+ private:
+  HOST_DEVICE double columnSquare(int x) const { return power(metric.along(lastAxis, x, a.grid)); }
+
+  HOST_DEVICE Totals measureOf(Value value, Value other) const {
+    if constexpr (Measure == RingMeasure::Power) {
+      return {widePower(value)};
+    } else if constexpr (Measure == RingMeasure::LogMagnitude) {
+      return {logarithm(power(value * scale) + Real(1e-36)) / 2, widePower(value)};
+    } else if constexpr (Measure == RingMeasure::Magnitude) {
+      return {std::sqrt(widePower(value)), widePower(value)};
+    } else {
+      const auto first = valueAs<Complex<double>>(value), second = valueAs<Complex<double>>(other);
+      return {power(first), power(second), (first * conjugate(second)).re};
+    }
   }
 
-  template <class Lanes, class Measure>
-  HOST_DEVICE void walk(const Position& group, double planeSquare, const Lanes& rings,
-                        const Measure& measureAt) const {
-    using Totals = decltype(measureAt(0));
-    constexpr int kinds = std::tuple_size_v<Totals>;
-    const int length = a.length(), sides = a.storage == Storage::Hermitian ? 1 : 2;
-    const double binsPerUnit = 1 / metric.step[lastAxis];
-    const int firstRow = firstRowOf(group);
-    const int endRow = lesser(walkedRows(), firstRow + rowsPerLane);
-    const Index plane = a.row({group[0], group[1], 0, 0}) - a.data;
-    rings.each([&](int ring) {
-      const double inner = power(greater(0.0, ring - 0.5 - RingMetric::tieBreak));
-      const double outer = power(ring + 0.5 - RingMetric::tieBreak);
-      Totals totals{};
-      double count = 0;
-      for (int top = firstRow; top < endRow; top += rowsAtOnce) {
-        std::array<Stretch, rowsAtOnce> stretches;
-        int longest = 0;
-        FSCOPE_UNROLL
-        for (int index = 0; index < rowsAtOnce; ++index) {
-          const int y = lesser(top + index, endRow - 1);
-          const int otherY = a.grid.transforms(2) ? mirrorBin(y, a.grid.extents[2]) : y;
-          const double rowSquare = planeSquare + power(y * metric.step[2]);
-          const int begin = columnFrom(inner - rowSquare, binsPerUnit);
-          const int end = top + index < endRow ? columnFrom(outer - rowSquare, binsPerUnit) : begin;
-          stretches[index] = {plane + Index{y} * a.pitch, plane + Index{otherY} * a.pitch, begin, end};
-          longest = greater(longest, end - begin);
-        }
-        for (int side = 0; side < sides; ++side) {
-          for (int step = 0; step < longest; ++step) {
-            FSCOPE_UNROLL
-            for (const Stretch& stretch : stretches) {
-              // A bin that is read twice, as its own mirror, counts half each time.
-              const int x = lesser(stretch.begin + step, length / 2),
-                        column = side == 0 ? x : mirrorBin(x, length);
-              const Totals here = measureAt(stretch.row + column),
-                           there = measureAt(stretch.otherRow + column);
-              const double share = hermitianWeight(x, length) * (stretch.row == stretch.otherRow ? 0.5 : 1);
-              const bool counts = stretch.begin + step < stretch.end;
-              FSCOPE_UNROLL
-              for (int kind = 0; kind < kinds; ++kind)
-                totals[kind] += counts ? share * (here[kind] + there[kind]) : 0;
-              count += counts ? 2 * share : 0;
-            }
-          }
-        }
-      }
-      if (count == 0) return;
-      const double perSide = sides == 1 ? 1 : 0.5;
-      rings.add(Index{ring} * numbersPerRing, count * perSide);
+  /// Calls `add(ring, count, totals)` for each ring that some rows of a column and their mirrors cross.
+  template <class Add>
+  HOST_DEVICE void walk(const Position& plane, int x, int top, int bottom, double planeSquare,
+                        const Add& add) const {
+    const Index start = a.row(plane) - a.data + x;
+    const double square = planeSquare + columnSquare(x);
+    const auto otherRow = [&](int y) { return a.grid.transforms(2) ? mirrorBin(y, a.grid.extents[2]) : y; };
+    const auto isBeyond = [](int ring, double own) {
+      return own >= power(ring + 0.5 - RingMetric::tieBreak);
+    };
+    int ring = RingMetric::ringOf(square + power(top * metric.step[2])), count = 0;
+    Totals totals{};
+    const auto finishRing = [&, weight = a.weightAt(x)] {
       FSCOPE_UNROLL
-      for (int kind = 0; kind < kinds; ++kind)
-        rings.add(Index{ring} * numbersPerRing + 1 + kind, totals[kind] * perSide);
-    });
+      for (double& total : totals) total *= 0.5 * weight;
+      add(ring, count * weight, totals);
+      totals = {};
+      count = 0;
+    };
+    for (int first = top; first < bottom; first += rowsAtOnce) {
+      Value values[2 * rowsAtOnce], others[2 * rowsAtOnce]{};
+      FSCOPE_UNROLL
+      for (int index = 0; index < 2 * rowsAtOnce; ++index) {
+        const int y = lesser(first + index / 2, bottom - 1);
+        const Index at = start + Index{index % 2 == 0 ? y : otherRow(y)} * a.pitch;
+        values[index] = a.data[at];
+        if constexpr (Measure == RingMeasure::Cross) others[index] = b.data[at];
+      }
+      FSCOPE_UNROLL
+      for (int index = 0; index < rowsAtOnce; ++index) {
+        const int y = first + index, rows = otherRow(y) == y ? 1 : 2;
+        if (y >= bottom) break;
+        if (const double own = square + power(y * metric.step[2]); isBeyond(ring, own)) {
+          finishRing();
+          ring = isBeyond(ring + 1, own) ? RingMetric::ringOf(own) : ring + 1;
+        }
+        const Totals here = measureOf(values[2 * index], others[2 * index]),
+                     there = measureOf(values[2 * index + 1], others[2 * index + 1]);
+        FSCOPE_UNROLL
+        for (int kind = 0; kind < kinds; ++kind) totals[kind] += rows * (here[kind] + there[kind]);
+        count += rows;
+      }
+    }
+    finishRing();
   }
 };
 
@@ -215,7 +197,14 @@ struct RingsInSector {
 };
 
 FSCOPE_KERNEL_OVER_REALS(RingsInSector);
-FSCOPE_KERNEL_OVER_REALS(RingSums);
+FSCOPE_COMPILE_KERNEL(RingSums<float, RingMeasure::Power>);
+FSCOPE_COMPILE_KERNEL(RingSums<double, RingMeasure::Power>);
+FSCOPE_COMPILE_KERNEL(RingSums<float, RingMeasure::LogMagnitude>);
+FSCOPE_COMPILE_KERNEL(RingSums<double, RingMeasure::LogMagnitude>);
+FSCOPE_COMPILE_KERNEL(RingSums<float, RingMeasure::Magnitude>);
+FSCOPE_COMPILE_KERNEL(RingSums<double, RingMeasure::Magnitude>);
+FSCOPE_COMPILE_KERNEL(RingSums<float, RingMeasure::Cross>);
+FSCOPE_COMPILE_KERNEL(RingSums<double, RingMeasure::Cross>);
 FSCOPE_KERNEL_OVER_REALS(SectorSums);
 
 }  // namespace fscope

@@ -1,6 +1,6 @@
 #pragma once
 
-// One side band of a spectrum, and what is read from its phase. All blocks but cosine ones are dense.
+// One side band of a spectrum, and what is read from its phase. All waves are dense.
 
 #include "core/kernels/base/block.h"
 #include "core/kernels/base/parts.h"
@@ -9,8 +9,8 @@ namespace fscope {
 
 using PerAxis = std::array<double, maxAxes>;
 
-/// Copies a spectrum under a Gaussian or a disc. The target may be the source. It adds up the moments of the
-/// result's power about the centre along each axis, and last that power.
+/// Copies a spectrum under a Gaussian or a disc. The target is dense, and may be a dense source. It adds up
+/// the moments of the result's power about the centre along each axis, and last that power.
 template <class Real>
 struct TakeSideBand {
   Block<Complex<Real>> source;
@@ -33,22 +33,29 @@ struct TakeSideBand {
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     using Value = Complex<Real>;
     const Value* in = source.row(row);
-    Value* out = target + (in - source.data);
+    const Value* mirrored = source.row(source.grid.mirror(row));
+    const int length = source.length();
+    Value* out = Block<Value>{target, source.grid, length}.row(row);
     const PerAxis away{awayAlong(0, row[0]), awayAlong(1, row[1]), awayAlong(2, row[2]), 0};
     const double rowSquare =
         power(away[0] * perBin[0]) + power(away[1] * perBin[1]) + power(away[2] * perBin[2]);
     const double reach = isDisc ? 1 + 1e-9 : std::is_same_v<Real, float> ? 40 : 80;
     if (rowSquare > reach) return xs.each([=](int x) { out[x] = {0, 0}; });
     const int dropped = dropsMean && in == source.data ? 0 : -1;
-    const auto totals = xs.sum(
-        [=](int x) { return valueAs<Value>(in[x]); },
-        [=, this, fall = isDisc ? 0 : -0.5, factor = static_cast<Real>(scale)](int x, Value value) {
-          const double across = awayAlong(lastAxis, x), square = rowSquare + power(across * perBin[lastAxis]);
-          const Real weight = factor * exponential(static_cast<Real>(fall * square));
-          const Value kept = value * (square > reach || x == dropped ? 0 : weight);
-          out[x] = valueAs<Value>(kept);
-          return std::array<double, 2>{widePower(kept), widePower(kept) * across};
-        });
+    const auto keep = [=, this, fall = isDisc ? 0 : -0.5, factor = static_cast<Real>(scale)](int x,
+                                                                                             Value value) {
+      const double across = awayAlong(lastAxis, x), square = rowSquare + power(across * perBin[lastAxis]);
+      const Real weight = factor * exponential(static_cast<Real>(fall * square));
+      const Value kept = value * (square > reach || x == dropped ? 0 : weight);
+      out[x] = valueAs<Value>(kept);
+      return std::array<double, 2>{widePower(kept), widePower(kept) * across};
+    };
+    auto totals = xs.within(0, source.pitch).sum([=](int x) { return valueAs<Value>(in[x]); }, keep);
+    if (xs.end > source.pitch) {
+      const auto more =
+          xs.within(source.pitch, length).sum([=](int x) { return conjugate(mirrored[length - x]); }, keep);
+      totals = {totals[0] + more[0], totals[1] + more[1]};
+    }
     if (!xs.leads()) return;
     FSCOPE_UNROLL
     for (int axis = 0; axis < maxAxes; ++axis)

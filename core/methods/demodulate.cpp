@@ -108,6 +108,10 @@ struct Demodulate {
     std::vector<std::pair<Demand::Source, WorkGrid::Buffer>> waves{
         {demand.source(job.data()), grid.reserve(demand)}};
     if (inputs.other() != nullptr) waves.emplace_back(demand.source(*inputs.other()), grid.reserve(demand));
+    const bool areReal =
+        std::ranges::none_of(waves, [](const auto& each) { return isComplex(each.first.array.type()); });
+    const WorkGrid given(demand, shape, transform.axes, transform.precision, areReal);
+    const auto half = areReal ? std::optional(given.reserve(demand)) : std::nullopt;
     const auto alongRow = demand.buffer<Complex<double>>(shape[transform.axes.back()]);
     const auto sums = demand.buffer<double>(2), moments = demand.buffer<double>(maxAxes + 1);
     const auto unwrapper = unwrap ? std::optional(Unwrapper(demand, job)) : std::nullopt;
@@ -121,10 +125,11 @@ struct Demodulate {
       // The data come last, so that the moments are theirs.
       for (auto each = waves.rbegin(); each != waves.rend(); ++each) {
         const auto& [source, buffer] = *each;
-        grid.transform(bench, contentOf(bench[source], source.array, job.transform().region), Beyond::Zero,
-                       bench[buffer]);
-        band.take(bench, grid, bench[buffer], bench[buffer], isComplex(source.array.type()) ? 1 : 2, false,
-                  bench[moments]);
+        void* spectrum = bench[half.value_or(buffer)];
+        given.transform(bench, contentOf(bench[source], source.array, job.transform().region), Beyond::Zero,
+                        spectrum);
+        band.take(bench, given.geometry(), spectrum, grid, bench[buffer],
+                  isComplex(source.array.type()) ? 1 : 2, false, bench[moments]);
       }
       Report report = reportOn(*inputs.job);
       void* wave = bench[waves[0].second];

@@ -47,20 +47,22 @@ class PhaseAnalysis {
   PhaseAnalysis(Demand& demand, const Job& job, Index planeSamples)
       : image(demand, job),
         grid_(demand, {image.rows(), image.columns()}, {0, 1}, image.precision(), false),
-        spectrum_(grid_.reserve(demand)),
+        realGrid_(demand, {image.rows(), image.columns()}, {0, 1}, image.precision(), true),
+        spectrum_(realGrid_.reserve(demand)),
         waves_{grid_.reserve(demand), grid_.reserve(demand)},
         planes_(demand.buffer<std::byte>(planeSamples * sampleBytes(floatingType(image.precision(), false)))),
         sums_(demand.buffer<double>(12)) {}
 
   /// Moves the spots until the phases are level over the reference.
   void refine(Workbench& bench, Spots& spots, const Region& reference) const {
-    image.fill(bench, grid_.geometry(), bench[spectrum_]);
-    grid_.forward(bench, bench[spectrum_]);
+    image.fill(bench, realGrid_.geometry(), bench[spectrum_]);
+    realGrid_.forward(bench, bench[spectrum_]);
     std::array<double, 16> unmixed{};
     for (std::size_t index = 0; index < 4; ++index) unmixed[5 * index] = 1;
     for (int round = 0; round < 8; ++round) {
       for (const int wave : {0, 1})
-        spots[wave].take(bench, grid_, bench[spectrum_], bench[waves_[wave]], 2, true, bench[sums_]);
+        spots[wave].take(bench, realGrid_.geometry(), bench[spectrum_], grid_, bench[waves_[wave]], 2, true,
+                         bench[sums_]);
       const std::vector<double> gradients = over(bench, spots, unmixed, reference).mean;
       double largest = 0;
       for (int index = 0; index < 4; ++index) {
@@ -126,7 +128,7 @@ class PhaseAnalysis {
     return result;
   }
 
-  WorkGrid grid_;
+  WorkGrid grid_, realGrid_;
   WorkGrid::Buffer spectrum_;
   std::array<WorkGrid::Buffer, 2> waves_;
   WorkGrid::Buffer planes_;

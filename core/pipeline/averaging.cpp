@@ -18,9 +18,10 @@ CosineNorm cosineNormOf(const Transform& transform) {
 
 /// Powers add up however two tiles are mixed, and PairTiles prepares only the usual ones.
 bool suitsPairs(const Transform& transform) {
-  return transform.tile > 1 && transform.real && transform.basis == Basis::Fourier &&
-         transform.averagedPart == Part::Power && transform.precision == Precision::Single &&
-         transform.axes.size() > 1 && transform.axes.back() + 1 == std::ssize(transform.signalShape) &&
+  return transform.tile > 0 && transform.tile % PairTiles::atOnce == 0 && transform.real &&
+         transform.basis == Basis::Fourier && transform.averagedPart == Part::Power &&
+         transform.precision == Precision::Single && transform.axes.size() > 1 &&
+         transform.axes.back() + 1 == std::ssize(transform.signalShape) &&
          transform.paddedShape == transform.signalShape && transform.window != WindowKind::None &&
          transform.window != WindowKind::Periodic &&
          (transform.trend == Trend::None || transform.trend == Trend::Mean) &&

@@ -42,14 +42,21 @@ std::vector<RingTotal> RingSummer::sum(Workbench& bench, RingMeasure measure, co
 
 std::vector<RingTotal> RingSummer::sum(Workbench& bench, RingMeasure measure, const Geometry& geometry,
                                        void* first, void* second, double scale) const {
-  visitPrecision(geometry.precision, [&]<class Real>(Real) {
-    bench.run(RingSums<Real>{geometry.spectrum<Complex<Real>>(first),
-                             geometry.spectrum<Complex<Real>>(second),
-                             metric_,
-                             measure,
-                             static_cast<Real>(scale),
-                             {&bench[totals_]->count, count_ * RingSums<Real>::numbersPerRing}});
-  });
+  const auto sumAs = [&]<RingMeasure Measure>() {
+    if (measure != Measure) return;
+    visitPrecision(geometry.precision, [&]<class Real>(Real) {
+      using Kernel = RingSums<Real, Measure>;
+      bench.run(Kernel{geometry.spectrum<Complex<Real>>(first),
+                       geometry.spectrum<Complex<Real>>(second),
+                       metric_,
+                       static_cast<Real>(scale),
+                       {&bench[totals_]->count, count_ * Kernel::numbersPerRing}});
+    });
+  };
+  sumAs.operator()<RingMeasure::Power>();
+  sumAs.operator()<RingMeasure::LogMagnitude>();
+  sumAs.operator()<RingMeasure::Magnitude>();
+  sumAs.operator()<RingMeasure::Cross>();
   return bench.fetch(bench[totals_], count_);
 }
 

@@ -73,26 +73,31 @@ Interval spectrumRange(const Picture& picture, Part part, bool logarithmic, cons
   if (part == Part::Phase) return wholeTurn;
   std::vector<double> values;
   double largest = 0;
-  const std::size_t step = samplingStep(picture);
+  const auto shownBesideZero = [&](std::size_t cell) {
+    const auto row = static_cast<int>(cell / picture.width), column = static_cast<int>(cell % picture.width);
+    const bool isZero = (zero.row || zero.column) &&
+                        touches(row, picture.height, picture.request.rows, zero.row) &&
+                        touches(column, picture.width, picture.request.columns, zero.column);
+    return isZero ? NAN : std::abs(shownAt(picture, cell, part));
+  };
+  for (std::size_t cell = 0, step = samplingStep(picture); cell < picture.cells.size(); cell += step) {
+    if (const double value = shownBesideZero(cell); canShow(value, logarithmic))
+      largest = std::max(largest, values.emplace_back(value));
+  }
   float largestSize = 0;
-  std::size_t cell = 0;
-  std::size_t nextSample = 0;
-  for (int row = 0; row < picture.height; ++row) {
-    const bool zeroRow =
-        (zero.row || zero.column) && touches(row, picture.height, picture.request.rows, zero.row);
-    for (int column = 0; column < picture.width; ++column, ++cell) {
-      const float size = std::abs(picture.cells[cell].value);
-      const bool isSampled = cell == nextSample;
-      if (isSampled) nextSample += step;
-      if (!isSampled && size <= largestSize) continue;
-      if (zeroRow && touches(column, picture.width, picture.request.columns, zero.column)) continue;
-      const double value = std::abs(shownAt(picture, cell, part));
+  for (std::size_t first = 0; first < picture.cells.size(); first += picture.width) {
+    const auto row = std::span(picture.cells).subspan(first, picture.width);
+    int larger = 0;
+    for (const PictureCell& cell : row) larger += std::abs(cell.value) > largestSize ? 1 : 0;
+    for (std::size_t column = 0; column < row.size() && larger > 0; ++column) {
+      if (std::abs(row[column].value) <= largestSize) continue;
+      const double value = shownBesideZero(first + column);
       if (!canShow(value, logarithmic)) continue;
-      if (isSampled || values.empty()) values.push_back(value);
-      largestSize = std::max(largestSize, size);
+      largestSize = std::abs(row[column].value);
       largest = std::max(largest, value);
     }
   }
+  if (values.empty()) values.push_back(largest);
   if (largest == 0) return imageRange(picture, part, logarithmic);
   const double bright = percentile(values, 0.999);
   if (!logarithmic) {

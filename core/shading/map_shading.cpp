@@ -7,8 +7,8 @@
 namespace fscope {
 
 Shading shadingOf(const Report::Map& map) {
-  constexpr Index mostSamples = 20000;
-  const std::span<const float> values = map.values.values<float>();
+  constexpr Index mostSamples = 10000;
+  const std::span<const float> values = map.values.values<float>(), trust = map.trust.values<float>();
   if (map.kind == Report::Map::Kind::Cyclic) {
     const double low = std::ranges::min(values) < -map.turn / 100 ? -map.turn / 2 : 0;
     return {.map = ColourMap::Twilight, .range = {low, low + map.turn}};
@@ -16,7 +16,7 @@ Shading shadingOf(const Report::Map& map) {
   const bool isSigned = map.kind == Report::Map::Kind::Signed;
   std::vector<double> trusted;
   for (Index cell = 0; cell < std::ssize(values); cell += (std::ssize(values) / mostSamples) | 1) {
-    if (map.trust.empty() || map.trust.values<float>()[cell] > 0.5F)
+    if (trust.empty() || trust[cell] > 0.5F)
       trusted.push_back(isSigned ? std::abs(values[cell]) : values[cell]);
   }
   const auto ranked = [&](Index rank) {

@@ -59,10 +59,23 @@ class TimedOperation {
     return secondsOf([&] { run({}, false); });
   }
 
-  /// Without the copies of the inputs and of the image that comes out, and without the check of that copy. A
-  /// step's output stays where it was made, as a peer's does.
+  /// As a peer's, this run follows another at once, so that the card is awake and the host's caches are warm.
   double onTheCard() {
     renew();
+    std::vector<Array> next = inputs_;
+    renew();
+    withoutCopies();
+    inputs_ = std::move(next);
+    log_.profile.clear();
+    return withoutCopies();
+  }
+
+ private:
+  /// Without the copies of the inputs and of the image that comes out, and without the check of that copy. A
+  /// step's output stays where it was made, as a peer's does.
+  double withoutCopies() {
+    report_ = {};
+    log_.copies.clear();
     std::optional<Clock::time_point> end;
     const auto listener = [&](std::string_view stage, double) {
       if (end || stage != (recipe_.methods.empty() ? "Collecting" : "Checking")) return;
@@ -78,10 +91,8 @@ class TimedOperation {
     return seconds - log_.secondsCopying(report_.image);
   }
 
- private:
   void renew() {
     report_ = {};
-    log_.copies.clear();
     for (Array& input : inputs_) {
       if (input.empty()) continue;
       input.renew();
@@ -124,7 +135,7 @@ Json answer(Engine& engine, GpuLog& log, const Json& request) {
     return found;
   }
   found["with_copies"] = std::min(operation.whole(), operation.whole());
-  found["seconds"] = medianOf([&] { return operation.onTheCard(); }, 15);
+  found["seconds"] = medianOf([&] { return operation.onTheCard(); }, 11);
   log.isProfiling = true;
   operation.onTheCard();
   log.isProfiling = false;

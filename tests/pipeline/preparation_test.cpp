@@ -174,9 +174,9 @@ TEST_P(Preparation, ManyTilesInSinglePrecisionGiveWhatTheyDoInDouble) {
   }
 }
 
-TEST_P(Preparation, PairedTilesOfAnySideInManyBatchesGiveWhatSingleOnesDo) {
+TEST_P(Preparation, PairedTilesInManyBatchesGiveWhatSingleOnesDo) {
   const BoundHost bound(1 << 20);
-  for (const auto& [shape, side] : {std::pair(Shape{47, 1507}, 21), {{2, 70, 90}, 34}, {{3, 9, 12}, 3}}) {
+  for (const auto& [shape, side] : {std::pair(Shape{51, 1507}, 24), {{2, 70, 90}, 40}, {{3, 9, 22}, 8}}) {
     const Array data = noise(shape, SampleType::UInt16);
     for (const bool averagesFrames : {false, true}) {
       const auto meanIn = [&, side = side](Precision precision) {

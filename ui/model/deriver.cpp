@@ -215,7 +215,6 @@ void Deriver::receive(const Due& work, const Report& report, const std::optional
       if (std::ranges::count(old.notices, notice) == 0)
         emit session_.noticed({say("{}: {}", work.name, notice)});
     }
-    session_.forget(old.array);
     return;
   }
   const auto isIt = [&](const Opener::Opening& opening) { return opening.entry.id == work.id; };

@@ -30,6 +30,7 @@
 //   xs.leads()                      true in one lane, which holds that total
 //   xs.add(index, value)            adds to the kernel's sums
 //   xs.template scratch<T>()        Lanes::scratchLength<T> values that the lanes share, across xs.sync()
+//   xs.addTo(sum, value)            adds to a double or an int among those
 //
 // A kernel that wants a whole stretch for one set of lanes has a domain of one column, and takes xs.over()
 // it.

@@ -37,6 +37,8 @@ HOST_DEVICE inline float logarithm(float value) {
   return static_cast<float>(exponent) * 0.69314718F + s * series;
 }
 
+HOST_DEVICE inline double logarithm(double value) { return std::log(value); }
+
 HOST_DEVICE inline float logOnePlus(float value) {
   const float sum = 1 + value;
   return logarithm(sum) + (value - (sum - 1)) / sum;

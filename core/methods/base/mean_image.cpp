@@ -67,8 +67,8 @@ double MeanImage::write(Workbench& bench, const Geometry& geometry, void* target
     groups_.forEach(bench, [&](const Samples& samples, const Position&, bool) { sums = samples; });
   const auto frames = static_cast<double>(frameCount());
   double total = 0;
-  visitValue(geometry.precision, geometry.realSignal, [&]<class Value>(Value) {
-    const MeanPlane<Value> kernel{sums, frames, level, scale_, fade, geometry.signal<Value>(target)};
+  visitPrecision(geometry.precision, [&]<class Real>(Real) {
+    const MeanPlane<Real> kernel{sums, frames, level, scale_, fade, geometry.signal<Real>(target)};
     total = bench.sum(kernel, total_, 1).front();
   });
   return total / geometry.transformSize();

@@ -32,7 +32,7 @@ class MeanImage {
   double level() const { return level_; }
   double scale() const { return scale_; }
 
-  /// Fills the signal of a geometry, which may be smaller than the image, and returns its mean.
+  /// Fills the real signal of a geometry, which may be smaller than the image, and returns its mean.
   double fill(Workbench& bench, const Geometry& geometry, void* target) const;
 
   /// The same less its mean, fading to 0 over so many samples at each edge. Returns that mean.

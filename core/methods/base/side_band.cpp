@@ -83,13 +83,13 @@ std::optional<std::string> SideBand::doubt(Lab& lab, const Job& job, const Stead
                      fmt::join(bins, ","));
 }
 
-void SideBand::take(Workbench& bench, const WorkGrid& grid, void* spectrum, void* target, double scale,
-                    bool dropsMean, double* moments) const {
+void SideBand::take(Workbench& bench, const Geometry& stored, void* spectrum, const WorkGrid& grid,
+                    void* target, double scale, bool dropsMean, double* moments) const {
   std::vector<double> perBin(widths_.size());
   std::ranges::transform(widths_, perBin.begin(), [](double width) { return 1 / width; });
   const Geometry& geometry = grid.geometry();
   visitPrecision(geometry.precision, [&]<class Real>(Real) {
-    bench.run(TakeSideBand<Real>{geometry.spectrum<Complex<Real>>(spectrum),
+    bench.run(TakeSideBand<Real>{stored.spectrum<Complex<Real>>(spectrum),
                                  static_cast<Complex<Real>*>(target),
                                  overFourAxes(bins, 0.0),
                                  overFourAxes(perBin, 0.0),

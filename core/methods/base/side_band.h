@@ -46,10 +46,10 @@ class SideBand {
   std::optional<std::string> doubt(Lab& lab, const Job& job, const Steadiness& wave,
                                    double offCentre = 0) const;
 
-  /// From a complex spectrum to this wave, with its carrier. The target may be the spectrum. `moments` get
-  /// the sums of TakeSideBand.
-  void take(Workbench& bench, const WorkGrid& grid, void* spectrum, void* target, double scale,
-            bool dropsMean, double* moments) const;
+  /// From a spectrum that is stored as `stored` to this wave on a complex grid, with its carrier. The target
+  /// may be a spectrum of that grid. `moments` get the sums of TakeSideBand.
+  void take(Workbench& bench, const Geometry& stored, void* spectrum, const WorkGrid& grid, void* target,
+            double scale, bool dropsMean, double* moments) const;
 
   /// Of its last two axes.
   Report::Outline outline() const;
