@@ -139,10 +139,11 @@ std::vector<double> Filtered::fetchEnergies(Workbench& bench) const {
 
 /// No sample changes by more than the root of the energy of all changes, which spares a look at each.
 bool Filtered::mayHaveOverflowed(Workbench& bench) const {
+  if (overlap_) return true;
   const double change =
       std::sqrt(fetchEnergies(bench)[ApplyMasks<float>::Removed]) * energyUnitOf(spectrum());
   const double level = std::abs(masking_.originGain()) * spectrum().data().bounds().magnitude();
-  return overlap_ || nearsOverflow((change + level) * geometry().transformSize(), geometry().precision);
+  return nearsOverflow((change + level) * geometry().transformSize(), geometry().precision);
 }
 
 void* Filtered::on(Workbench& bench) const {

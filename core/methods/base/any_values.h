@@ -11,6 +11,7 @@ class AnyValues {
  public:
   explicit AnyValues(const Array& array) : samples_{array.data(), array.type()} {}
 
+  /// Spectra, which are what is mostly read, spare the call to atOffset.
   std::complex<double> operator[](Index index) const {
     const auto value = samples_.type == SampleType::Complex128 ? samples_.as<Complex<double>>()[index]
                        : samples_.type == SampleType::Complex64

@@ -113,7 +113,8 @@ std::vector<double> TargetFinder::follow(Workbench& bench, const ImageView& view
 }
 
 template <class Kernel>
-SpreadFunction TargetFinder::binned(Workbench& bench, const Kernel& kernel, Index bins, double middle) const {
+SpreadFunction TargetFinder::binned(Workbench& bench, const Kernel& kernel, Index bins, double middle,
+                                    Taper taper) const {
   const std::vector<double> sums = bench.sum(kernel, sums_, DistanceBin::numbers * bins);
   std::vector<double> places, means;
   double scatter = 0, freedom = 0;
@@ -137,13 +138,13 @@ SpreadFunction TargetFinder::binned(Workbench& bench, const Kernel& kernel, Inde
   for (Index bin = 0, next = 0; bin < bins; ++bin) {
     const double place = middle + spread.start + static_cast<double>(bin) * spread.step;
     while (next < std::ssize(places) && places[next] <= place) ++next;
-    const Index first = std::max<Index>(0, next - 1), count = std::min<Index>(2, std::ssize(places) - first);
-    spread.edge.push_back(
-        interpolated(std::span(places).subspan(first, count), std::span(means).subspan(first, count), place));
+    const Index below = std::max<Index>(0, next - 1), above = std::min(next, std::ssize(places) - 1);
+    const double share = below < above ? (place - places[below]) / (places[above] - places[below]) : 0;
+    spread.edge.push_back(std::lerp(means[below], means[above], share));
   }
   const double end = spread.start + static_cast<double>(bins) * spread.step;
   const double reach =
-      std::is_same_v<Kernel, BinAcrossEdge> ? std::max(-spread.start, end) : std::min(-spread.start, end);
+      taper == Taper::ToFartherEnd ? std::max(-spread.start, end) : std::min(-spread.start, end);
   for (Index bin = 0; bin < bins; ++bin) {
     const double rise = spread.edge[std::min(bin + 1, bins - 1)] - spread.edge[std::max<Index>(bin - 1, 0)];
     spread.line.push_back(rise / (2 * spread.step));
@@ -182,7 +183,7 @@ MeasuredTarget TargetFinder::edge(Workbench& bench) const {
   bench.upload(bench[edge_], edge);
   const SpreadFunction spread =
       binned(bench, BinAcrossEdge{view, bench[edge_], -0.5 - meanOver(edge, 0, view.rows)},
-             BinAcrossEdge::binsPerUnit * Index{view.columns}, 0);
+             BinAcrossEdge::binsPerUnit * Index{view.columns}, 0, Taper::ToFartherEnd);
   if (spread.contrastToNoise < 1)
     fail("no edge stands above the noise; choose a region (--roi) that one straight edge divides");
   if (const auto [left, right] = std::ranges::minmax(edge); left < 1 || right > view.columns - 2)
@@ -213,25 +214,27 @@ MeasuredTarget TargetFinder::disc(Workbench& bench) const {
     fail("no disc stands above the noise; choose a region (--roi) that holds one whole, with room around it");
   };
 
+  constexpr double perUnit = BinByRadius::binsPerUnit;
   SpreadFunction spread;
   for (int round = 0;; ++round) {
     const double room = std::min(std::min(circle.y, image_.rows() - 1 - circle.y) * circle.down,
                                  std::min(circle.x, image_.columns() - 1 - circle.x) * circle.right);
     if (!(room > 3)) refuse();
-    const auto bins = static_cast<Index>(10 * room);
-    spread = binned(bench, BinByRadius{outlook.view, circle}, bins, round == 0 ? room / 2 : circle.radius);
+    const auto bins = static_cast<Index>(perUnit * room);
+    spread = binned(bench, BinByRadius{outlook.view, circle}, bins, round == 0 ? room / 2 : circle.radius,
+                    Taper::ToNearerEnd);
     if (spread.edge.empty()) refuse();
     if (round == 4) break;
     std::vector<double> weights(bins);
     std::iota(weights.begin(), weights.end(), 1.0);
     const Index step = stepIn(spread.edge, weights);
-    circle.radius = static_cast<double>(step) / 10;
+    circle.radius = static_cast<double>(step) / perUnit;
     const Index side = std::min({step, bins - step, std::max<Index>(60, step / 4)});
     const double inside = meanOver(spread.edge, step - side, step - side / 2);
     const double outside = meanOver(spread.edge, step + side / 2, step + side);
-    const auto moment =
-        bench.sum(CircleMoments{outlook.view, circle, static_cast<double>(side) / 10, (inside + outside) / 2},
-                  sums_, 2);
+    const auto moment = bench.sum(
+        CircleMoments{outlook.view, circle, static_cast<double>(side) / perUnit, (inside + outside) / 2},
+        sums_, 2);
     const double perMoment = circle.down * circle.right / (pi<double> * circle.radius * (inside - outside));
     circle.x += moment[0] * perMoment / circle.right;
     circle.y += moment[1] * perMoment / circle.down;

@@ -38,6 +38,8 @@ class TargetFinder {
   MeasuredTarget point(Workbench& bench) const;
 
  private:
+  enum class Taper { ToNearerEnd, ToFartherEnd };
+
   /// The means of the rows and of the columns, less the level of the rim.
   struct Outlook {
     ImageView view;
@@ -51,7 +53,7 @@ class TargetFinder {
 
   /// Its places are in the kernel's unit, and its values as MeanImage writes them.
   template <class Kernel>
-  SpreadFunction binned(Workbench& bench, const Kernel& kernel, Index bins, double middle) const;
+  SpreadFunction binned(Workbench& bench, const Kernel& kernel, Index bins, double middle, Taper taper) const;
 
   /// Brings that into the image's units.
   SpreadFunction inUnits(SpreadFunction spread, double length) const;
