@@ -103,6 +103,13 @@ class Pipeline {
 
 }  // namespace
 
+std::vector<std::filesystem::path> Batch::allInputs() const {
+  std::vector<std::filesystem::path> paths = inputs;
+  for (const Method& method : recipe.methods)
+    std::ranges::copy(otherPathsOf(method), std::back_inserter(paths));
+  return paths;
+}
+
 bool Batch::writesOutput() const {
   return recipe.methods.empty() || recipe.hasMasks() || recipe.output.layer;
 }

@@ -26,6 +26,9 @@ struct Batch {
   bool skipsExisting = false;
   Shard shard;
 
+  /// `inputs`, and the further ones of the methods.
+  std::vector<std::filesystem::path> allInputs() const;
+
   /// A recipe with methods writes its own output only if it has masks or names a layer.
   bool writesOutput() const;
 

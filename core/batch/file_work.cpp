@@ -36,17 +36,13 @@ void hear(BatchResult& result, const std::vector<std::string>& notices) {
   }
 }
 
-std::vector<std::filesystem::path> allPaths(const Batch& batch) {
-  std::vector<std::filesystem::path> paths = batch.inputs;
-  for (const Method& method : batch.recipe.methods)
-    std::ranges::copy(otherPathsOf(method), std::back_inserter(paths));
-  return paths;
-}
-
 }  // namespace
 
 FileWork::FileWork(const Batch& batch, EnginePool& engines, const Progress& progress)
-    : batch_(batch), engines_(engines), quiet_{progress.stop}, options_(batch.recipe.input, allPaths(batch)) {
+    : batch_(batch),
+      engines_(engines),
+      quiet_{progress.stop},
+      options_(batch.recipe.input, batch.allInputs()) {
   for (const Method& method : batch.recipe.methods)
     others_.push_back(openOthers(method, options_, notices_, progress));
 }

@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 
-#include "core/batch/input.h"
 #include "core/data/text.h"
 
 namespace fscope {
@@ -49,9 +48,9 @@ std::string clashOf(const path& input, const path& output, const path& claimant)
 std::vector<BatchResult> nameOutputs(const Batch& batch) {
   const std::vector<Method>& methods = batch.recipe.methods;
   std::map<path, path> claims;
-  for (const path& input : batch.inputs) claims[sameForAllSpellings(input)] = path();
-  for (const Method& method : methods) {
-    for (const path& other : otherPathsOf(method)) claims[sameForAllSpellings(other)] = path();
+  for (const path& input : batch.allInputs()) claims[sameForAllSpellings(input)] = path();
+  for (Step step : batch.recipe.steps) {
+    if (const OtherInput* file = fileOf(step.operation)) claims[sameForAllSpellings(file->path)] = path();
   }
   std::set<path> seen;
   std::vector<BatchResult> results;

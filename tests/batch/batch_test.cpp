@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/batch/output_names.h"
 #include "tests/support/on_every_device.h"
 
 namespace fscope::testing {
@@ -117,6 +118,15 @@ TEST_F(Batches, ALostGpuOrACancelEndsItAndLeavesOnlyWholeFiles) {
   EXPECT_THROW(run({.device = "cpu"}, [&] { stop.request_stop(); }, {stop.get_token()}), Cancelled);
   for (const auto& entry : std::filesystem::directory_iterator(folder()))
     EXPECT_EQ(readFile(entry.path()).array.shape(), (Shape{100, 100})) << entry.path();
+}
+
+TEST(OutputNames, NoneReplacesTheFileOfAStep) {
+  Batch batch{
+      .recipe = Recipe().add(MaskFileStep{{"out/a.npy"}}), .inputs = {"a.npy", "b.npy"}, .folder = "out"};
+  batch.recipe.output.extension = ".npy";
+  const std::vector<BatchResult> results = nameOutputs(batch);
+  EXPECT_THAT(results.at(0).error, ::testing::HasSubstr("would replace the input out/a.npy"));
+  EXPECT_EQ(results.at(1).error, "");
 }
 
 }  // namespace
