@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/data/statistics.h"
+#include "core/data/non_finite.h"
 #include "core/io/base/named_errors.h"
 
 namespace fscope {

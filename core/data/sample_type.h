@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "core/data/choices.h"
@@ -30,6 +31,16 @@ constexpr decltype(auto) visitSampleType(SampleType type, Visitor&& visitor) {
 
 template <class T>
 inline constexpr bool isComplexSample = !std::is_arithmetic_v<T>;
+
+template <class T>
+bool isFiniteSample(T value) {
+  if constexpr (isComplexSample<T>)
+    return isFiniteSample(value.real()) && isFiniteSample(value.imag());
+  else if constexpr (std::is_integral_v<T>)
+    return true;
+  else
+    return std::abs(value) <= std::numeric_limits<T>::max();
+}
 
 constexpr Index sampleBytes(SampleType type) {
   return visitSampleType(type, [](auto sample) { return Index{sizeof(sample)}; });

@@ -5,9 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <mutex>
 
-#include "core/data/error.h"
 #include "core/data/host_room.h"
 #include "core/data/thread_pool.h"
 
@@ -15,16 +13,6 @@ namespace fscope {
 namespace {
 
 constexpr Index chunkLength = Index{1} << 18;
-
-template <class T>
-bool isFinite(T value) {
-  if constexpr (isComplexSample<T>)
-    return isFinite(value.real()) && isFinite(value.imag());
-  else if constexpr (std::is_integral_v<T>)
-    return true;
-  else
-    return std::abs(value) <= std::numeric_limits<T>::max();
-}
 
 /// With the bits of negative values inverted, floats order as integers do, whose extremes vectorise.
 template <class T>
@@ -42,9 +30,9 @@ ValueBounds floatBounds(std::span<const T> values) {
   }
   ValueBounds bounds{std::bit_cast<Real>(ordered(low)), std::bit_cast<Real>(ordered(high))};
   if (std::isfinite(bounds.low) && std::isfinite(bounds.high)) return bounds;
-  bounds = {0, 0, std::ranges::count_if(values, [](T value) { return !isFinite(value); })};
+  bounds = {0, 0, std::ranges::count_if(values, [](T value) { return !isFiniteSample(value); })};
   for (const Real part : parts) {
-    if (isFinite(part))
+    if (isFiniteSample(part))
       bounds = {std::min<double>(bounds.low, part), std::max<double>(bounds.high, part), bounds.nonFinite};
   }
   return bounds;
@@ -59,27 +47,6 @@ void forEachChunk(const Array& array, const Visitor& visitor) {
       visitor(chunk, array.values<T>().subspan(first, std::min(chunkLength, array.size() - first)));
     });
   });
-}
-
-void refuseUnfillable(const Array& array, Index count, NanPolicy policy) {
-  if (policy == NanPolicy::Error) {
-    fail("{} of {} values {} not finite (NaN or infinity); fill them with --nan mean or --nan zero", count,
-         array.size(), count == 1 ? "is" : "are");
-  }
-  if (policy == NanPolicy::Mean && count == array.size()) {
-    fail("all {} values are NaN or infinity, so there is no mean to fill them with", count);
-  }
-}
-
-void fillWith(Array& array, std::complex<double> fill) {
-  visitSampleType(array.type(), [&]<class T>(T replacement) {
-    if constexpr (isComplexSample<T>)
-      replacement = T(fill);
-    else
-      replacement = static_cast<T>(fill.real());
-    std::ranges::replace_if(array.values<T>(), [](T value) { return !isFinite(value); }, replacement);
-  });
-  array.renew();
 }
 
 ValueBounds spanning(const std::vector<ValueBounds>& parts) {
@@ -156,7 +123,7 @@ Statistics statistics(const Array& array, const Progress& progress) {
     progress.check();
     Statistics part = nothing;
     for (const T value : values) {
-      if (!isFinite(value)) {
+      if (!isFiniteSample(value)) {
         ++part.nonFinite;
       } else if constexpr (isComplexSample<T>) {
         part.min = std::min<double>(part.min, std::min(value.real(), value.imag()));
@@ -187,47 +154,6 @@ ValueBounds scanBounds(const Array& array, const Progress& progress) {
 
 ValueBounds exactBounds(const Array& array, const Progress& progress) {
   return sampleBytes(array.type()) > 2 ? array.bounds(progress) : scanAll(array, progress);
-}
-
-Index fillNonFinite(Array& array, NanPolicy policy) {
-  const Index count = array.bounds().nonFinite;
-  if (count == 0) return 0;
-  refuseUnfillable(array, count, policy);
-  fillWith(array, policy == NanPolicy::Mean ? statistics(array).mean : 0.0);
-  return count;
-}
-
-Array withNonFiniteFilled(const Array& array, NanPolicy policy, const std::function<void()>& tell) {
-  struct Fill {
-    std::mutex finding;
-    std::optional<std::complex<double>> value;
-  };
-  Supply supply;
-  supply.read = [=, fill = std::make_shared<Fill>()](Range samples, std::byte* into,
-                                                     const Progress& progress) {
-    array.read(samples, into, progress);
-    for (Index done = 0; done < samples.length(); done += maxAxisLength) {
-      Array part(
-          {std::min(maxAxisLength, samples.length() - done)}, array.type(),
-          std::shared_ptr<std::byte>(std::shared_ptr<void>(), into + done * sampleBytes(array.type())));
-      if (part.bounds().nonFinite == 0) continue;
-      const std::scoped_lock lock(fill->finding);
-      if (!fill->value && policy != NanPolicy::Zero) {
-        const Statistics all = statistics(array, progress);
-        refuseUnfillable(array, all.nonFinite, policy);
-        fill->value = all.mean;
-      }
-      fillWith(part, fill->value.value_or(0));
-      tell();
-    }
-  };
-  supply.whole = [array](const Progress& progress) {
-    array.fetch(progress);
-    return array.bounds(progress).nonFinite == 0 ? array : Array();
-  };
-  Array filled(array.shape(), array.type(), supply);
-  filled.describeLike(array);
-  return filled;
 }
 
 bool isConstant(const Array& array, const std::vector<Range>& ranges) {

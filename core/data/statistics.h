@@ -31,14 +31,6 @@ ValueBounds scanBounds(const Array& array, const Progress& progress);
 /// Array::bounds(), but from a scan for narrow integers too.
 ValueBounds exactBounds(const Array& array, const Progress& progress = {});
 
-/// Replaces NaN and infinity in place, so call it before the array is shared, and returns their count.
-/// NanPolicy::Error throws instead, with the count and the option to use.
-Index fillNonFinite(Array& array, NanPolicy policy);
-
-/// The same for a supplied array, as its samples are read: the error comes then, and `tell` hears of each
-/// fill.
-Array withNonFiniteFilled(const Array& array, NanPolicy policy, const std::function<void()>& tell);
-
 /// True if all elements are equal, in the box that ranges for the last axes give.
 bool isConstant(const Array& array, const std::vector<Range>& ranges = {});
 
