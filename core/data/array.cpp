@@ -141,8 +141,7 @@ void Array::describeLike(const Array& other) {
 
 Array Array::cropped(const std::vector<Range>& ranges) const {
   const std::vector<Range> box = resolveRanges(ranges, shape_);
-  Shape shape;
-  for (const Range& range : box) shape.push_back(range.length());
+  const Shape shape = lengthsOfBox(box);
   if (shape == shape_) return *this;
   Array result = samplesAtHand() ? copiedPart(shape, box) : suppliedPart(shape, box);
   if (result.isSupplied() && result.bytes() <= bytesAtOnce()) {

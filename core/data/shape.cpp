@@ -13,6 +13,12 @@ namespace {
 constexpr std::string_view axisLetters = "tzyx";
 }
 
+Shape lengthsOfBox(const std::vector<Range>& box) {
+  Shape lengths(box.size());
+  std::ranges::transform(box, lengths.begin(), &Range::length);
+  return lengths;
+}
+
 void checkShape(const Shape& shape) {
   if (shape.empty() || shape.size() > maxAxes) {
     fail("the array has {} axes, but 1 to {} are supported", shape.size(), maxAxes);

@@ -39,6 +39,8 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
+Shape lengthsOfBox(const std::vector<Range>& box);
+
 /// Throws unless the shape has 1 to maxAxes axes, none empty, within maxAxisLength and maxElements.
 void checkShape(const Shape& shape);
 

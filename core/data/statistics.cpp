@@ -82,8 +82,7 @@ ValueBounds scanAll(const Array& array, const Progress& progress) {
 
 /// In halves of the box, so that data which vary are found out after little reading.
 bool isSuppliedConstant(const Array& array, std::vector<Range> box, std::complex<double> value) {
-  Index bytes = sampleBytes(array.type());
-  for (const Range& range : box) bytes *= range.length();
+  const Index bytes = elementCount(lengthsOfBox(box)) * sampleBytes(array.type());
   if (bytes <= std::min(bytesAtOnce(), Index{1} << 20) && bytes < array.bytes()) {
     const Array part = array.cropped(box);
     return part.at(0) == value && isConstant(part);

@@ -91,8 +91,7 @@ std::vector<std::complex<double>> Engine::wholeValues(const Job& job, Layer laye
 
 Array Engine::wholeOutput(const Job& job, const Progress& progress, const std::vector<Range>& box) {
   const auto [shape, type] = outputLayout(job);
-  Index bytes = sampleBytes(type);
-  for (const Range& range : resolveRanges(box, shape)) bytes *= range.length();
+  const Index bytes = elementCount(lengthsOfBox(resolveRanges(box, shape))) * sampleBytes(type);
   return runForLayer(job, job.outputLayer(), bytes, progress,
                      [&](Workbench& bench, const auto& exchange, const LayerView& view) {
                        return extractOutput(bench, exchange, view, box);

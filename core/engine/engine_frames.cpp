@@ -124,8 +124,7 @@ Array Engine::output(const Job& original, const Progress& progress, const std::v
 
 Array Engine::outputByFrames(const Job& job, const Progress& progress, const std::vector<Range>& box,
                              FilterReport* report) {
-  Shape shape(box.size());
-  std::ranges::transform(box, shape.begin(), &Range::length);
+  const Shape shape = lengthsOfBox(box);
   Array all;
   forPiecesOf(job, box[0], progress, [&](Range frames) {
     const Job part = partFor(job, job.outputLayer(), frames);
