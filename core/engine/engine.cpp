@@ -45,12 +45,11 @@ template <class Work>
 auto Engine::runForLayer(const Job& job, Layer layer, Index outputBytes, const Progress& progress,
                          const Work& work) {
   const bool readsSource = layer == Layer::Image && !job.transform().stored;
-  const bool isInteractive = dispatcher_->devices().options().interactive;
   const bool isMean = layer == Layer::Spectrum && averagesLongStack(job.data(), job.transform());
   makeReady(job.data(), isMean, progress);
   Demand demand;
   const LayerView view(demand, job, layer);
-  if (isInteractive && !readsSource && !isMean) reserveViews(demand, job, layer);
+  if (options().interactive && !readsSource && !isMean) reserveViews(demand, job, layer);
   demand.output(outputBytes);
   const auto exchange = demand.exchange<std::byte>();
   std::invoke_result_t<Work, Workbench&, decltype(exchange), LayerView> result;
@@ -64,7 +63,7 @@ Picture Engine::render(const Job& job, const PictureRequest& request, const Prog
   Demand demand;
   const LayerView view(demand, job, request.layer);
   const Rendering rendering(demand, job, request);
-  if (dispatcher_->devices().options().interactive) reserveViews(demand, job, request.layer);
+  if (options().interactive) reserveViews(demand, job, request.layer);
   const auto exchange = demand.exchange<std::byte>();
   Picture picture;
   dispatcher_->run(demand, {.provisional = job.provisional}, progress,
@@ -103,7 +102,7 @@ FilterReport Engine::wholeReport(const Job& job, const Progress& progress) {
   const Layer layer = job.outputLayer() == Layer::Removed ? Layer::Removed : Layer::Result;
   Demand demand;
   const FilterMeter meter(demand, job, layer);
-  if (dispatcher_->devices().options().interactive) reserveViews(demand, job, layer);
+  if (options().interactive) reserveViews(demand, job, layer);
   FilterReport report;
   dispatcher_->run(demand, {.provisional = job.provisional}, progress,
                    [&](Workbench& bench) { report = meter.on(bench); });

@@ -82,7 +82,7 @@ class Engine {
   /// Does not wait for a GPU that the job itself would not wait for.
   Forecast forecast(const Job& job, const std::vector<PictureRequest>& pictures = {});
 
-  /// As Lab::run, for benchmarks and tests.
+  /// As Lab::run, for benchmarks.
   Schedule run(const Demand& demand, const RunPolicy& policy, const std::function<void(Workbench&)>& work,
                const Progress& progress = {});
 

@@ -1,9 +1,9 @@
 // The members of Engine that choose between a job as a whole and a few of its frames.
+#include <algorithm>
 #include <map>
 #include <numeric>
 
 #include "core/data/host_room.h"
-#include "core/engine/dispatcher.h"
 #include "core/engine/engine.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/extraction.h"
@@ -65,7 +65,7 @@ Job Engine::partFor(const Job& job, Layer layer, Range frames) {
       keptFrames_, [&](const KeptFrames& each) { return each.stack == stack && each.frames == frames; });
   if (kept == keptFrames_.end()) {
     // A window may show two files, each with an image and a spectrum from different frames.
-    const std::size_t most = dispatcher_->devices().options().interactive ? 4 : 1;
+    const std::size_t most = options().interactive ? 4 : 1;
     if (keptFrames_.size() == most) keptFrames_.erase(keptFrames_.begin());
     kept = keptFrames_.insert(keptFrames_.end(), {stack, frames, framesOf(job.data(), frames)});
   }

@@ -89,8 +89,7 @@ Report Engine::measure(const Method& method, MethodInputs inputs, const Progress
   }
 
   const bool streams = inputs.job && isLongStack(inputs.job->data()) && !inputs.job->transform().stored &&
-                       !dispatcher_->devices().options().interactive &&
-                       method.body().keepsFramesApart(inputs);
+                       !options().interactive && method.body().keepsFramesApart(inputs);
   Report report =
       streams ? measureByFrames(method, inputs, progress) : measureWhole(method, inputs, progress);
   if (isReordered)

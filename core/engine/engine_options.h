@@ -35,7 +35,7 @@ struct RunReport {
   DeviceInfo device;
   Index slabs = 1;
   Index predictedPeakBytes = 0;  ///< Of one run alone, as if nothing else were resident.
-  Index recordedPeakBytes = 0;   ///< By that device's budget, since it was opened.
+  Index recordedPeakBytes = 0;   ///< By that device's budget, since Engine::beginCommand.
   double seconds = 0;
   /// The CPU stood in for a GPU that is getting ready. Ask again to move the job there.
   bool stoodIn = false;

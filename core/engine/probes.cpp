@@ -3,8 +3,6 @@
 #include <numbers>
 #include <numeric>
 
-#include "core/data/units.h"
-
 namespace fscope {
 namespace {
 
@@ -199,7 +197,7 @@ BoxStatistics statisticsIn(Engine& engine, const Job& job, const LayerPlane& pla
 
 Report courseAt(Engine& engine, const Job& job, Layer layer, const std::vector<Index>& sample, int axis,
                 const Progress& progress) {
-  const Metric metric = findMetric(job.calibration(), {axis}).value_or(Metric{{1}, "px"});
+  const Metric metric = requireMetric(job.calibration(), {axis});
   const Index first = layer == Layer::Image ? 0 : job.transform().region[axis].begin;
   std::vector<std::vector<Index>> samples(job.shapeOf(layer)[axis], sample);
   std::vector<double> positions, values;
