@@ -10,6 +10,23 @@
 namespace fscope {
 namespace {
 
+/// A guess at cuFFT's work area, for a card that cannot be asked.
+Index estimateWorkBytes(const FftLayout& layout) {
+  // Seen from cuFFT 12. Short powers of two need none, and other lengths none or one copy, by no simple rule.
+  // Long ones with a large factor go by Bluestein's method, on two copies padded to a power of two.
+  double copies = 0;
+  for (const Index length : layout.lengths) {
+    const Index factor = largestPrimeFactor(length);
+    const auto padded = static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(2 * length - 1)));
+    const double promotion = layout.isReal() && layout.lengths.size() == 1 ? 2.5 : 1;
+    if (factor > 127 && length > 2048)
+      copies = std::max(copies, promotion * 2 * padded / static_cast<double>(length));
+    else if (factor > 2 || length > 4096)
+      copies = std::max(copies, 1.0);
+  }
+  return static_cast<Index>(copies * static_cast<double>(layout.bytes()));
+}
+
 std::optional<Index> largestWorkArea(const std::vector<FftLayout>& layouts, const Capacity& capacity) {
   Index largest = 0;
   for (const FftLayout& layout : layouts) {
@@ -32,7 +49,8 @@ bool chooseSlabs(Schedule& schedule, const Capacity& capacity) {
     for (const FftLayout& whole : schedule.needs.transforms) {
       for (const Pass& pass : splitIntoPasses(whole, limit)) {
         layouts.insert(layouts.end(), {pass.slab(0).layout, pass.slab(pass.slabs() - 1).layout});
-        schedule.slabBytes = std::max(schedule.slabBytes, roundUp(pass.slab(0).layout.bytes(), 256));
+        schedule.slabBytes =
+            std::max(schedule.slabBytes, roundUp(pass.slab(0).layout.bytes(), bufferAlignment));
         schedule.slabs = std::max(schedule.slabs, pass.slabs());
       }
     }
@@ -43,7 +61,8 @@ bool chooseSlabs(Schedule& schedule, const Capacity& capacity) {
       schedule.peakBytes += schedule.workBytes;
       if (work && schedule.peakBytes <= capacity.budgetBytes) return true;
     }
-    if (schedule.slabBytes > roundUp(limit, 256) || schedule.slabBytes <= 256) return false;
+    if (schedule.slabBytes > roundUp(limit, bufferAlignment) || schedule.slabBytes <= bufferAlignment)
+      return false;
   }
 }
 
@@ -77,22 +96,6 @@ std::vector<FftLayout> wholeLayouts(const Needs& needs) {
     for (const Pass& pass : splitIntoPasses(whole, 0)) layouts.push_back(pass.layout);
   }
   return layouts;
-}
-
-Index estimateWorkBytes(const FftLayout& layout) {
-  // Seen from cuFFT 12. Short powers of two need none, and other lengths none or one copy, by no simple rule.
-  // Long ones with a large factor go by Bluestein's method, on two copies padded to a power of two.
-  double copies = 0;
-  for (const Index length : layout.lengths) {
-    const Index factor = largestPrimeFactor(length);
-    const auto padded = static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(2 * length - 1)));
-    const double promotion = layout.isReal() && layout.lengths.size() == 1 ? 2.5 : 1;
-    if (factor > 127 && length > 2048)
-      copies = std::max(copies, promotion * 2 * padded / static_cast<double>(length));
-    else if (factor > 2 || length > 4096)
-      copies = std::max(copies, 1.0);
-  }
-  return static_cast<Index>(copies * static_cast<double>(layout.bytes()));
 }
 
 Schedule makeSchedule(const Needs& needs, const Capacity& capacity) {

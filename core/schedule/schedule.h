@@ -15,7 +15,7 @@ struct Capacity {
   bool isLimited = false;  ///< The budget is the user's limit, not what is free.
   Index hostBytes = 0;     ///< For the arrays of a job that runs in slabs.
   Index diskBytes = 0;     ///< For those that the host's memory cannot hold.
-  /// Nothing where the device does not support the size. Null stands for estimateWorkBytes.
+  /// Nothing where the device does not support the size. Null stands for a guess at cuFFT's.
   std::function<std::optional<Index>(const FftLayout&)> workBytes;
   /// Ask for the whole transform's work area even where the data alone are too large.
   bool isThorough = false;
@@ -34,8 +34,9 @@ struct Schedule {
   Index wholeWorkBytes = 0;
   bool estimated = false;
 
-  bool fits = false;  ///< In one piece.
-  /// Else the arrays stay on the host, which runs the kernels, and only the FFT goes through the device.
+  /// In one piece. Else the arrays stay on the host, which runs the kernels, and only the FFT goes through
+  /// the device.
+  bool fits = false;
   Index slabLimit = 0;  ///< For splitIntoPasses.
   Index slabBytes = 0;
   Index slabs = 1;  ///< In the pass that has most.
@@ -60,8 +61,5 @@ Schedule makeSchedule(const Needs& needs, const Capacity& capacity);
 
 /// The layouts that a demand runs when it fits in one piece.
 std::vector<FftLayout> wholeLayouts(const Needs& needs);
-
-/// A guess at cuFFT's work area, for a card that cannot be asked.
-Index estimateWorkBytes(const FftLayout& layout);
 
 }  // namespace fscope
