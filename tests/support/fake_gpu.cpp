@@ -52,7 +52,6 @@ class FakeBackend final : public Backend {
 
   void upload(void* device, const void* host, const CopyShape& shape) override {
     requireOwn(device, shape.deviceBytes());
-    gpu_->uploadedBytes += shape.rows * shape.rowBytes;
     cpu_.upload(device, host, shape);
   }
 
@@ -89,7 +88,7 @@ class FakeBackend final : public Backend {
     Plan(FakeBackend& backend, const FftLayout& layout)
         : backend_(backend),
           bytes_(layout.bytes()),
-          workBytes_(static_cast<Index>(backend.gpu_->workFactor * static_cast<double>(bytes_))),
+          workBytes_(bytes_ / 2),
           plan_(backend.cpu_.makePlan(layout)) {
       ++backend_.gpu_->livePlans;
     }

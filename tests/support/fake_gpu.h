@@ -7,8 +7,8 @@
 
 namespace fscope::testing {
 
-/// The CPU backend dressed as a GPU: separate memory, a small capacity, scripted work sizes and injected
-/// failures. Fields may be changed from any thread while an engine uses it.
+/// The CPU backend dressed as a GPU: separate memory, a small capacity, work areas of half the data and
+/// injected failures. Fields may be changed from any thread while an engine uses it.
 struct FakeGpu : std::enable_shared_from_this<FakeGpu> {
   static std::shared_ptr<FakeGpu> make(Index capacity = Index{1} << 30);
 
@@ -21,8 +21,6 @@ struct FakeGpu : std::enable_shared_from_this<FakeGpu> {
 
   std::atomic<Index> capacity = 0;
   std::atomic<Index> takenByOthers = 0;
-  /// A plan's work area, as a multiple of its data.
-  std::atomic<double> workFactor = 0.5;
 
   /// The allocation or plan with this number, counted from 1, fails as out of memory.
   std::atomic<Index> failAllocation = 0;
@@ -40,7 +38,6 @@ struct FakeGpu : std::enable_shared_from_this<FakeGpu> {
   std::atomic<Index> livePlans = 0;
   std::atomic<Index> liveBytes = 0;
   std::atomic<Index> peakBytes = 0;
-  std::atomic<Index> uploadedBytes = 0;
   std::atomic<Index> transforms = 0;
   std::atomic<Index> pins = 0;
   std::atomic<Index> livePins = 0;
