@@ -25,7 +25,7 @@ Index bytesUnderWay();
 /// How much of all mapped files may count as the process's memory.
 Index mappedBytesAtOnce();
 
-/// Whether an array gets memory when so much is free. The first asks the system.
+/// Whether an array gets memory rather than a scratch file: now, or when so much is free.
 bool belongsInMemory(Index bytes);
 bool belongsInMemory(Index bytes, Index freeBytes);
 

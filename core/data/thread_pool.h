@@ -12,7 +12,7 @@
 
 namespace fscope {
 
-/// How many threads this process may run at once, by its affinity mask.
+/// How many threads this process may run at once: what limitThreads set, or else by its affinity mask.
 int availableThreads();
 
 /// Threads that share out numbered tasks. They start on first need; the caller works too.

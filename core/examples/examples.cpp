@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
-#include "core/data/error.h"
 #include "core/examples/generate.h"
 #include "core/examples/targets.h"
 
@@ -47,6 +45,7 @@ Array landscape(double stripes, double noise) {
 }
 
 Array stripedPicture() { return landscape(1, 2); }
+Array noisyPicture() { return landscape(0, 14); }
 
 /// A shell that holds a few bodies and a grating.
 Array phantom() {
@@ -177,9 +176,6 @@ Array coilKSpace() {
   }
   return result;
 }
-
-/// Hills under a moon, in strong noise.
-Array noisyPicture() { return landscape(0, 14); }
 
 constexpr Example allExamples[] = {
     {"lattice", "Crystal lattice", "Measure the spacing of its planes", crystalLattice},
