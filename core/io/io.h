@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -111,10 +110,6 @@ void checkWritable(const std::filesystem::path& path, const Shape& shape, Sample
 /// Returns notices for the user, such as what the format cannot hold of the array's marks and placement.
 std::vector<std::string> writeFile(const std::filesystem::path& path, const Array& array,
                                    const Progress& progress = {});
-
-/// Writes 0xAARRGGBB pixels, row by row, as an RGB PNG, whole or not at all.
-void writeColourPng(const std::filesystem::path& path, Index width, Index height,
-                    const std::uint32_t* pixels);
 
 struct FormatInfo {
   std::string name;

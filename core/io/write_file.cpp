@@ -82,12 +82,6 @@ io::Notices writeThrough(const io::Format& format, const std::filesystem::path& 
   return notices;
 }
 
-io::Notices writeAtomically(const io::Format& format, const std::filesystem::path& path, const Array& array,
-                            const Progress& progress) {
-  return (format.isFolder ? writeThrough<AtomicFolder> : writeThrough<AtomicFile>)(format, path, array,
-                                                                                   progress);
-}
-
 }  // namespace
 
 void checkWritable(const std::filesystem::path& path, const Shape& shape, SampleType type) {
@@ -101,24 +95,15 @@ std::vector<std::string> writeFile(const std::filesystem::path& name, const Arra
     checkShape(array.shape());
     return &formatToHold(path, array.shape(), array.type());
   });
+  const auto write = format.isFolder ? writeThrough<AtomicFolder> : writeThrough<AtomicFile>;
   io::Notices notices =
-      writeAtomically(format, path, array.rank() > format.maxRank ? array.squeezed() : array, progress);
+      write(format, path, array.rank() > format.maxRank ? array.squeezed() : array, progress);
   if (format.valuesOnly && array.placement.fits(array.rank()) && io::saysWhereItLies(array.placement)) {
     io::Losses losses;
     losses.add("the origin and orientation");
     notices.push_back(losses.notices(format.name).front());
   }
   return notices;
-}
-
-void writeColourPng(const std::filesystem::path& path, Index width, Index height,
-                    const std::uint32_t* pixels) {
-  Array picture({height, width, 3}, SampleType::UInt8);
-  // The three low bytes of a pixel are blue, green and red, which is OpenCV's order.
-  for (Index index = 0; index < width * height; ++index) {
-    std::memcpy(picture.data() + 3 * index, pixels + index, 3);
-  }
-  writeAtomically(io::formatNamed("PNG"), path, picture, {});
 }
 
 }  // namespace fscope

@@ -225,13 +225,6 @@ TEST_F(Files, ReplacingKeepsPermissionsAndLinks) {
   EXPECT_EQ(fs::status(named(".txt")).permissions(), ownerOnly);
 }
 
-TEST_F(Files, ColourPngKeepsItsChannels) {
-  const std::uint32_t pixels[] = {0xFF0A141E, 0xFF010203};
-  writeColourPng(named(".png"), 2, 1, pixels);
-  EXPECT_EQ(readFile(named(".png"), {.channel = "red"}).array.at(0), 10.0);
-  EXPECT_EQ(readFile(named(".png"), {.channel = "blue"}).array.at(1), 3.0);
-}
-
 /// Qt sets the C locale from the environment, which codec processes inherit.
 TEST_F(Files, ADecimalCommaLocaleChangesNoFile) {
   Array array = countingArray({3, 1500}, SampleType::Float32, 0.5);

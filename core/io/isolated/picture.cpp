@@ -100,15 +100,13 @@ Decoded readPicture(const Source& source) {
   return decoded;
 }
 
-/// A third axis holds blue, green and red.
 Notices writePng(const std::filesystem::path& path, const OutgoingArray& outgoing) {
   Array array = outgoing.fetchAll();
   const Shape shape = array.rank() == 1 ? Shape{1, array.size()} : array.shape();
   constexpr Index longestSide = 1000000;
   if (std::max(shape[0], shape[1]) > longestSide) fail("PNG holds a million pixels a side; use .npy or .tif");
   const int depth = array.type() == SampleType::UInt8 ? CV_8U : CV_16U;
-  const cv::Mat picture(static_cast<int>(shape[0]), static_cast<int>(shape[1]),
-                        CV_MAKETYPE(depth, array.rank() == 3 ? 3 : 1), array.data());
+  const cv::Mat picture(static_cast<int>(shape[0]), static_cast<int>(shape[1]), depth, array.data());
   std::vector<unsigned char> bytes;
   if (!cv::imencode(".png", picture, bytes))
     fail("cannot be encoded as PNG: {}", printable(libraryMessages()));
