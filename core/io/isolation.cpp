@@ -120,11 +120,10 @@ Decoded readIsolated(std::string_view program, const Source& source) {
   const std::filesystem::path path = canonical(source.path);
   std::vector<std::filesystem::path> members = source.members;
   for (auto& member : members) member = path / member.lexically_relative(source.path);
-  const auto read = [=, options = source.options](const std::vector<std::filesystem::path>& files,
-                                                  std::optional<Range> part, SampleType type,
-                                                  const Progress& progress) {
-    return ask(program, progress, {}, Message::Read, path, options.channel, options.dataset, files, part,
-               type, hostMemoryBound());
+  const auto read = [=, dataset = source.options.dataset](const std::vector<std::filesystem::path>& files,
+                                                          std::optional<Range> part, SampleType type,
+                                                          const Progress& progress) {
+    return ask(program, progress, {}, Message::Read, path, dataset, files, part, type, hostMemoryBound());
   };
   Decoded decoded = read(members, std::nullopt, {}, source.progress);
   if (decoded.run == 0) return decoded;

@@ -6,7 +6,7 @@
 namespace fscope::io {
 
 enum class Message {
-  Read,          ///< Path, channel, dataset, members, part, its type and the bound on memory follow.
+  Read,          ///< Path, dataset, members, part, its type and the bound on memory follow.
   Write,         ///< Path, shape, type, calibration, placement, record and that bound follow.
   Progress,      ///< A fraction follows.
   Member,        ///< The name follows of the folder's file that is read next.

@@ -21,8 +21,7 @@ Decoded serveRead(Wire& wire) {
   const auto report = [&](std::string_view, double done) { wire.send(Message::Progress, done); };
   Source source{.options = options, .progress = {.listener = report}};
   Index bound = 0;
-  wire.receive(source.path, options.channel, options.dataset, source.members, source.part, source.partType,
-               bound);
+  wire.receive(source.path, options.dataset, source.members, source.part, source.partType, bound);
   boundHostMemory(bound);
   return programCodec.read(source);
 }

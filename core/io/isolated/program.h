@@ -25,7 +25,7 @@ struct OutgoingArray {
 };
 
 struct IsolatedCodec {
-  /// Of Source::options, only `channel` and `dataset` are set.
+  /// Of Source::options, only `dataset` is set.
   Decoded (*read)(const Source&) = nullptr;
   /// The path is that of an empty temporary file.
   Notices (*write)(const std::filesystem::path&, const OutgoingArray&) = nullptr;
