@@ -61,6 +61,18 @@ std::string printable(std::string_view text, std::size_t maxBytes) {
   return text.empty() ? result : result + "...";
 }
 
+std::string fromUtf16(std::string_view bytes, bool bigEndian) {
+  std::string text;
+  for (std::size_t position = 0; position + 1 < bytes.size(); position += 2) {
+    int code = numberAt<std::uint16_t>(bytes, position, bigEndian);
+    if (code >= 0xD800 && code < 0xE000) code = 0xFFFD;
+    if (code >= 0x800) text += static_cast<char>(0xE0 | code >> 12);
+    if (code >= 0x80) text += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 0x3F) : 0xC0 | code >> 6);
+    text += static_cast<char>(code >= 0x80 ? 0x80 | (code & 0x3F) : code);
+  }
+  return text;
+}
+
 bool naturalLess(std::string_view left, std::string_view right) {
   return std::pair(naturalKey(left), left) < std::pair(naturalKey(right), right);
 }

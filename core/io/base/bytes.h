@@ -52,6 +52,9 @@ std::vector<std::string_view> splitWords(std::string_view text, std::string_view
 /// Bytes that are no UTF-8 are taken as Latin-1.
 std::string printable(std::string_view text, std::size_t maxBytes = 60);
 
+/// As UTF-8. Each half of a surrogate pair becomes the replacement character.
+std::string fromUtf16(std::string_view bytes, bool bigEndian);
+
 /// Orders names as people do: 2 before 10.
 bool naturalLess(std::string_view left, std::string_view right);
 

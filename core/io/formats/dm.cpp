@@ -14,15 +14,7 @@ Index dmCount(const DmTag& tag) {
 
 /// Strings are arrays of UTF-16.
 std::string dmText(const InputFile& file, const DmTag& tag, bool bigEndian) {
-  const std::string units = file.peek(tag.offset, std::min<Index>(tag.bytes, 400));
-  std::string text;
-  for (std::size_t position = 0; position + 1 < units.size(); position += 2) {
-    const unsigned code = numberAt<std::uint16_t>(units, position, bigEndian);
-    if (code >= 0x800) text += static_cast<char>(0xE0 | code >> 12);
-    if (code >= 0x80) text += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 0x3F) : 0xC0 | code >> 6);
-    text += static_cast<char>(code >= 0x80 ? 0x80 | (code & 0x3F) : code);
-  }
-  return printable(text, 400);
+  return printable(fromUtf16(file.peek(tag.offset, std::min<Index>(tag.bytes, 400)), bigEndian), 400);
 }
 
 SampleType dmSampleType(Index code) {

@@ -18,25 +18,8 @@ bool startsWithThreeDigits(std::string_view text) {
   return text.size() >= 3 && std::min(text.find_first_not_of("0123456789"), text.size()) == 3;
 }
 
-std::string fromUtf16(std::string_view text) {
-  std::string narrow;
-  for (std::size_t position = 2; position + 1 < text.size(); position += 2) {
-    const int code = numberAt<std::uint16_t>(text, position, text[0] == '\xfe');
-    if (code < 0x80) {
-      narrow += static_cast<char>(code);
-    } else {
-      // Half of a pair stands for no letter that matters here.
-      const int letter = code >= 0xD800 && code < 0xE000 ? 0xFFFD : code;
-      if (letter >= 0x800) narrow += static_cast<char>(0xE0 | letter >> 12);
-      narrow += static_cast<char>(letter >= 0x800 ? 0x80 | (letter >> 6 & 0x3F) : 0xC0 | letter >> 6);
-      narrow += static_cast<char>(0x80 | (letter & 0x3F));
-    }
-  }
-  return narrow;
-}
-
 std::string plainText(std::string text) {
-  if (isUtf16(text)) text = fromUtf16(text);
+  if (isUtf16(text)) text = fromUtf16(std::string_view(text).substr(2), text[0] == '\xfe');
   constexpr std::pair<std::string_view, char> substitutes[] = {
       {"\xef\xbb\xbf", '\0'}, {"\u2212", '-'}, {"\u00a0", ' '}, {"\r\n", '\n'}, {"\r", '\n'}, {"\x1a", '\0'}};
   std::size_t kept = 0;
