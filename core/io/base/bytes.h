@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/data/error.h"
@@ -43,6 +44,19 @@ inline bool hasAt(std::string_view bytes, std::size_t position, std::string_view
 
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+inline bool isPlainAscii(char letter) { return letter >= ' ' && letter <= '~'; }
+
+/// Each item as `form` prints it. fmt::join would compile fmt's printing of numbers again in every unit.
+template <class List>
+std::string joined(const List& items, std::string_view separator, std::string_view form = "{}") {
+  std::string text;
+  for (std::string_view before; const auto& item : items) {
+    text += std::exchange(before, separator);
+    text += fmt::format(fmt::runtime(form), item);
+  }
+  return text;
 }
 
 /// The pieces between runs of the separators. None is empty.

@@ -1,7 +1,5 @@
 #include "core/io/base/channels.h"
 
-#include <fmt/format.h>
-
 #include "core/data/text.h"
 #include "core/io/base/samples.h"
 #include "core/io/base/tasks.h"
@@ -56,8 +54,7 @@ std::optional<Index> chooseChannel(Decoded& decoded, Index count, ChannelKind ki
   if (!index) fail<UsageError>("'{}' is not a channel; use luma, red, green, blue or a number", wanted);
   if (*index < 0 || *index >= count) {
     if (count == 1) fail("it has a single channel, so there is no channel {}", wanted);
-    fail("it has no channel {}; choose from {}", wanted,
-         printable(fmt::format("{}", fmt::join(names, ", "))));
+    fail("it has no channel {}; choose from {}", wanted, printable(joined(names, ", ")));
   }
   return colour && kind == ChannelKind::Bgr && *index < 3 ? 2 - *index : *index;
 }

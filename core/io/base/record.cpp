@@ -1,7 +1,5 @@
 #include "core/io/base/record.h"
 
-#include <fmt/format.h>
-
 #include "core/io/base/bytes.h"
 #include "core/io/base/limits.h"
 #include "core/io/base/record_placement.h"
@@ -118,7 +116,7 @@ std::string recordOf(const Array& array) {
   if (array.placement.fits(array.rank())) json["placement"] = toJson(array.placement);
   // FITS cards have equals signs, and readers of ImageJ's description allow one to a line.
   const std::string text = json.dump(-1, ' ', true, Json::error_handler_t::replace);
-  return fmt::format("{}", fmt::join(split(text, '='), "\\u003d"));
+  return joined(split(text, '='), "\\u003d");
 }
 
 bool applyRecord(std::string_view text, Array& array) try {

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "core/io/base/limits.h"
 #include "core/io/base/metadata.h"
 #include "core/io/base/named_errors.h"
@@ -71,7 +69,7 @@ Notices writeBart(const Target& target, const Array& array) {
   if (array.rank() == 3 && isFrameAxis(array.calibration[0])) lengths.insert(lengths.begin() + 2, 1);
   lengths.resize(16, 1);
   OutputFile header(target.companion(".hdr").first);
-  header.write(fmt::format("{}\n{}\n", bartMark, fmt::join(lengths, " ")));
+  header.write(fmt::format("{}\n{}\n", bartMark, formatShape(lengths, " ")));
   header.close();
   OutputFile output(target.path);
   output.reserve(array.size() * sampleBytes(SampleType::Complex64));

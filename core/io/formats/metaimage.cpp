@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <cmath>
 #include <map>
 
@@ -162,8 +160,8 @@ std::string metaGeometry(const Array& array, Losses& losses) {
   }
   return fmt::format(
       "NDims = {}\nTransformMatrix = {}\nOffset = {}\nElementSpacing = {}\nDimSize = {}\n{} = {}\n", rank,
-      fmt::join(matrix, " "), fmt::join(origin, " "), fmt::join(spacings, " "), fmt::join(lengths, " "),
-      metaUnitsKey, fmt::join(units, " "));
+      joined(matrix, " "), joined(origin, " "), joined(spacings, " "), formatShape(lengths, " "),
+      metaUnitsKey, joined(units, " "));
 }
 
 }  // namespace

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "core/io/base/metadata.h"
@@ -49,9 +47,8 @@ struct StoredHeader {
 };
 
 std::vector<std::string> symmetryLines(const StoredHeader& header, std::string_view extended) {
-  const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~'; };
   if (header.integer(ExtendedBytes) != std::ssize(extended) || extended.size() % lineBytes != 0 ||
-      !std::ranges::all_of(extended, isPlain)) {
+      !std::ranges::all_of(extended, isPlainAscii)) {
     return {};
   }
   std::vector<std::string> lines;
@@ -115,8 +112,7 @@ Placement cellPlacement(const Cell& cell, const Calibration& scales) {
 Metadata headerMetadata(const StoredHeader& header, const Cell& cell, std::string_view extended) {
   Metadata metadata;
   addMetadata(metadata, "mode", std::to_string(header.integer(Mode)));
-  for (const auto& [name, values] : cell.asHeader().numbers)
-    addMetadata(metadata, name, fmt::format("{}", fmt::join(values, " ")));
+  for (const auto& [name, values] : cell.asHeader().numbers) addMetadata(metadata, name, joined(values, " "));
   for (Index label = 0; label < std::min<Index>(header.integer(LabelCount), 10); ++label) {
     addMetadata(metadata, fmt::format("label {}", label + 1),
                 header.bytes.substr(4 * Labels + label * lineBytes, lineBytes));

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "core/data/text.h"
@@ -82,10 +80,9 @@ void placeNifti(const Header& header, Decoded& decoded) {
 
   addMetadata(decoded.metadata, "descrip", kept.lines[0]);
   for (const auto& [name, values] : kept.numbers)
-    addMetadata(decoded.metadata, name, fmt::format("{:.7g}", fmt::join(values, " ")));
+    addMetadata(decoded.metadata, name, joined(values, " ", "{:.7g}"));
   for (int row = 0; row < 3; ++row)
-    addMetadata(decoded.metadata, fmt::format("srow_{}", "xyz"[row]),
-                fmt::format("{:.7g}", fmt::join(sform.m[row], " ")));
+    addMetadata(decoded.metadata, fmt::format("srow_{}", "xyz"[row]), joined(sform.m[row], " ", "{:.7g}"));
 }
 
 AxisKind niftiAxisKind(int axis, const AxisScale& scale) {

@@ -47,8 +47,7 @@ std::string textCard(const std::string& keyword, std::string_view text) {
   constexpr std::size_t room = 66;
   std::string quoted;
   for (const char letter : text) {
-    if (quoted.size() < room)
-      quoted.append(letter == '\'' ? 2 : 1, letter < ' ' || letter > '~' ? '?' : letter);
+    if (quoted.size() < room) quoted.append(letter == '\'' ? 2 : 1, isPlainAscii(letter) ? letter : '?');
   }
   return fmt::format("{:8}= '{:8}'", keyword, quoted);
 }
@@ -129,7 +128,7 @@ FileHeader carriedFitsHeader(const std::vector<std::string>& cards) {
     if (card.substr(0, 8).find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_ ") != std::string::npos)
       continue;
     std::string line = card.substr(0, 80);
-    std::ranges::replace_if(line, [](char letter) { return letter < ' ' || letter > '~'; }, ' ');
+    std::ranges::replace_if(line, std::not_fn(isPlainAscii), ' ');
     header.lines.push_back(line);
   }
   return header;

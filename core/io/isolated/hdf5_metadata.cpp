@@ -1,7 +1,6 @@
 #include "core/io/isolated/hdf5_metadata.h"
 
-#include <fmt/format.h>
-
+#include "core/io/base/bytes.h"
 #include "core/io/base/metadata.h"
 #include "core/io/base/record.h"
 #include "core/io/isolated/hdf5_velox.h"
@@ -14,8 +13,7 @@ void addAttributes(Metadata& metadata, const Hdf5Handle& object, const std::stri
     if (name == recordKey || isFull(metadata)) continue;
     try {
       const std::string text = object.text(name.c_str());
-      addMetadata(metadata, path + name,
-                  text.empty() ? fmt::format("{}", fmt::join(object.numbers(name.c_str()), " ")) : text);
+      addMetadata(metadata, path + name, text.empty() ? joined(object.numbers(name.c_str()), " ") : text);
     } catch (const Error&) {
       addMetadata(metadata, path + name, "(cannot be read)");
     }

@@ -33,10 +33,9 @@ std::string feiText(const TiffHandle& handle) {
 /// Tescan's lines lie among binary blocks, one of which is a preview.
 std::string tescanText(const TiffHandle& handle) {
   const std::string bytes = handle.privateBytes(Tescan);
-  const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~'; };
   std::string text;
   for (std::string_view line : splitWords(bytes, "\r\n")) {
-    line.remove_prefix(std::find_if_not(line.rbegin(), line.rend(), isPlain).base() - line.begin());
+    line.remove_prefix(std::find_if_not(line.rbegin(), line.rend(), isPlainAscii).base() - line.begin());
     if (const auto equals = line.find('='); equals != std::string_view::npos && equals > 1)
       text += std::string(line) + "\n";
   }

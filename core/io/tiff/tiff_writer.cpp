@@ -35,8 +35,7 @@ std::string imageJUnit(const std::string& unit) {
     if (unit == ours) return theirs;
   }
   std::string plain = unit;
-  std::ranges::replace_if(
-      plain, [](char letter) { return letter < ' ' || letter > '~' || letter == '\\'; }, '?');
+  std::ranges::replace_if(plain, [](char letter) { return !isPlainAscii(letter) || letter == '\\'; }, '?');
   return plain;
 }
 
