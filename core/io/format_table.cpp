@@ -193,6 +193,14 @@ bool listsExtension(std::string_view extensions, std::string_view extension) {
   return std::ranges::count(splitWords(extensions), extension) > 0;
 }
 
+const Format* formatByExtension(const std::filesystem::path& path) {
+  const std::string extension = extensionOf(path);
+  for (const Format& format : formatTable) {
+    if (listsExtension(format.extensions, extension)) return &format;
+  }
+  return nullptr;
+}
+
 const Format& identify(const std::filesystem::path& path) {
   const auto [head, gzipped] = readHead(path);
   for (const Format& format : formatTable) {
@@ -202,10 +210,7 @@ const Format& identify(const std::filesystem::path& path) {
   }
   if (isPhilipsPar(head)) return formatNamed("Text");
   refuseForeign(head);
-  const std::string extension = extensionOf(path);
-  for (const Format& format : formatTable) {
-    if (listsExtension(format.extensions, extension)) return format;
-  }
+  if (const Format* format = formatByExtension(path)) return *format;
   return formatNamed(looksLikeText(head) ? "Text" : "Raw");
 }
 

@@ -47,6 +47,9 @@ std::string extensionOf(const std::filesystem::path& path);
 
 bool listsExtension(std::string_view extensions, std::string_view extension);
 
+/// The format that reads files of that extension, or null.
+const Format* formatByExtension(const std::filesystem::path& path);
+
 /// By content, else by extension. Raw stands for a file that nothing else claims.
 const Format& identify(const std::filesystem::path& path);
 

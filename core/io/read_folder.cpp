@@ -22,10 +22,8 @@ const Format& memberFormat(const fs::path& path) {
   try {
     return identify(path);
   } catch (const Error&) {
-    const auto formats = allFormats();
-    const auto found = std::ranges::find_if(
-        formats, [&](const Format& format) { return listsExtension(format.extensions, extensionOf(path)); });
-    return found != formats.end() ? *found : formatNamed("Raw");
+    const Format* format = formatByExtension(path);
+    return format != nullptr ? *format : formatNamed("Raw");
   }
 }
 

@@ -38,6 +38,10 @@ inline constexpr Index maxCompressionRatio = Index{1} << 16;
 inline constexpr Index maxUnannouncedBytes = Index{128} << 20;
 inline constexpr Index maxUnannouncedRatio = 100;
 
+inline void requireHeaderWithinLimit(Index bytes) {
+  if (bytes > maxHeaderBytes) fail("the header is beyond the limit of 1 MiB");
+}
+
 /// Refuses a size that `storedBytes` of compressed data cannot stand for.
 inline void requireExpansion(Index claimedBytes, Index storedBytes, Index ratio) {
   if (claimedBytes / ratio <= storedBytes) return;

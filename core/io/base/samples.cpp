@@ -48,6 +48,12 @@ Index checkedCount(const Decoded& decoded) {
   return elementCount(axes) * channels;
 }
 
+void appendChannels(Decoded& decoded, Index count, ChannelKind kind) {
+  decoded.channelAxis = static_cast<int>(decoded.shape.size());
+  decoded.channelKind = kind;
+  decoded.shape.push_back(count);
+}
+
 void allocate(Decoded& decoded) { decoded.samples = Array(storageShape(decoded), decoded.type); }
 
 bool staysInFile(const Decoded& decoded) {

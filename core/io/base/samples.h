@@ -9,6 +9,9 @@ namespace fscope::io {
 /// The number of samples. Throws for a shape beyond the limits, so the result is safe to compute with.
 Index checkedCount(const Decoded& decoded);
 
+/// Gives the shape a last axis of so many channels.
+void appendChannels(Decoded& decoded, Index count, ChannelKind kind);
+
 /// The shape of `decoded.samples`.
 Shape storageShape(const Decoded& decoded);
 

@@ -3,6 +3,7 @@
 #include "core/io/base/named_errors.h"
 #include "core/io/base/output_file.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/tasks.h"
 #include "core/io/formats/data_layout.h"
 #include "core/io/formats/formats.h"
 
@@ -14,7 +15,7 @@ constexpr std::string_view bartMark = "# Dimensions";
 
 Decoded describeBart(const std::filesystem::path& path) {
   const InputFile file(path);
-  if (file.size() > maxHeaderBytes) fail("the header is beyond the limit of 1 MiB");
+  requireHeaderWithinLimit(file.size());
   Decoded decoded{.type = SampleType::Complex64};
   InputStream stream(file);
   std::string section(bartMark);
@@ -73,14 +74,14 @@ Notices writeBart(const Target& target, const Array& array) {
   header.close();
   OutputFile output(target.path);
   output.reserve(array.size() * sampleBytes(SampleType::Complex64));
-  array.forEachPiece("Writing", target.progress, [&](const Array& piece) {
+  array.forEachPiece(writingStage, target.progress, [&](const Array& piece) {
     if (piece.bounds().magnitude() > std::numeric_limits<float>::max())
       fail("BART holds only single precision, which the values overflow; use .npy, .h5 or .tif");
     const Array values = piece.converted(SampleType::Complex64);
     output.write({reinterpret_cast<const char*>(values.data()), static_cast<std::size_t>(values.bytes())});
   });
   output.close();
-  if (!isDouble(isInteger(array.type()) ? floatTypeFor(array.type()) : array.type())) return {};
+  if (!isDouble(floatTypeFor(array.type()))) return {};
   return {"BART holds only single precision, to which the values were rounded."};
 }
 

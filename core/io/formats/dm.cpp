@@ -114,11 +114,7 @@ Decoded readDm(const Source& source) {
   addElectronOptics(decoded.metadata, tags["Microscope Info"]["Voltage"].number / 1000,
                     tags["Microscope Info"]["Cs(mm)"].number);
 
-  if (code == 8 || code == 23) {
-    decoded.channelAxis = static_cast<int>(decoded.shape.size());
-    decoded.channelKind = ChannelKind::Bgr;
-    decoded.shape.push_back(4);
-  }
+  if (code == 8 || code == 23) appendChannels(decoded, 4, ChannelKind::Bgr);
   const auto bytes = [&] { return checkedCount(decoded) * sampleBytes(decoded.type); };
   if (code == 27 || code == 28) {
     if (bytes() > data["Data"].bytes) decoded.shape.back() = decoded.shape.back() / 2 + 1;

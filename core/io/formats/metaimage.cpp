@@ -33,7 +33,7 @@ struct MetaHeader {
     while (!fields.contains("ElementDataFile")) {
       const auto line = stream.readLine();
       if (!line) fail("the header is cut short or damaged: it has no ElementDataFile");
-      if (stream.position() > maxHeaderBytes) fail("the header is beyond the limit of 1 MiB");
+      requireHeaderWithinLimit(stream.position());
       const auto sign = line->find('=');
       if (sign == std::string::npos) continue;
       std::string key(trim(line->substr(0, sign)));
@@ -119,7 +119,7 @@ DataLayout metaLayout(const MetaHeader& header, InputStream& stream) {
   layout.frontBytes = std::max<Index>(front, 0);
   layout.files = field.starts_with("LIST") ? std::vector<std::string>() : filesNamedBy(field);
   for (std::optional<std::string> line; field.starts_with("LIST") && (line = stream.readLine());) {
-    if (stream.position() > maxHeaderBytes) fail("the header is beyond the limit of 1 MiB");
+    requireHeaderWithinLimit(stream.position());
     if (!trim(*line).empty()) layout.files->emplace_back(trim(*line));
   }
   return layout;
@@ -190,9 +190,8 @@ Decoded readMetaImage(const Source& source) {
   std::ranges::reverse(decoded.calibration);
   std::ranges::reverse(decoded.placement.axes);
   const Index channels = header.integer("ElementNumberOfChannels", 1);
-  decoded.channelAxis = static_cast<int>(rank);
-  decoded.shape.push_back(channels);
-  if (decoded.type == SampleType::UInt8 && channels <= 4) decoded.channelKind = ChannelKind::Rgb;
+  const bool mayBeColour = decoded.type == SampleType::UInt8 && channels <= 4;
+  appendChannels(decoded, channels, mayBeColour ? ChannelKind::Rgb : ChannelKind::Plain);
   readLaidOut(source, stream, metaLayout(header, stream), decoded);
   return decoded;
 }

@@ -142,9 +142,7 @@ void readModeSamples(InputStream& stream, const StoredHeader& header, Decoded& d
   if (mode == 12) return readHalfSamples(stream, decoded, header.bigEndian);
   if (mode == 101) return readNibbles(stream, decoded);
   if (mode == 3 || mode == 16) {
-    decoded.channelAxis = static_cast<int>(decoded.shape.size());
-    decoded.channelKind = ChannelKind::Rgb;
-    decoded.shape.push_back(mode == 3 ? 2 : 3);
+    appendChannels(decoded, mode == 3 ? 2 : 3, ChannelKind::Rgb);
     decoded.type = mode == 3 ? SampleType::Int16 : SampleType::UInt8;
   } else {
     const auto* known = std::ranges::find(modes, mode, &ModeType::first);

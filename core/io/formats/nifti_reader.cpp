@@ -118,9 +118,7 @@ Decoded describeNifti(const Header& header, bool isAnalyze) {
   if (known == std::end(niftiTypes)) fail("its data type {} is not supported", +header.datatype);
   decoded.type = known->second;
   if (header.datatype == DT_RGB24 || header.datatype == DT_RGBA32) {
-    decoded.channelAxis = static_cast<int>(decoded.shape.size());
-    decoded.channelKind = ChannelKind::Rgb;
-    decoded.shape.push_back(header.datatype == DT_RGB24 ? 3 : 4);
+    appendChannels(decoded, header.datatype == DT_RGB24 ? 3 : 4, ChannelKind::Rgb);
   } else if (header.dim[0] == 5 && std::ranges::count(decoded.shape, 1) == 0) {
     decoded.channelAxis = 0;
   }

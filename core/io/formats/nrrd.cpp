@@ -31,7 +31,7 @@ NrrdHeader readNrrdHeader(InputStream& stream) {
   if (!isNrrd(stream.readLine().value_or(""))) fail("it is not an NRRD file: its first bytes are wrong");
   NrrdHeader header;
   for (auto line = stream.readLine(); line && !line->empty(); line = stream.readLine()) {
-    if (stream.position() > maxHeaderBytes) fail("the header is beyond the limit of 1 MiB");
+    requireHeaderWithinLimit(stream.position());
     const auto colon = line->find(':');
     if (!line->starts_with('#') && colon != std::string::npos)
       addMetadata(header.metadata, line->substr(0, colon),

@@ -4,6 +4,7 @@
 #include "core/io/base/metadata.h"
 #include "core/io/base/named_errors.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/tasks.h"
 #include "core/io/formats/formats.h"
 
 // A .ser file is a series of images or spectra, each with a small header. An .emi file holds the settings for
@@ -64,14 +65,14 @@ SerSeries readSerSeries(const InputFile& file) {
   if (stream.read(4) != serMark) fail("it is not a TIA series: its first bytes are wrong");
   const bool isWide = stream.number<std::uint16_t>(false) >= 0x0220;
   const auto integer = [&]() -> Index { return stream.number<std::int32_t>(false); };
-  const auto position = [&]() -> Index {
-    return isWide ? stream.number<std::int64_t>(false) : stream.number<std::uint32_t>(false);
+  const auto position = [&](InputStream& from) -> Index {
+    return isWide ? from.number<std::int64_t>(false) : from.number<std::uint32_t>(false);
   };
   const Index kind = integer();
   if (kind != 0x4120 && kind != 0x4122) fail("the file is damaged: it holds neither images nor spectra");
   SerSeries series{kind == 0x4122};
   stream.skip(4);
-  const Index total = integer(), valid = integer(), offsetsAt = position(), axes = integer();
+  const Index total = integer(), valid = integer(), offsetsAt = position(stream), axes = integer();
   if (valid == 0) fail("it holds no data: the acquisition was stopped before its first image");
   if (valid < 0 || valid > total || total > maxEntries || axes < 0 || axes > maxAxes)
     fail("the header is damaged, or has more than {} images", maxEntries);
@@ -88,11 +89,8 @@ SerSeries readSerSeries(const InputFile& file) {
                                         : AxisScale{.kind = AxisKind::Frames});
   }
   InputStream table(file, {}, offsetsAt);
-  const auto nextOffset = [&]() -> Index {
-    return isWide ? table.number<std::int64_t>(false) : table.number<std::uint32_t>(false);
-  };
   table.require(2 * total * (isWide ? 8 : 4));
-  for (Index index = 0; index < total; ++index) series.offsets.push_back(nextOffset());
+  for (Index index = 0; index < total; ++index) series.offsets.push_back(position(table));
   series.offsets.resize(valid);
   if (announced != static_cast<double>(valid) || axes == 0) {
     if (valid < total)
@@ -100,8 +98,8 @@ SerSeries readSerSeries(const InputFile& file) {
           fmt::format("The acquisition was stopped after {} of {} images.", valid, total));
     series.shape = {valid};
     series.calibration = {axes == 1 ? series.calibration[0] : AxisScale{.kind = AxisKind::Frames}};
-  } else if (const Index firstTag = nextOffset();
-             axes > 1 && valid > 1 && scansRowsFirst(file, firstTag, nextOffset())) {
+  } else if (const Index firstTag = position(table);
+             axes > 1 && valid > 1 && scansRowsFirst(file, firstTag, position(table))) {
     std::ranges::reverse(series.shape);
     std::ranges::reverse(series.calibration);
   }
@@ -131,7 +129,7 @@ Decoded readSer(const std::filesystem::path& path, const Progress& progress) {
   const auto read = [=](Range samples, std::byte* into, const Progress& own) {
     file.requireUnchanged();
     for (Index index = samples.begin / run; index < samples.end / run; ++index, into += bytes) {
-      own.report("Reading", static_cast<double>(index) / static_cast<double>(series.offsets.size()));
+      own.report(readingStage, static_cast<double>(index) / static_cast<double>(series.offsets.size()));
       const SerElement element(file, series.offsets[index], series.isImages);
       if (element.shape != first.shape || element.type != first.type)
         fail("its images differ in size or type");

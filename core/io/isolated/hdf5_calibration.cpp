@@ -33,7 +33,7 @@ AxisScale berkeleyScale(const Hdf5Handle& axis) {
 
 Calibration hdf5Calibration(const Hdf5Handle& file, const std::string& path) {
   const Hdf5Handle dataset = file.open(path);
-  const Hdf5Handle group = file.open(path.substr(0, path.rfind('/') + 1));
+  const Hdf5Handle group = file.openParent(path);
   const std::size_t rank = dataset.shape().size();
   if (isVeloxImage(path) && rank == 3) return veloxScales(group);
 

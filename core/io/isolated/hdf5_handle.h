@@ -25,6 +25,9 @@ class Hdf5Handle {
   /// The object at that path, or none. Links into other files are not followed.
   Hdf5Handle open(const std::string& path) const;
 
+  /// The group that holds that object.
+  Hdf5Handle openParent(const std::string& path) const { return open(path.substr(0, path.rfind('/') + 1)); }
+
   bool has(const char* attribute) const { return valid() && H5Aexists(id_, attribute) > 0; }
 
   /// A string attribute, or an empty text.

@@ -34,7 +34,7 @@ void addAttributeTree(Metadata& metadata, const Hdf5Handle& group, const std::st
 }  // namespace
 
 Metadata hdf5Metadata(const Hdf5Handle& file, const std::string& path) {
-  const Hdf5Handle group = file.open(path.substr(0, path.rfind('/') + 1));
+  const Hdf5Handle group = file.openParent(path);
   if (isVeloxImage(path)) return veloxMetadata(group);
   Metadata metadata;
   addAttributes(metadata, file.open(path), "");

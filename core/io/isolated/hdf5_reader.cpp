@@ -17,8 +17,7 @@ namespace {
 
 bool isMatlabArray(const Hdf5Handle& file, const Hdf5Handle& dataset, const std::string& path) {
   return !path.starts_with("/#") && dataset.text("MATLAB_class") != "char" && !dataset.has("MATLAB_empty") &&
-         !dataset.has("MATLAB_object_decode") &&
-         !file.open(path.substr(0, path.rfind('/') + 1)).has("MATLAB_sparse");
+         !dataset.has("MATLAB_object_decode") && !file.openParent(path).has("MATLAB_sparse");
 }
 
 /// The arrays that a user may mean. Where a known layout marks its data, its other arrays do not count.
@@ -44,7 +43,7 @@ std::vector<ChoiceNeeded::Option> listHdf5Arrays(const Hdf5Handle& file, bool is
     if (!element || shape.empty() || std::ranges::count(shape, 0) > 0) continue;
     if (isMatlab && !isMatlabArray(file, dataset, path)) continue;
     if (isMatlab) std::ranges::reverse(shape);
-    const Hdf5Handle group = file.open(path.substr(0, path.rfind('/') + 1));
+    const Hdf5Handle group = file.openParent(path);
     const std::string name = path.substr(path.rfind('/') + 1);
     Standing standing = dataset.text("CLASS") == "DIMENSION_SCALE" ? Axis : Plain;
     if (std::ranges::max(shape) == 1) standing = SingleValue;
@@ -97,6 +96,14 @@ Index chunkThickness(const Hdf5Handle& creation, std::size_t axis) {
   return std::max<Index>(chunk[axis], 1);
 }
 
+void readHdf5Box(const Hdf5Handle& dataset, const Hdf5Handle& type, const std::vector<hsize_t>& start,
+                 const std::vector<hsize_t>& lengths, std::byte* into) {
+  const Hdf5Handle stored(H5Dget_space(dataset));
+  H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, lengths.data(), nullptr);
+  const Hdf5Handle memory(H5Screate_simple(static_cast<int>(lengths.size()), lengths.data(), nullptr));
+  checkHdf5(H5Dread(dataset, type, memory, stored, H5P_DEFAULT, into));
+}
+
 /// Those layers along the first axis, in slabs of whole chunks, between which progress is reported.
 void readHdf5Slabs(const Hdf5Handle& dataset, const Hdf5Handle& creation, const Hdf5Handle& type,
                    Range layers, std::byte* into, const Progress& progress) {
@@ -109,15 +116,11 @@ void readHdf5Slabs(const Hdf5Handle& dataset, const Hdf5Handle& creation, const 
   const Index thickness = roundUp(ceilDiv(pieceBytes, layerBytes), chunkThickness(creation, 0));
   std::vector<hsize_t> start(shape.size(), 0);
   std::vector<hsize_t> lengths(shape.begin(), shape.end());
-  const Hdf5Handle stored(H5Dget_space(dataset));
   for (Index first = layers.begin; first < layers.end; first += thickness) {
     progress.report(readingStage, static_cast<double>(first) / static_cast<double>(shape[0]));
     start[0] = first;
     lengths[0] = std::min(thickness, layers.end - first);
-    H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, lengths.data(), nullptr);
-    const Hdf5Handle memory(H5Screate_simple(static_cast<int>(shape.size()), lengths.data(), nullptr));
-    checkHdf5(
-        H5Dread(dataset, type, memory, stored, H5P_DEFAULT, into + (first - layers.begin) * layerBytes));
+    readHdf5Box(dataset, type, start, lengths, into + (first - layers.begin) * layerBytes);
   }
 }
 
@@ -134,9 +137,7 @@ std::optional<Decoded> veloxFrames(const Hdf5Handle& dataset, const Hdf5Handle& 
     allocate(movie);
     const std::vector<hsize_t> start{0, 0, static_cast<hsize_t>(part->begin / frame)},
         lengths(movie.shape.begin(), movie.shape.end());
-    const Hdf5Handle stored(H5Dget_space(dataset)), memory(H5Screate_simple(3, lengths.data(), nullptr));
-    H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, lengths.data(), nullptr);
-    checkHdf5(H5Dread(dataset, type, memory, stored, H5P_DEFAULT, movie.samples.data()));
+    readHdf5Box(dataset, type, start, lengths, movie.samples.data());
   } else {
     if (!staysInFile(movie) || isLarge(frame * thickness * sampleBytes(movie.type))) return {};
     movie.run = frame * thickness;
@@ -164,11 +165,7 @@ Decoded readHdf5File(const Source& source, bool isMatlab) {
                   .record = dataset.text(recordKey),
                   .notices = notices,
                   .metadata = hdf5Metadata(file, path)};
-  if (element.members.size() == 3) {
-    decoded.channelAxis = static_cast<int>(decoded.shape.size());
-    decoded.channelKind = ChannelKind::Rgb;
-    decoded.shape.push_back(3);
-  }
+  if (element.members.size() == 3) appendChannels(decoded, 3, ChannelKind::Rgb);
   if (isMatlab) decoded.axisOrder = reversedAxes(decoded.shape.size());
   if (isVeloxImage(path)) decoded.axisOrder = lastAxisFirst(decoded.shape.size());
 

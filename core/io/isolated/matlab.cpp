@@ -126,10 +126,7 @@ Decoded readMatlab(const Source& source) {
   std::ranges::reverse(decoded.shape);
   const Index count = checkedCount(decoded);
   requireExpansion(count, file.size(), maxDeflateRatio);
-  if (variable->isComplex != 0) {
-    decoded.channelAxis = variable->rank;
-    decoded.shape.push_back(2);
-  }
+  if (variable->isComplex != 0) appendChannels(decoded, 2, ChannelKind::Plain);
   requireHostMemory(2 * checkedCount(decoded) * sampleBytes(decoded.type), "reading the variable");
   checkMatVariable(file, offset, bigEndian, count, variable->isComplex != 0);
   if (Mat_VarReadDataAll(mat.get(), variable.get()) != 0 || variable->data == nullptr) {

@@ -169,7 +169,7 @@ ZarrArray::ZarrArray(const ZarrNode& node)
   if (chunkShape.size() != shape.size()) fail("its chunks and its shape differ in their number of axes");
   if (std::accumulate(chunkShape.begin(), chunkShape.end(), static_cast<double>(sampleBytes(type())),
                       std::multiplies<>()) > maxChunkBytes)
-    fail("a chunk of {} is beyond the limit of {}", formatShape(chunkShape), "1 GiB");
+    fail("a chunk of {} is beyond the limit of 1 GiB", formatShape(chunkShape));
   if (std::ranges::count_if(codecs, [](Codec codec) { return codec != Codec::Checksum; }) > 1)
     fail("chunks that are compressed twice are not supported");
   const json value = node.description.value("fill_value", json());
@@ -179,19 +179,19 @@ ZarrArray::ZarrArray(const ZarrNode& node)
     fill = zarrNumber(value);
 }
 
-Shape ZarrArray::grid() const {
-  Shape counts(shape.size());
-  std::ranges::transform(shape, chunkShape, counts.begin(),
-                         [](Index length, Index step) { return ceilDiv(length, step); });
-  return counts;
-}
-
 std::string ZarrArray::fileOf(const Shape& chunk) const {
   std::string key = keyPrefix;
   for (std::size_t axis = 0; axis < chunk.size(); ++axis)
     key +=
         (key.empty() ? "" : keySeparator) + std::to_string(chunk[axis] / (shard ? shard->chunks[axis] : 1));
   return key;
+}
+
+Shape chunkGrid(const Shape& shape, const Shape& chunkShape) {
+  Shape counts(shape.size());
+  std::ranges::transform(shape, chunkShape, counts.begin(),
+                         [](Index length, Index step) { return ceilDiv(length, step); });
+  return counts;
 }
 
 Shape gridPosition(Index index, const Shape& grid) {

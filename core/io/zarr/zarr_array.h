@@ -33,9 +33,6 @@ struct ZarrArray {
 
   SampleType type() const { return stored.isHalf ? SampleType::Float32 : stored.type; }
 
-  /// How many chunks there are along each axis.
-  Shape grid() const;
-
   /// That of a chunk or its shard, within the folder.
   std::string fileOf(const Shape& chunk) const;
 
@@ -55,6 +52,9 @@ struct ZarrArray {
 /// Copies a box of the array, in C order and in its type(), reading only the chunks that it touches.
 void readZarrBox(const ZarrArray& array, const std::vector<Range>& box, std::byte* into,
                  const Progress& progress);
+
+/// How many chunks it takes along each axis to cover the shape.
+Shape chunkGrid(const Shape& shape, const Shape& chunkShape);
 
 /// The position of entry number `index` in a C-order grid.
 Shape gridPosition(Index index, const Shape& grid);

@@ -134,9 +134,8 @@ void calibrateZarr(const ZarrAxes& axes, Decoded& decoded) {
 
 /// Writers leave out the chunks that hold only the fill value, so these cannot be told from lost ones.
 void lookForAbsentChunks(const ZarrArray& array, Decoded& decoded, const Progress& progress) {
-  Shape files = array.grid();
-  for (std::size_t axis = 0; axis < files.size() && array.shard; ++axis)
-    files[axis] = ceilDiv(files[axis], array.shard->chunks[axis]);
+  Shape files = chunkGrid(array.shape, array.chunkShape);
+  if (array.shard) files = chunkGrid(files, array.shard->chunks);
   const Index total = elementCount(files), tried = std::min<Index>(total, 5000);
   Index absent = 0;
   std::string example;

@@ -39,9 +39,7 @@ Shape chunkShapeFor(const Array& array) {
 
 void writeZarrChunks(const std::filesystem::path& folder, const Array& array, const Shape& chunkShape,
                      const Progress& progress) {
-  Shape grid(array.rank());
-  std::ranges::transform(array.shape(), chunkShape, grid.begin(),
-                         [](Index length, Index step) { return ceilDiv(length, step); });
+  const Shape grid = chunkGrid(array.shape(), chunkShape);
   const Index width = sampleBytes(array.type()), count = elementCount(grid);
   std::vector<std::byte> samples(elementCount(chunkShape) * width);
   std::string packed(samples.size() + BLOSC_MAX_OVERHEAD, '\0');
