@@ -53,7 +53,7 @@ SampleType floatTypeFor(SampleType type);
 /// Applies slope and intercept, in floatTypeFor(type). Slope 1 with intercept 0 changes nothing.
 void rescale(Decoded& decoded, double slope, double intercept);
 
-/// Takes pairs of Float32 or Float64 along the last axis, which has length 2, as complex samples.
+/// Takes the pairs along the last axis, which has length 2, as complex samples, in floatTypeFor their type.
 void pairIntoComplex(Decoded& decoded);
 
 /// n - 1, ..., 1, 0: the axis order between Fortran and C.
@@ -64,14 +64,5 @@ std::vector<int> lastAxisFirst(std::size_t rank);
 
 /// Carries out `decoded.axisOrder`: on the description alone where there are no samples.
 void reorderAxes(Decoded& decoded, const Progress& progress);
-
-/// A scale in another unit, or nothing where the two do not convert.
-std::optional<double> spacingIn(const AxisScale& scale, std::string_view unit);
-
-/// A spacing in m or 1/m, in the unit that a microscopist would choose for it. Any other stays as it is.
-AxisScale inHandyUnit(const AxisScale& scale);
-
-/// The double with the same shortest decimal form, so that a stored 0.1f is shown as 0.1.
-double widenDecimal(float value);
 
 }  // namespace fscope::io

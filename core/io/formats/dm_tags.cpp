@@ -2,6 +2,7 @@
 
 #include "core/io/base/limits.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/formats/formats.h"
 
 namespace fscope::io {

@@ -3,6 +3,7 @@
 #include "core/io/base/limits.h"
 #include "core/io/base/metadata.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/formats/formats.h"
 
 // A .gwy file is one object. An object is its type's name, its size, and components that each have a name and

@@ -6,6 +6,7 @@
 #include "core/io/base/metadata.h"
 #include "core/io/base/output_file.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/formats/data_layout.h"
 #include "core/io/formats/formats.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/io/base/metadata.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/format_table.h"
 #include "core/io/formats/formats.h"
 #include "core/io/formats/mrc_header.h"

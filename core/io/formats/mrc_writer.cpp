@@ -3,7 +3,7 @@
 #include "core/data/statistics.h"
 #include "core/io/base/grid.h"
 #include "core/io/base/output_file.h"
-#include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/formats/formats.h"
 #include "core/io/formats/mrc_header.h"
 

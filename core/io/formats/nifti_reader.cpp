@@ -3,6 +3,7 @@
 #include "core/data/text.h"
 #include "core/io/base/metadata.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/formats/formats.h"
 #include "core/io/formats/nifti_header.h"
 

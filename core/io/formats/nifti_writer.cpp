@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "core/io/base/output_file.h"
-#include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/formats/formats.h"
 #include "core/io/formats/nifti_header.h"
 

@@ -5,6 +5,7 @@
 #include "core/data/text.h"
 #include "core/io/base/metadata.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 
 namespace fscope::io {
 namespace {

@@ -4,6 +4,7 @@
 #include "core/io/base/metadata.h"
 #include "core/io/base/named_errors.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/base/tasks.h"
 #include "core/io/formats/formats.h"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 
 namespace fscope::io {
 namespace {

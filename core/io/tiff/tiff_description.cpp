@@ -5,6 +5,7 @@
 
 #include "core/io/base/limits.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 
 namespace fscope::io {
 namespace {

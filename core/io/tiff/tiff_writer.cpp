@@ -5,6 +5,7 @@
 #include "core/io/base/output_file.h"
 #include "core/io/base/record.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/formats/formats.h"
 
 // ImageJ takes the planes of a described stack to lie back to back, while libtiff puts a directory after

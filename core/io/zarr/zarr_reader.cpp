@@ -4,6 +4,7 @@
 #include "core/io/base/metadata.h"
 #include "core/io/base/record.h"
 #include "core/io/base/samples.h"
+#include "core/io/base/scales.h"
 #include "core/io/zarr/zarr.h"
 #include "core/io/zarr/zarr_array.h"
 
