@@ -9,6 +9,10 @@ namespace fscope::io {
 /// LoadedFile::dataRegion covers only the last axes.
 LoadedFile readAs(const Format& format, const Source& source);
 
+/// Files of one format, shape and type, along a new first axis. A single file stays as it is.
+LoadedFile readStack(const Format& format, const std::vector<std::filesystem::path>& paths,
+                     const Source& source);
+
 /// A DICOM series, or else a stack of the folder's images.
 LoadedFile readFolder(const Source& source);
 
