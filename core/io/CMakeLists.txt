@@ -24,25 +24,19 @@ pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
+# Of our record the isolated codecs need only the key, so its JSON compiles beside that of Zarr, and not again.
+file(GLOB record_sources CONFIGURE_DEPENDS base/record*.cpp)
+
 # What the built-in formats and the isolated ones share.
-add_library(fscope_io_base STATIC
-  base/bytes.cpp base/channels.cpp base/codec.cpp base/foreign.cpp base/grid.cpp base/input_file.cpp
-  base/input_stream.cpp base/lzf.cpp base/metadata.cpp base/numpy.cpp base/output_file.cpp base/packed_bmp.cpp base/record.cpp
-  base/record_placement.cpp base/samples.cpp base/stream_supply.cpp base/wire.cpp)
+file(GLOB base_sources CONFIGURE_DEPENDS base/*.cpp)
+list(REMOVE_ITEM base_sources ${record_sources})
+add_library(fscope_io_base STATIC ${base_sources})
 target_compile_definitions(fscope_io_base PRIVATE ZLIB_CONST)
-target_link_libraries(fscope_io_base PUBLIC fscope_data PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)
+target_link_libraries(fscope_io_base PUBLIC fscope_data PRIVATE ZLIB::ZLIB)
 set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-add_library(fscope_io STATIC
-  atomic_file.cpp codec_process.cpp format_table.cpp isolation.cpp part_name.cpp read_file.cpp read_folder.cpp
-  spacing.cpp write_file.cpp
-  formats/bart.cpp formats/data_layout.cpp formats/gwyddion.cpp formats/metaimage.cpp formats/text_scales.cpp formats/tia.cpp
-  zarr/zarr_array.cpp zarr/zarr_chunks.cpp zarr/zarr_reader.cpp zarr/zarr_writer.cpp
-  formats/dm.cpp formats/dm_tags.cpp formats/mrc_header.cpp formats/mrc_reader.cpp formats/mrc_writer.cpp
-  formats/netpbm.cpp formats/nifti_reader.cpp formats/nifti_writer.cpp formats/npy.cpp
-  formats/nrrd.cpp formats/raw.cpp formats/text.cpp formats/text_cells.cpp formats/text_matrix.cpp
-  formats/text_writer.cpp tiff/ome.cpp tiff/tiff_decoding.cpp tiff/tiff_description.cpp tiff/tiff_handle.cpp
-  tiff/tiff_microscopes.cpp tiff/tiff_pages.cpp tiff/tiff_reader.cpp tiff/tiff_writer.cpp)
+file(GLOB built_in_sources CONFIGURE_DEPENDS *.cpp formats/*.cpp tiff/*.cpp zarr/*.cpp)
+add_library(fscope_io STATIC ${built_in_sources} ${record_sources})
 target_include_directories(fscope_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 target_link_libraries(fscope_io PUBLIC fscope_io_base PRIVATE TIFF::TIFF EXPAT::EXPAT ${NIFTI_LIBRARY}
   PkgConfig::BLOSC PkgConfig::ZSTD ZLIB::ZLIB nlohmann_json::nlohmann_json)
@@ -66,6 +60,7 @@ add_library(fscope_hdf5_reader STATIC
   isolated/hdf5_calibration.cpp isolated/hdf5_element.cpp isolated/hdf5_handle.cpp isolated/hdf5_lzf.cpp
   isolated/hdf5_metadata.cpp isolated/hdf5_reader.cpp isolated/hdf5_velox.cpp)
 target_link_libraries(fscope_hdf5_reader PUBLIC fscope_io_base PkgConfig::HDF5 PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(fscope_hdf5_reader PRIVATE -O1)
 
 fscope_add_codec(fscope-picture SOURCES isolated/picture.cpp INCLUDES ${OPENCV_INCLUDE_DIR}
   LIBRARIES ${OPENCV_imgcodecs_LIBRARY} ${OPENCV_core_LIBRARY})
@@ -81,4 +76,3 @@ fscope_add_codec(fscope-npz SOURCES isolated/npz.cpp LIBRARIES PkgConfig::LIBZIP
 fscope_add_codec(fscope-sound SOURCES isolated/sound.cpp LIBRARIES PkgConfig::SNDFILE)
 fscope_add_codec(fscope-hdf5 SOURCES isolated/hdf5.cpp LIBRARIES fscope_hdf5_reader)
 fscope_add_codec(fscope-matlab SOURCES isolated/matlab.cpp LIBRARIES fscope_hdf5_reader PkgConfig::MATIO)
-target_compile_options(fscope_hdf5_reader PRIVATE -O1)
