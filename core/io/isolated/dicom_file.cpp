@@ -89,8 +89,7 @@ void nameMosaic(const gdcm::DataSet& data, DicomHeader& header) {
   const bool isKnown = side > 0 && header.rows % side == 0 && header.columns % side == 0;
   header.notices.push_back(
       fmt::format("This is a mosaic: slices side by side in one picture, whose seams are no data. Convert it "
-                  "to a volume with "
-                  "dcm2niix, or take one slice with --roi{}.",
+                  "to a volume with dcm2niix, or take one slice with --roi{}.",
                   isKnown ? fmt::format(" 0:{},0:{}", header.rows / side, header.columns / side) : ""));
 }
 
