@@ -165,6 +165,11 @@ def test_metadata(fscope, ramp):
         assert {key: facts.get(key) for key in expected} == expected, name
 
 
+def test_surrogates_in_a_dm_text_do_not_pass_for_latin_letters(fscope, ramp):
+    Path("a.dm4").write_bytes(dm_file([{**dm_image(ramp), "ImageTags": {"Note": "\u20ac \U0001f52c"}}], 4))
+    assert fscope.describe("a.dm4")["Note"] == "\u20ac \ufffd\ufffd"
+
+
 def test_metadata_are_bounded(fscope, ramp):
     Path("a.nrrd").write_bytes(nrrd_file(ramp, "long:=" + "x" * 9000, *(f"k{n}:=v" for n in range(9000))))
     facts = fscope.describe("a.nrrd")
