@@ -7,6 +7,32 @@
 
 namespace fscope {
 
+/// Reserves an array's samples, or only room for some of its frames, which lie along its first axis.
+class FrameSource {
+ public:
+  /// A region as kernels find it.
+  struct Part {
+    const std::byte* samples;
+    Region region;  ///< Within those.
+  };
+
+  /// With a `groupLength` of 0 the array comes whole.
+  FrameSource(Demand& demand, const Array& data, Index groupLength);
+
+  const Array& data() const { return data_; }
+  Index groupLength() const { return groupLength_; }
+  /// Only of an array that comes whole.
+  const Demand::Source& whole() const { return std::get<Demand::Source>(samples_); }
+
+  /// Loads the region's frames, at most a group of them, over the last ones.
+  Part on(Workbench& bench, Region region) const;
+
+ private:
+  Array data_;
+  Index groupLength_;
+  std::variant<Demand::Source, Demand::Piece<std::byte>> samples_;
+};
+
 /// Reserves what it takes to walk through a region along its first axis. A kernel that visits every frame for
 /// each row would make a disk seek, so a long stack comes a few frames at a time, and any other array at
 /// once.
@@ -20,9 +46,8 @@ class FrameGroups {
                const std::function<void(const Samples&, const Position& extents, bool isFirst)>& use) const;
 
  private:
-  Array data_;
+  FrameSource source_;
   Region region_;
-  std::variant<Demand::Source, Demand::Piece<std::byte>> samples_;
 };
 
 }  // namespace fscope

@@ -1,12 +1,7 @@
 #pragma once
 
-#include <variant>
-
-#include "core/pipeline/averaging.h"
-#include "core/pipeline/basis_change.h"
+#include "core/pipeline/forward_transform.h"
 #include "core/pipeline/overflow.h"
-#include "core/pipeline/set_aside.h"
-#include "core/pipeline/smooth_part.h"
 
 namespace fscope {
 
@@ -21,11 +16,11 @@ class Spectrum {
   Spectrum(Demand& demand, const Array& data, const Transform& transform,
            SpectrumUse use = SpectrumUse::Measuring);
 
-  const Array& data() const { return data_; }
+  const Array& data() const { return samples_.data(); }
   const Transform& transform() const { return transform_; }
   Geometry geometry() const { return Geometry::ofSpectrum(transform_); }
   /// A mean over a long stack has none.
-  const Demand::Source& source() const { return std::get<Demand::Source>(samples_); }
+  const Demand::Source& source() const { return samples_.whole(); }
   /// What the spectrum leaves out, if anything.
   const std::optional<SetAside>& aside() const { return aside_; }
 
@@ -42,37 +37,14 @@ class Spectrum {
   double psdScale(Workbench& bench, const Calibration& calibration) const;
 
  private:
-  /// What computing it takes. A stored spectrum is only loaded.
-  struct Workspace {
-    Workspace(Demand& demand, const Transform& transform);
-
-    TileBatches batches;
-    BasisChange change;
-    std::optional<SmoothPart> smoothPart;
-    std::optional<Averaging> averaging;
-    Index trendCount;
-    /// Offsets in the scratch: of the trend's coefficients, the smooth component, the spectra that are
-    /// averaged, and their running totals.
-    Index trend = 0, smooth = 0, work = 0, totals = 0;
-    std::optional<Demand::Piece<std::byte>> scratch;
-  };
-
-  template <class Value>
-  class Forward;
-
   Resident& tablesOn(Workbench& bench) const;
-  Samples regionOn(Workbench& bench, const Transform& group, const Geometry& geometry) const;
-  template <class Value>
-  void compute(Workbench& bench, void* target) const;
   void load(Workbench& bench, void* target) const;
 
   Transform transform_;
-  Array data_;
-  /// The data, or room for the group of frames that is being averaged.
-  std::variant<Demand::Source, Demand::Piece<std::byte>> samples_;
+  FrameSource samples_;
   Demand::Kept values_;
   Demand::Kept tables_;
-  std::optional<Workspace> workspace_;
+  std::optional<ForwardTransform> forward_;  ///< A stored spectrum is only loaded.
   std::optional<SetAside> aside_;
   OverflowGuard guard_;
 };
