@@ -1,7 +1,7 @@
 #include <numeric>
 
+#include "core/methods/base/correlation/drift.h"
 #include "core/methods/base/definition.h"
-#include "core/methods/base/drift.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/spread.h"
 

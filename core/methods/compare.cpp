@@ -1,8 +1,8 @@
 #include <fmt/ranges.h>
 
+#include "core/methods/base/comparison/discrepancy.h"
+#include "core/methods/base/comparison/explanation.h"
 #include "core/methods/base/definition.h"
-#include "core/methods/base/discrepancy.h"
-#include "core/methods/base/explanation.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/extraction.h"
 

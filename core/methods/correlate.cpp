@@ -2,7 +2,7 @@
 #include <set>
 
 #include "core/data/statistics.h"
-#include "core/methods/base/cross.h"
+#include "core/methods/base/correlation/cross.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 

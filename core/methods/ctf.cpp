@@ -2,7 +2,7 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/mean_image.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/thon_rings.h"
+#include "core/methods/base/optics/thon_rings.h"
 #include "core/parameters/typed_values.h"
 #include "core/pipeline/extraction.h"
 #include "core/pipeline/fields.h"

@@ -3,9 +3,9 @@
 
 #include "core/data/statistics.h"
 #include "core/kernels/richardson_lucy.h"
+#include "core/methods/base/deconvolution/tiles.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/tiles.h"
 #include "core/pipeline/spread.h"
 
 namespace fscope {

@@ -1,8 +1,8 @@
 #include <numeric>
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/side_band.h"
-#include "core/methods/base/unwrapping.h"
+#include "core/methods/base/phase/side_band.h"
+#include "core/methods/base/phase/unwrapping.h"
 #include "core/pipeline/extraction.h"
 #include "core/pipeline/fields.h"
 

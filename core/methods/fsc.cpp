@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "core/data/units.h"
+#include "core/methods/base/correlation/half_maps.h"
 #include "core/methods/base/definition.h"
-#include "core/methods/base/half_maps.h"
 #include "core/methods/base/least_squares.h"
 #include "core/methods/base/measuring.h"
 #include "core/parameters/typed_values.h"

@@ -4,7 +4,7 @@
 #include "core/data/units.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/spread_function.h"
+#include "core/methods/base/optics/spread_function.h"
 #include "core/pipeline/work_grid.h"
 
 namespace fscope {

@@ -3,7 +3,7 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 #include "core/methods/base/peak_lattice.h"
-#include "core/methods/base/spot_list.h"
+#include "core/methods/base/spots/spot_list.h"
 
 namespace fscope {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/methods/base/definition.h"
 #include "core/methods/base/mean_image.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/side_band.h"
+#include "core/methods/base/phase/side_band.h"
 #include "core/parameters/typed_values.h"
 
 namespace fscope {

@@ -2,7 +2,7 @@
 
 // The work on two half maps beyond their plain correlation.
 
-#include "core/methods/base/pair.h"
+#include "core/methods/base/correlation/pair.h"
 #include "core/pipeline/rings.h"
 #include "core/pipeline/work_grid.h"
 

@@ -1,4 +1,4 @@
-#include "core/methods/base/side_band.h"
+#include "core/methods/base/phase/side_band.h"
 
 #include <fmt/ranges.h>
 #include "core/methods/base/measuring.h"

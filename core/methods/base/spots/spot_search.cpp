@@ -1,4 +1,4 @@
-#include "core/methods/base/spot_search.h"
+#include "core/methods/base/spots/spot_search.h"
 
 #include <algorithm>
 

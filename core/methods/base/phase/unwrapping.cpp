@@ -1,4 +1,4 @@
-#include "core/methods/base/unwrapping.h"
+#include "core/methods/base/phase/unwrapping.h"
 
 #include "core/kernels/side_band.h"
 

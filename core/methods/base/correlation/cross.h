@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/kernels/base/field.h"
-#include "core/methods/base/pair.h"
+#include "core/methods/base/correlation/pair.h"
 
 namespace fscope {
 

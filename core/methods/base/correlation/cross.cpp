@@ -1,10 +1,10 @@
-#include "core/methods/base/cross.h"
+#include "core/methods/base/correlation/cross.h"
 
 #include <algorithm>
 #include <numeric>
 
 #include "core/kernels/correlation.h"
-#include "core/methods/base/summit.h"
+#include "core/methods/base/correlation/summit.h"
 #include "core/pipeline/extraction.h"
 #include "core/pipeline/fields.h"
 

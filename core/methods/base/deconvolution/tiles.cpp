@@ -1,4 +1,4 @@
-#include "core/methods/base/tiles.h"
+#include "core/methods/base/deconvolution/tiles.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "core/methods/base/spot_shape.h"
+#include "core/methods/base/spots/spot_shape.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "core/methods/base/drift.h"
+#include "core/methods/base/correlation/drift.h"
 
 #include "core/kernels/alignment.h"
 #include "core/kernels/prepare.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/methods/base/any_values.h"
+#include "core/methods/base/comparison/any_values.h"
 
 // The usual mistakes by which someone's array differs from the expected one.
 

@@ -1,4 +1,4 @@
-#include "core/methods/base/thon_rings.h"
+#include "core/methods/base/optics/thon_rings.h"
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/methods/base/mistakes.h"
+#include "core/methods/base/comparison/mistakes.h"
 
 namespace fscope {
 

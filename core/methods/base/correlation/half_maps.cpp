@@ -1,4 +1,4 @@
-#include "core/methods/base/half_maps.h"
+#include "core/methods/base/correlation/half_maps.h"
 
 #include "core/data/statistics.h"
 #include "core/kernels/half_maps.h"

@@ -1,4 +1,4 @@
-#include "core/methods/base/mistakes.h"
+#include "core/methods/base/comparison/mistakes.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "core/methods/base/explanation.h"
+#include "core/methods/base/comparison/explanation.h"
 
 #include <fmt/ranges.h>
 

@@ -1,8 +1,8 @@
-#include "core/methods/base/discrepancy.h"
+#include "core/methods/base/comparison/discrepancy.h"
 
 #include <numeric>
 #include "core/kernels/gaps.h"
-#include "core/methods/base/any_values.h"
+#include "core/methods/base/comparison/any_values.h"
 #include "core/pipeline/layers.h"
 
 namespace fscope {

@@ -2,7 +2,7 @@
 
 // The place, width and strength of one spot of a spectrum under Hann.
 
-#include "core/methods/base/spot_search.h"
+#include "core/methods/base/spots/spot_search.h"
 
 namespace fscope {
 

@@ -1,4 +1,4 @@
-#include "core/methods/base/spot_list.h"
+#include "core/methods/base/spots/spot_list.h"
 
 #include <algorithm>
 

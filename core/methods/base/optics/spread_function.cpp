@@ -1,4 +1,4 @@
-#include "core/methods/base/spread_function.h"
+#include "core/methods/base/optics/spread_function.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "core/methods/base/pair.h"
+#include "core/methods/base/correlation/pair.h"
 
 #include <algorithm>
 

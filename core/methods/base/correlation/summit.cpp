@@ -1,4 +1,4 @@
-#include "core/methods/base/summit.h"
+#include "core/methods/base/correlation/summit.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/methods/base/spot_shape.h"
+#include "core/methods/base/spots/spot_shape.h"
 
 namespace fscope {
 
