@@ -1,139 +1,19 @@
-#include "core/kernels/strain.h"
 #include "core/data/thread_pool.h"
 #include "core/methods/base/definition.h"
-#include "core/methods/base/mean_image.h"
 #include "core/methods/base/measuring.h"
-#include "core/methods/base/phase/side_band.h"
+#include "core/methods/base/phase/phase_analysis.h"
 #include "core/parameters/typed_values.h"
 
 namespace fscope {
 namespace {
 
-using Spots = std::array<SideBand, 2>;
+using Spots = PhaseAnalysis::Spots;
 
 /// Of the angle between two spots.
 double sineBetween(const std::vector<double>& one, const std::vector<double>& other) {
   return std::abs(one[0] * other[1] - one[1] * other[0]) / std::hypot(one[0], one[1]) /
          std::hypot(other[0], other[1]);
 }
-
-/// From the phase gradients of LatticeWaves to e_xx, e_xy, e_yx and e_yy: u = -G⁻¹P / 2π.
-std::array<double, 16> strainMixture(const Spots& spots, const std::vector<double>& spacing) {
-  const std::vector<double> g = spots[0].cyclesPerSample(), h = spots[1].cyclesPerSample();
-  const double factor = -1 / (2 * pi<double> * (g[1] * h[0] - g[0] * h[1]));
-  const double inverse[2][2] = {{h[0], -g[0]}, {-h[1], g[1]}};
-  std::array<double, 16> mixture{};
-  for (int i = 0; i < 2; ++i) {
-    for (int j = 0; j < 2; ++j) {
-      for (int wave = 0; wave < 2; ++wave)
-        mixture[4 * (2 * i + j) + 2 * wave + j] = factor * inverse[i][wave] * spacing[1 - i] / spacing[1 - j];
-    }
-  }
-  return mixture;
-}
-
-/// The memory and the passes of a geometric phase analysis.
-class PhaseAnalysis {
- public:
-  /// The means of what MixGradients lists, and their deviations.
-  struct Statistics {
-    std::vector<double> mean, deviation;
-
-    SideBand::Steadiness ofWave(int wave, double share = 1) const {
-      return {mean[4 + wave], deviation[4 + wave], share};
-    }
-  };
-
-  PhaseAnalysis(Demand& demand, const Job& job, Index planeSamples)
-      : image(demand, job),
-        grid_(demand, {image.rows(), image.columns()}, {0, 1}, image.precision(), false),
-        realGrid_(demand, {image.rows(), image.columns()}, {0, 1}, image.precision(), true),
-        spectrum_(realGrid_.reserve(demand)),
-        waves_{grid_.reserve(demand), grid_.reserve(demand)},
-        planes_(demand.buffer<std::byte>(planeSamples * sampleBytes(floatingType(image.precision(), false)))),
-        sums_(demand.buffer<double>(12)) {}
-
-  /// Moves the spots until the phases are level over the reference.
-  void refine(Workbench& bench, Spots& spots, const Region& reference) const {
-    image.fill(bench, realGrid_.geometry(), bench[spectrum_]);
-    realGrid_.forward(bench, bench[spectrum_]);
-    std::array<double, 16> unmixed{};
-    for (std::size_t index = 0; index < 4; ++index) unmixed[5 * index] = 1;
-    for (int round = 0; round < 8; ++round) {
-      for (const int wave : {0, 1})
-        spots[wave].take(bench, realGrid_.geometry(), bench[spectrum_], grid_, bench[waves_[wave]], 2, true,
-                         bench[sums_]);
-      const std::vector<double> gradients = over(bench, spots, unmixed, reference).mean;
-      double largest = 0;
-      for (int index = 0; index < 4; ++index) {
-        const int axis = 1 - index % 2;
-        const double move = gradients[index] / (2 * pi<double>)*(axis == 0 ? image.rows() : image.columns());
-        spots[index / 2].bins[axis] += move;
-        largest = std::max(largest, std::abs(move) / spots[index / 2].widths()[axis]);
-      }
-      if (largest < 0.005) return;
-    }
-  }
-
-  /// `box` counts from the image's corner.
-  Statistics over(Workbench& bench, const Spots& spots, const std::array<double, 16>& mixture,
-                  const Region& box) const {
-    const auto rows = static_cast<int>(box[0].length()), columns = static_cast<int>(box[1].length());
-    const std::vector<double> sums = visitPrecision(image.precision(), [&]<class Real>(Real) {
-      return bench.sum(
-          MixGradients<Real>{lattice<Real>(bench, spots), mixture, static_cast<int>(box[0].begin),
-                             static_cast<int>(box[1].begin), rows, columns, 1, nullptr, 0},
-          sums_, 12);
-    });
-    Statistics statistics;
-    for (int kind = 0; kind < 6; ++kind) {
-      statistics.mean.push_back(sums[kind] / rows / columns);
-      statistics.deviation.push_back(
-          std::sqrt(std::max(0.0, sums[6 + kind] / rows / columns - power(statistics.mean.back()))));
-    }
-    return statistics;
-  }
-
-  /// The strains times `scale`, and after them the magnitudes, at every `stride`th sample from `first` on.
-  Array planes(Workbench& bench, const Spots& spots, double scale, const Shape& shape, int first,
-               int stride) const {
-    std::array<double, 16> mixture = strainMixture(spots, image.metric().spacing);
-    for (double& share : mixture) share *= scale;
-    return bench.bring(shape, floatingType(image.precision(), false), bench[planes_], [&](void* out) {
-      visitPrecision(image.precision(), [&]<class Real>(Real) {
-        bench.run(MixGradients<Real>{lattice<Real>(bench, spots),
-                                     mixture,
-                                     first,
-                                     first,
-                                     static_cast<int>(shape[1]),
-                                     static_cast<int>(shape[2]),
-                                     stride,
-                                     static_cast<Real*>(out),
-                                     static_cast<int>(shape[0]),
-                                     {bench[sums_], 12}});
-      });
-    });
-  }
-
-  MeanImage image;
-
- private:
-  template <class Real>
-  LatticeWaves<Real> lattice(Workbench& bench, const Spots& spots) const {
-    LatticeWaves<Real> result{{}, image.rows(), image.columns()};
-    for (int index = 0; index < 4; ++index) {
-      result.waves[index / 2] = reinterpret_cast<const Complex<Real>*>(bench[waves_[index / 2]]);
-      result.turns[index] = unitPhasor(-spots[index / 2].cyclesPerSample()[1 - index % 2]);
-    }
-    return result;
-  }
-
-  WorkGrid grid_, realGrid_;
-  WorkGrid::Buffer spectrum_;
-  std::array<WorkGrid::Buffer, 2> waves_;
-  WorkGrid::Buffer planes_;
-  Demand::Piece<double> sums_;
-};
 
 /// `planes` are the four strains in percent and the two magnitudes, whose memory the maps take over. A value
 /// is trusted where both waves have half of their magnitude in the reference, and `margins` cells from the
@@ -305,7 +185,7 @@ struct Strain {
       spots = start;
       analysis.refine(bench, spots, box);
       requireTwoDirections(job, spots);
-      unstrained = analysis.over(bench, spots, strainMixture(spots, analysis.image.metric().spacing), box);
+      unstrained = analysis.strainOver(bench, spots, box);
       Report report = analysis.image.report();
       describe(report, job, spots, unstrained);
       if (inputs.wantsMaps) {
