@@ -77,24 +77,6 @@ struct PairSums {
 
 }  // namespace
 
-CtfModel::CtfModel(double kilovolts, double millimetresOfCs, double amplitudeContrast)
-    : wavelength(12.2643 / std::sqrt(1e3 * kilovolts * (1 + 0.97845e-3 * kilovolts))),
-      sphericalAberration(1e7 * millimetresOfCs),
-      contrastPhase(std::asin(amplitudeContrast)) {}
-
-double CtfModel::phaseAt(double square, double ownDefocus) const {
-  return halfTurn * wavelength * square *
-             (ownDefocus - 0.5 * wavelength * wavelength * square * sphericalAberration) +
-         phaseShift + contrastPhase;
-}
-
-double CtfModel::squareAt(double phase, double ownDefocus) const {
-  const double rise = (phase - phaseShift - contrastPhase) / (halfTurn * wavelength);
-  return 2 * rise /
-         (ownDefocus +
-          std::sqrt(ownDefocus * ownDefocus - 2 * wavelength * wavelength * sphericalAberration * rise));
-}
-
 ThonRings::ThonRings(const AmplitudeSpectrum& spectrum, double lowest, double highest)
     : lowest_(lowest),
       step_(std::max(spectrum.down, spectrum.right)),

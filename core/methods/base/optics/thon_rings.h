@@ -1,33 +1,11 @@
 #pragma once
 
-// The contrast transfer function of an electron microscope, fitted to an amplitude spectrum. Lengths are in
-// Å.
-
 #include <vector>
 
 #include "core/data/progress.h"
+#include "core/methods/base/optics/ctf_model.h"
 
 namespace fscope {
-
-struct CtfModel {
-  CtfModel(double kilovolts, double millimetresOfCs, double amplitudeContrast);
-
-  double wavelength, sphericalAberration, contrastPhase;
-  double defocus = 0;
-  /// Half the difference of the defoci, times the cosine and the sine of twice the angle of the larger.
-  double cosine = 0, sine = 0;
-  double phaseShift = 0;
-
-  double defocusAlong(double doubledCosine, double doubledSine) const {
-    return defocus + cosine * doubledCosine + sine * doubledSine;
-  }
-
-  /// χ at a squared frequency.
-  double phaseAt(double square, double ownDefocus) const;
-
-  /// The reverse, on the branch where χ rises. Not a number if it does not get there.
-  double squareAt(double phase, double ownDefocus) const;
-};
 
 /// With zero frequency at rows / 2, columns / 2.
 struct AmplitudeSpectrum {
@@ -36,7 +14,7 @@ struct AmplitudeSpectrum {
   std::vector<double> values;
 };
 
-/// What oscillates in such a spectrum.
+/// What oscillates in such a spectrum, and the model that fits it. Lengths are in Å.
 class ThonRings {
  public:
   struct Result {
