@@ -3,7 +3,6 @@
 #include "core/methods/base/correlation/drift.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
-#include "core/pipeline/spread.h"
 
 namespace fscope {
 namespace {

@@ -122,9 +122,7 @@ class ShiftFinder {
     for (std::size_t index = 0; index < axes.size(); ++index) {
       const Index move = offset[maxAxes - axes.size() + index];
       Range& own = first[axes[index]];
-      Index length = own.length() - std::abs(move);
-      const Index whole = length;
-      while (nextFastLength(length) != length) --length;
+      const Index whole = own.length() - std::abs(move), length = previousFastLength(whole);
       own.begin += std::max<Index>(0, -move) + (whole - length) / 2;
       own.end = own.begin + length;
       second[axes[index]] = {own.begin + move, own.end + move};
@@ -176,8 +174,7 @@ class ShiftFinder {
 };
 
 void addShift(Report& report, const Job& job, const std::vector<double>& shift) {
-  std::vector<std::string> names(shift.size());
-  for (int axis = 0; axis < job.data().rank(); ++axis) names[axis] = axisName(axis, job.data().rank());
+  const std::vector<std::string> names = axisNames(axesFrom(0, job.data().rank()), job.data().rank());
   report.values.push_back({"shift", "shift", "px", shift, names});
   const std::vector<int>& axes = job.transform().axes;
   const auto metric = findMetric(job.calibration(), axes);

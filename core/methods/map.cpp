@@ -55,7 +55,7 @@ struct LocalMap {
                     isLine || !job.transform().real ? 360.0 : 180.0},
                    {"Amplitude", "", Kind::FromZero, plane(2), {}, box}};
     if (!isLine) return;
-    Array frequency = plane(0).cropped({});
+    Array frequency = plane(0);
     for (float& value : frequency.values<float>()) value = value > 0 ? 1 / value : 0;
     report.maps.insert(report.maps.begin(), {"Frequency", unit == "s" ? "Hz" : "1/" + unit, Kind::Amount,
                                              frequency, trust.reshaped(shape), box});

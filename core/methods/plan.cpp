@@ -3,23 +3,12 @@
 
 #include "core/methods/base/definition.h"
 #include "core/methods/base/described_transform.h"
+#include "core/methods/base/measuring.h"
 #include "core/methods/base/round_trip.h"
 #include "core/pipeline/frames.h"
 
 namespace fscope {
 namespace {
-
-Index previousFastLength(Index length) {
-  Index low = 1;
-  for (Index high = length; low < high;) {
-    const Index middle = (low + high + 1) / 2;
-    if (nextFastLength(middle) <= length)
-      low = middle;
-    else
-      high = middle - 1;
-  }
-  return low;
-}
 
 Index nearPowerOfTwo(Index length) {
   const auto power = static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(length)));

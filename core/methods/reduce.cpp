@@ -44,10 +44,6 @@ struct Folding {
     return static_cast<double>(elementCount(whole)) / static_cast<double>(elementCount(folded));
   }
 
-  static Samples denseSamples(const std::byte* values, SampleType type, const Shape& shape) {
-    return {values, type, overFourAxes(denseStrides(shape), Index{0})};
-  }
-
   /// Squares go to the second totals. With `centred` they are taken about the means of the first.
   template <class Value>
   Samples fold(Workbench& bench, FoldTerm term, double scale, bool centred) const {
@@ -100,8 +96,7 @@ struct Reduce {
     const bool takesRoot = reduction == Reduction::Std || reduction == Reduction::Rss;
     const double largest = takesRoot && isDouble(data.type()) ? data.bounds().magnitude() : 0;
     const double scale = std::isnormal(largest) ? std::ldexp(1, -std::ilogb(largest)) : 1;
-    const bool singleHolds = sampleBytes(data.type()) <= 2 ||
-                             data.type() == floatingType(Precision::Single, isComplex(data.type()));
+    const bool singleHolds = Samples{.type = data.type()}.areSingle();
     Samples totals;
     visitValue(singleHolds ? Precision::Single : Precision::Double, !isComplex(data.type()),
                [&]<class Value>(Value) {

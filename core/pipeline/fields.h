@@ -38,10 +38,15 @@ Samples samplesOf(const std::byte* samples, const Array& data, const std::vector
 
 Samples shifted(Samples samples, const Position& offset);
 
+/// A dense array in its own order of axes.
+inline Samples denseSamples(const std::byte* samples, SampleType type, const Shape& shape) {
+  return {samples, type, overFourAxes(denseStrides(shape), Index{0})};
+}
+
 /// A box of an array.
 template <class Real>
 Field<Real> boxField(const std::byte* samples, const Array& data, const std::vector<Range>& box) {
-  Field<Real> field{.samples = {samples, data.type(), overFourAxes(denseStrides(data.shape()), Index{0})}};
+  Field<Real> field{.samples = denseSamples(samples, data.type(), data.shape())};
   Position corner{};
   for (std::size_t axis = 0; axis < box.size(); ++axis) {
     corner[maxAxes - box.size() + axis] = static_cast<int>(box[axis].begin);

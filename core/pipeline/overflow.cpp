@@ -14,8 +14,7 @@ bool nearsOverflow(double magnitude, Precision precision) {
 void refuseOverflow(const Array& data, Precision precision) {
   fail(
       "the result overflows {} precision, since the data reach {:.3g}; if such values mark missing data, "
-      "leave them "
-      "out (--roi), and else {}",
+      "leave them out (--roi), and else {}",
       nameOf(precision), data.bounds().magnitude(),
       precision == Precision::Single ? "use --precision double" : "scale the data down");
 }

@@ -169,6 +169,4 @@ void TransferFunction::multiply(Workbench& bench, const Geometry& geometry, void
   });
 }
 
-Array regionOf(const Job& job) { return job.data().cropped(job.transform().region); }
-
 }  // namespace fscope

@@ -50,7 +50,4 @@ class TransferFunction {
   WorkGrid::Buffer samples_, spectrum_;
 };
 
-/// The job's region as an array of its own, which knows its calibration and where it lay.
-Array regionOf(const Job& job);
-
 }  // namespace fscope

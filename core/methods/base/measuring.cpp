@@ -28,6 +28,8 @@ Job forMeasuring(const Job& job) {
   return job.with(recipe);
 }
 
+Array regionOf(const Job& job) { return job.data().cropped(job.transform().region); }
+
 void requireVariation(const Job& job, std::string_view subject) {
   const Transform& transform = job.transform();
   if (transform.transformSize() == 1 ||
@@ -70,6 +72,18 @@ void requireLastAxesOf(const Array& data, const Array& other, std::string_view n
       !std::equal(other.shape().rbegin(), other.shape().rend(), data.shape().rbegin()))
     fail("the {} is {} and the data are {}; it must have the shape of their last axes", name,
          formatShape(other.shape()), formatShape(data.shape()));
+}
+
+Index previousFastLength(Index length) {
+  Index low = 1;
+  for (Index high = length; low < high;) {
+    const Index middle = (low + high + 1) / 2;
+    if (nextFastLength(middle) <= length)
+      low = middle;
+    else
+      high = middle - 1;
+  }
+  return low;
 }
 
 void expectTransforms(Demand& demand, const Shape& shape, double count) {

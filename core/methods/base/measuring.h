@@ -4,12 +4,15 @@
 #include "core/report/report.h"
 #include "core/schedule/demand.h"
 
-// What the measurements of a spectrum share.
+// What methods share in reading a job and in filling a report.
 namespace fscope {
 
 /// The job as measurements see it: Fourier, without masks, and with Hann and the mean removed unless the
 /// recipe has a window or detrend step of its own.
 Job forMeasuring(const Job& job);
+
+/// The job's region as an array of its own, which knows its calibration and where it lay.
+Array regionOf(const Job& job);
 
 /// Throws if the job's region has one value throughout.
 void requireVariation(const Job& job, std::string_view subject = "the data are");
@@ -28,6 +31,9 @@ double spectraAveragedBy(const Transform& transform);
 
 /// Throws unless the other array has the shape of the data's last axes.
 void requireLastAxesOf(const Array& data, const Array& other, std::string_view name);
+
+/// The greatest length up to this one that nextFastLength gives.
+Index previousFastLength(Index length);
 
 /// Tells the choice of device about so many transforms of that shape.
 void expectTransforms(Demand& demand, const Shape& shape, double count);

@@ -26,7 +26,7 @@ Discrepancy discrepancyOf(Lab& lab, const Job& job, Layer layer, const Array& gi
       Field<Real> expected = spectrum ? spectrum->field<Real>(bench, false)
                                       : boxField<Real>(bench[own], signal, resolveRanges({}, signal.shape()));
       expected.origin = {};
-      const Samples values{bench[other], given.type(), overFourAxes(denseStrides(signal.shape()), Index{0})};
+      const Samples values = denseSamples(bench[other], given.type(), signal.shape());
       const auto norms =
           bench.sum(MeasureGaps<Real>{expected, isSource, values, scale, stretches, bench[widest]}, sums, 2);
       // Against nothing but zeros, any difference is a whole one.

@@ -31,13 +31,12 @@ class MisreadArray {
  public:
   MisreadArray(const Array& array, const std::vector<int>& axes, const Misreading& misreading);
 
-  Index size() const { return elementCount(shape_); }
   std::vector<std::complex<double>> read(Range elements) const;
 
  private:
   AnyValues values_;
   Shape lengths_;
-  std::vector<int> mirrors_;  ///< -1 along the axes that are, and else 1.
+  std::vector<int> mirrors_;  ///< -1 along mirrored axes, and else 1.
   Misreading misreading_;
   Shape shape_;  ///< Before any transposing.
   std::vector<Index> strides_;

@@ -184,15 +184,10 @@ Array correlationOf(Workbench& bench, const CrossSpace& space) {
   const Job& job = space.pair.job;
   const Transform& transform = job.transform();
   std::vector<Range> box(job.data().rank(), Range{0, 1});
-  Shape shape;
-  Calibration calibration;
-  for (const int axis : transform.axes) {
-    box[axis].end = transform.paddedShape[axis];
-    shape.push_back(box[axis].end);
-    calibration.push_back(job.calibration()[axis]);
-  }
-  Array result(shape, floatingType(transform.precision, !transform.real));
-  result.calibration = calibration;
+  for (const int axis : transform.axes) box[axis].end = transform.paddedShape[axis];
+  Array result(alongAxes(transform.paddedShape, transform.axes),
+               floatingType(transform.precision, !transform.real));
+  result.calibration = alongAxes(job.calibration(), transform.axes);
   visitPrecision(transform.precision, [&]<class Real>(Real) {
     Field<Real> field = Cross<Real>(bench, space).invert(0);
     for (int axis = 0; axis < maxAxes; ++axis) field.origin[axis] = field.extents[axis] / 2;

@@ -82,7 +82,7 @@ struct AlignmentSpace {
     const double weights = windowSums(transform).weights;
     const Grid& grid = sum.grid.geometry().grid;
     const Sums mean{reinterpret_cast<double*>(bench[findings]), 2};
-    const Samples all{bench[sum.source], stack.type(), overFourAxes(denseStrides(stack.shape()), Index{0})};
+    const Samples all = denseSamples(bench[sum.source], stack.type(), stack.shape());
     for (Index frame = 0; const Shape& corner : corners) {
       Samples part = shifted(all, overFourAxes(corner, 0));
       if (part.type != typeOfValue<Real>) part.pivot = part.data;
@@ -244,9 +244,7 @@ void refine(Drifts& drifts, Lab& lab, const Array& stack, Precision precision, d
     if (2 * shape[axis] <= stack.shape()[axis]) return;
   }
   if (shape == stack.shape()) return;
-  for (Index& length : std::span(shape).subspan(1)) {
-    while (nextFastLength(length) != length) --length;
-  }
+  for (Index& length : std::span(shape).subspan(1)) length = previousFastLength(length);
   std::vector<Shape> corners = cornersOfFrames(stack);
   for (Shape& corner : corners) {
     for (int axis = 1; axis < stack.rank(); ++axis) corner[axis] = stepOf(corner.front(), axis) - least[axis];

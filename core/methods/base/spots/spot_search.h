@@ -62,7 +62,7 @@ class SpotSearch {
 
   void* valuesOf(Workbench& bench, std::size_t level) const;
   bool isLine() const;
-  /// Of the spectrum itself, with the root of its strongest ring's power, which is 0 if it is.
+  /// Of the spectrum itself, with the root of its strongest ring's power, which is 0 for a spectrum of zeros.
   std::pair<Background, double> firstBackground(Workbench& bench) const;
   /// Logarithms are taken of the magnitudes over `unit`.
   std::vector<RingTotal> ringsOf(Workbench& bench, std::size_t level, double unit) const;
