@@ -37,7 +37,7 @@ class ForwardTransform::Pass {
         scratch_(bench[*space.scratch_]),
         coefficients_{reinterpret_cast<double*>(scratch_ + space_.offsets_.trend), space_.trendCount_},
         trend_{transform_.trend, coefficients_.values} {
-    const FrameSource::Part part = input.samples.on(bench, region);
+    const FrameSource::Staged part = input.samples.on(bench, region);
     source_ = samplesOf(part.samples, input.samples.data(), part.region, geometry_);
     // Any trend takes a constant out, so one may go before the values are rounded.
     if (trend_.kind != Trend::None && source_.type != typeOfValue<Value>) source_.pivot = source_.data;

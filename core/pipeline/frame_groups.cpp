@@ -23,7 +23,7 @@ Index longestGroupOf(const Array& data) {
 FrameSource::FrameSource(Demand& demand, const Array& data, Index groupLength)
     : data_(data), groupLength_(groupLength), samples_(reserveFrames(demand, data, groupLength)) {}
 
-FrameSource::Part FrameSource::on(Workbench& bench, Region region) const {
+FrameSource::Staged FrameSource::on(Workbench& bench, Region region) const {
   if (groupLength_ == 0) return {bench[whole()], std::move(region)};
   std::byte* room = bench[std::get<Demand::Piece<std::byte>>(samples_)];
   const Range frames = std::exchange(region[0], {0, region[0].length()});
@@ -47,7 +47,7 @@ void FrameGroups::forEach(Workbench& bench,
                               static_cast<double>(first - all.begin) / static_cast<double>(all.length()));
     Region group = region_;
     group[0] = {first, std::min(first + step, all.end)};
-    const FrameSource::Part part = source_.on(bench, std::move(group));
+    const FrameSource::Staged part = source_.on(bench, std::move(group));
     const Field<float> box = boxField<float>(part.samples, source_.data(), part.region);
     use(box.samples, box.extents, first == all.begin);
   }

@@ -11,7 +11,7 @@ namespace fscope {
 class FrameSource {
  public:
   /// A region as kernels find it.
-  struct Part {
+  struct Staged {
     const std::byte* samples;
     Region region;  ///< Within those.
   };
@@ -25,7 +25,7 @@ class FrameSource {
   const Demand::Source& whole() const { return std::get<Demand::Source>(samples_); }
 
   /// Loads the region's frames, at most a group of them, over the last ones.
-  Part on(Workbench& bench, Region region) const;
+  Staged on(Workbench& bench, Region region) const;
 
  private:
   Array data_;
