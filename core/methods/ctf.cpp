@@ -166,6 +166,9 @@ struct Ctf {
 
   Work plan(const MethodInputs& inputs, Demand& demand) const {
     const std::vector<double> pixel = pixelOf(*inputs.job);
+    const Region& region = inputs.job->transform().region;
+    const auto top = static_cast<double>(region.end()[-2].begin),
+               left = static_cast<double>(region.back().begin);
     return [=, this, amplitudes = planAmplitudes(*inputs.job, demand)](Workbench& bench) {
       const Array values = amplitudes(bench);
       const auto rows = static_cast<int>(values.shape()[0]), columns = static_cast<int>(values.shape()[1]);
@@ -191,8 +194,8 @@ struct Ctf {
       for (Report::Outline& outline : spectrum ? std::span(report.outlines) : std::span<Report::Outline>()) {
         outline.isInSpectrum = false;
         for (auto& [y, x] : outline.points)
-          std::tie(y, x) =
-              std::pair(std::floor(rows / 2.0) + y * rows, std::floor(columns / 2.0) + x * columns);
+          std::tie(y, x) = std::pair(top + std::floor(rows / 2.0) + y * rows,
+                                     left + std::floor(columns / 2.0) + x * columns);
       }
       return report;
     };

@@ -227,6 +227,18 @@ TEST_P(Measurements, ALineProfileReadsTheBinsItCrosses) {
   EXPECT_NEAR(line.numbers("distance")[3], std::sqrt(2) / 10, 1e-12);
 }
 
+TEST_P(Measurements, TheRingsOfAGivenSpectrumAreDrawnWhereItsRegionLies) {
+  Array framed = tabulated({140, 160}, SampleType::Float32, [](const Indices& at) {
+    const double square = (std::pow(at[0] - 74, 2) + std::pow(at[1] - 94, 2)) / (256 * 256);
+    return 1 + std::abs(std::sin(std::numbers::pi * 0.0197 * 5000 * square + 0.1));
+  });
+  framed.calibration = parseSpacing("2A,2A");
+  const Job job(framed, Recipe().add(RegionStep{{{10, 138}, {30, 158}}}));
+  const Report report = measure(methodNamed("ctf").with("spectrum", "yes"), job);
+  // The first zero, where the sine's angle is a half turn.
+  for (const auto& [y, x] : report.outlines.at(0).points) EXPECT_NEAR(std::hypot(y - 74, x - 94), 25.4, 0.5);
+}
+
 TEST_P(Measurements, WhatCannotBeMeasuredSaysSo) {
   const Job constant(tabulated({8, 8}, SampleType::UInt8, [](const Indices&) { return 7; }), {});
   EXPECT_THAT([&] { measure("profile", constant); }, failsWith("constant"));
