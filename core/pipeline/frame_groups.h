@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "core/parameters/parameters.h"
 #include "core/pipeline/fields.h"
 #include "core/schedule/workbench.h"
 
