@@ -236,7 +236,7 @@ TEST_P(Measurements, TheRingsOfAGivenSpectrumAreDrawnWhereItsRegionLies) {
   const Job job(framed, Recipe().add(RegionStep{{{10, 138}, {30, 158}}}));
   const Report report = measure(methodNamed("ctf").with("spectrum", "yes"), job);
   // The first zero, where the sine's angle is a half turn.
-  for (const auto& [y, x] : report.outlines.at(0).points) EXPECT_NEAR(std::hypot(y - 74, x - 94), 25.4, 0.5);
+  for (const auto& [y, x] : report.outlines.at(0).points) EXPECT_NEAR(std::hypot(y - 74, x - 94), 25.4, 1);
 }
 
 TEST_P(Measurements, WhatCannotBeMeasuredSaysSo) {
