@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "app/commands/commands.h"
 #include "app/commands/options.h"
 #include "core/batch/output.h"
@@ -32,8 +30,7 @@ void reportRun(Engine& engine, const Job& job, Json result, Console& console) {
 }
 
 bool hasCentredOrigin(const Arguments& arguments) {
-  constexpr std::string_view origins[] = {"corner", "centre"};
-  return indexOfName(arguments.text("--origin").value_or("corner"), origins) == 1;
+  return arguments.choice("--origin", {"corner", "centre"}) == 1;
 }
 
 /// With --inverse, the region is one of the spectrum as it is stored.
@@ -65,8 +62,7 @@ void transformFile(Basis basis, const Arguments& arguments, Console& console) {
   LoadedFile file = openFile(engine, arguments.operands.front(), recipe.input, console);
 
   if (auto transform = recipe.findOr<TransformStep>(); transform.axes.empty()) {
-    transform.axes.resize(file.array.rank());
-    std::iota(transform.axes.begin(), transform.axes.end(), 0);
+    transform.axes = axesFrom(0, file.array.rank());
     recipe.add(transform);
   }
   if (isInverse) {

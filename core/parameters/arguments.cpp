@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "core/data/text.h"
-#include "core/parameters/typed_values.h"
 
 namespace fscope {
 
@@ -24,8 +23,6 @@ std::optional<Index> Arguments::integer(const std::string& flag, Index least, In
     return *parsed;
   });
 }
-
-std::optional<double> Arguments::number(const std::string& flag) const { return get(flag, parseOneNumber); }
 
 void Arguments::apply(const Parameter& parameter, const std::string& flag) const {
   const std::string name = flag.empty() ? parameter.flag() : flag;

@@ -53,7 +53,6 @@ struct Arguments {
   std::optional<int> choice(const std::string& flag, const std::vector<std::string_view>& names) const;
   std::optional<std::string> text(const std::string& flag) const;
   std::optional<Index> integer(const std::string& flag, Index least = 1, Index most = maxAxisLength) const;
-  std::optional<double> number(const std::string& flag) const;
 
   /// Sets the parameter from a flag, by default its own, if that was given.
   void apply(const Parameter& parameter, const std::string& flag = {}) const;

@@ -33,8 +33,7 @@ struct ByteCount {
   Index bytes = 0;
 };
 
-/// A further array that a step or a method works on. For a method the window has it picked from the open
-/// files.
+/// A further array that a step or a method works on. In the window, a method's is one of the open files.
 struct OtherInput {
   std::string path;
   Array array;  ///< A step keeps it here, once readStepFiles has read it.

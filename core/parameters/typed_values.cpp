@@ -23,7 +23,7 @@ double parseOneNumber(std::string_view text) {
   return numbers.front();
 }
 
-// An open end is not known here, so each range gives its end.
+// A range may leave out its start, but not its end: the data's shape is not known here.
 Region parseRegion(std::string_view text) {
   Region region;
   for (const std::string_view piece : split(text, ',')) {

@@ -1,7 +1,5 @@
 #include "core/recipe/output_layout.h"
 
-#include <algorithm>
-
 namespace fscope {
 namespace {
 
@@ -38,9 +36,7 @@ bool writesHalf(const Job& job) {
 
 std::vector<int> outputAxes(const Job& job) {
   if (job.outputLayer() == Layer::Spectrum && job.transform().averagesFrames) return job.transform().axes;
-  std::vector<int> axes(job.data().rank());
-  for (int axis = 0; axis < std::ssize(axes); ++axis) axes[axis] = axis;
-  return axes;
+  return axesFrom(0, job.data().rank());
 }
 
 std::pair<Shape, SampleType> outputLayout(const Job& job) {

@@ -26,7 +26,7 @@ Step stepFromText(std::string_view text);
 std::string recipeToText(const Recipe& recipe);
 Recipe recipeFromText(std::string_view text, std::span<const Method> methods);
 
-/// Errors start with the file's name. A method's further input is sought from the recipe's folder.
+/// Errors start with the file's name. The files that it names are sought from its folder.
 Recipe loadRecipe(const std::filesystem::path& path, std::span<const Method> methods);
 
 /// The file appears whole or not at all.

@@ -28,7 +28,7 @@ def test_each_help_has_an_example_that_parses(cli, command):
     ("fft -o a.npy --colour", "--colour"), ("info --shape 8x8", "--dtype"), ("filter -o a.npy", "mask"),
     ("filter -o a.npy --low-pass 4", "unit"), ("filter -o a.npy --keep 2", "share"),
     ("filter -o a.npy --keep 0.1 --block 8", "--basis"), ("profile -o a.png", ".csv"),
-    ("fsc", "two files")])
+    ("fft -o a.npy --origin middle", "--origin"), ("fsc", "two files")])
 def test_wrong_usage_exits_with_2_and_leaves_nothing(cli, normal, words, cause):
     command, *options = words.split()
     assert cause in cli.error(2, command, normal((8, 8)), *options)
