@@ -21,6 +21,14 @@ void Console::error(std::string_view text) {
   tellError(fmt::format("{}{}", text.starts_with(subject) ? "" : subject + ": ", text));
 }
 
+void Console::tellOf(const BatchResult& result) {
+  for (const std::string& text : result.notices) notice(result.input.string() + ": " + text);
+  if (result.status == BatchResult::Status::Failed) error(result.error);
+  for (const BatchResult::Measured& measured : result.measured) {
+    if (measured.report) heed(*measured.report);
+  }
+}
+
 void Console::report(Json result, const std::optional<std::vector<std::string>>& keys) {
   if (printsJson) {
     result["notices"] = notices_;

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/engine/engine.h"
+#include "core/batch/batch.h"
 #include "core/parameters/parameters_json.h"
 
 namespace fscope::commands {
@@ -37,6 +37,9 @@ class Console {
   /// 1 after an error, else 3 if a check has found a difference, else 0.
   int exitStatus() const { return hasFailed_ ? 1 : hasFoundDifference_ ? 3 : 0; }
   void heed(const Report& report) { hasFoundDifference_ = hasFoundDifference_ || !report.holds; }
+
+  /// Passes on the notices and the error of one file of a batch, and heeds its reports.
+  void tellOf(const BatchResult& result);
 
   /// Gives the JSON if that was asked for, and else the named keys, or all, for people.
   void report(Json result, const std::optional<std::vector<std::string>>& keys = {});

@@ -102,8 +102,7 @@ void measureMany(const Method& method, Recipe recipe, const Paths& files, const 
   Table table;
   Json entries = Json::array();
   const auto record = [&](const BatchResult& result) {
-    tellOf(result, console);
-    if (const auto& report = result.measured[0].report) console.heed(*report);
+    console.tellOf(result);
     if (output || !console.printsJson) result.addRowsTo(table, 0);
     if (!console.printsJson || result.status == BatchResult::Status::Skipped) return;
     Json& entry = entries.emplace_back(Json{{"input", result.input.string()}});

@@ -116,9 +116,4 @@ void requireFiles(const std::vector<std::filesystem::path>& names, const Console
     require(console.givenArray(name) == nullptr, "a batch takes files; give arrays one at a time");
 }
 
-void tellOf(const BatchResult& result, Console& console) {
-  for (const std::string& notice : result.notices) console.notice(result.input.string() + ": " + notice);
-  if (result.status == BatchResult::Status::Failed) console.error(result.error);
-}
-
 }  // namespace fscope::commands

@@ -39,9 +39,6 @@ void deliverOutput(Engine& engine, const Job& job, const std::string& output, in
 /// A batch takes no arrays that stand in memory.
 void requireFiles(const std::vector<std::filesystem::path>& names, const Console& console);
 
-/// Passes on the notices and the error of one file of a batch.
-void tellOf(const BatchResult& result, Console& console);
-
 /// Applies --threads and --scratch, and --memory-limit if the work will be the CPU's. Call it first.
 /// Returns whether it has bounded the memory.
 bool limitProcess(const Arguments& arguments);

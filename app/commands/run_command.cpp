@@ -48,7 +48,7 @@ void runRecipe(const Arguments& arguments, Console& console) {
   const auto record = [&](const BatchResult& file) {
     const char* status = std::array{"done", "skipped", "failed"}[static_cast<int>(file.status)];
     result[status] = result[status].get<Index>() + 1;
-    tellOf(file, console);
+    console.tellOf(file);
     if (console.printsJson) result["files"].push_back(entryOf(file, batch, status));
     for (std::size_t method = 0; method < methods.size(); ++method) file.addRowsTo(tables[method], method);
   };

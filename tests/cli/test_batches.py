@@ -54,6 +54,13 @@ def test_a_damaged_recipe_stops_before_any_work(cli, names):
     assert not Path("out").exists()
 
 
+def test_a_difference_that_a_recipe_finds_sets_the_exit_status(cli, names):
+    Path("recipe.json").write_text(json.dumps(
+        {"format": "fourierscope-recipe", "version": 2, "methods": [{"type": "compare", "with": names[0]}]}))
+    assert cli.call("run", "recipe.json", names[0], "--out-dir", "out").returncode == 0
+    assert cli.call("run", "recipe.json", *names[:2], "--out-dir", "out").returncode == 3
+
+
 def test_the_example_recipes_run(cli, normal):
     recipes = sorted((cli.root / "resources/recipes").glob("*.json"))
     assert recipes
