@@ -180,14 +180,14 @@ Recipe recipeFromText(std::string_view text, std::span<const Method> methods) {
 
 Recipe loadRecipe(const std::filesystem::path& path, std::span<const Method> methods) {
   Recipe recipe = atPlace(path.string(), [&] { return recipeFromJson(readJsonFile(path), methods); });
-  for (Step& step : recipe.steps) {
-    if (OtherInput* file = fileOf(step.operation)) file->path = (path.parent_path() / file->path).string();
-  }
-  for (Method& method : recipe.methods) {
-    for (const Parameter& input : method.otherInputs()) {
-      if (!input.text().empty()) input.read((path.parent_path() / input.text()).string());
+  const auto seekFromFolder = [&](const Parameters& parameters) {
+    for (const Parameter& parameter : parameters) {
+      if (parameter.holds<OtherInput>() && !parameter.text().empty())
+        parameter.read((path.parent_path() / parameter.text()).string());
     }
-  }
+  };
+  for (Step& step : recipe.steps) seekFromFolder(parametersOf(step.operation));
+  for (Method& method : recipe.methods) seekFromFolder(method.parameters());
   return recipe;
 }
 

@@ -61,6 +61,12 @@ def test_a_difference_that_a_recipe_finds_sets_the_exit_status(cli, names):
     assert cli.call("run", "recipe.json", *names[:2], "--out-dir", "out").returncode == 3
 
 
+def test_a_step_without_its_file_does_not_read_the_recipes_folder(cli, names):
+    Path("recipe.json").write_text(json.dumps(
+        {"format": "fourierscope-recipe", "version": 2, "steps": [{"type": "mask"}]}))
+    assert "needs a file" in cli.call("run", "./recipe.json", names[0], "--out-dir", "out").stderr
+
+
 def test_the_example_recipes_run(cli, normal):
     recipes = sorted((cli.root / "resources/recipes").glob("*.json"))
     assert recipes
