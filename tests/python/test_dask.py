@@ -62,6 +62,12 @@ def test_frames_of_any_array_keep_their_calibration_and_may_change_their_shape(c
           4 * expected, 1e-5)
 
 
+def test_an_axis_without_a_spacing_does_not_take_its_neighbours(normal, close):
+    recipe = fs.Recipe({"output": {"part": "psd"}})
+    stack = fs.calibrated(normal((2, 8, 8)), "1px,0.5nm")
+    close(recipe.map_frames(stack).compute(scheduler="synchronous"), recipe(stack), 1e-12)
+
+
 def test_a_worker_that_is_killed_as_it_writes_costs_nothing(client, normal, close):
     recipe = fs.Recipe({"steps": [{"type": "gaussian"}], "output": {"extension": ".nii.gz"}})
     files = [f"{index}.npy" for index in range(4)]

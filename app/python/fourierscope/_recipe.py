@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import commands
+from ._arrays import Array
 from ._native import Error
 from ._request import Data, Flag, Path, Request, plain_name, typed
 
@@ -74,10 +75,11 @@ class Recipe:
 
         if not 0 < frame_axes < np.ndim(stack):
             raise Error(f"an array of {np.ndim(stack)} axes has no frames of {frame_axes}")
-        if getattr(stack, "units", None) and "spacing" not in options:
+        if isinstance(stack, Array) and any(stack.spacing[-frame_axes:]) and "spacing" not in options:
+            # Each axis gets a value and a unit, or it would take those of its neighbour.
             scales = zip(stack.spacing[-frame_axes:], stack.units[-frame_axes:])
-            options["spacing"] = ",".join(f"{spacing}{unit or ''}"
-                                          for spacing, unit in scales if spacing) or None
+            options["spacing"] = [f"{spacing}{unit or 'a.u.'}" if spacing else "1px"
+                                  for spacing, unit in scales]
         plain = np.asarray(stack) if isinstance(stack, np.ndarray) else stack
         lazy = asarray(plain)  # type: ignore[no-untyped-call]
         leading = lazy.ndim - frame_axes
