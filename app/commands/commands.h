@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/parameters/arguments.h"
-#include "core/parameters/parameters_json.h"
+#include "core/parameters/json.h"
 #include "core/recipe/method.h"
 
 namespace fscope::commands {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/batch/batch.h"
-#include "core/parameters/parameters_json.h"
+#include "core/parameters/json.h"
 
 namespace fscope::commands {
 

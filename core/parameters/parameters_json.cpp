@@ -3,9 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
-#include <cstring>
-#include <fstream>
 #include <limits>
 #include <nlohmann/json.hpp>
 
@@ -98,10 +95,6 @@ struct SlotReader {
 
 }  // namespace
 
-void expectJson(bool condition, const std::string& place, std::string_view what) {
-  if (!condition) fail("{} must be {}", place, what);
-}
-
 void writeParameters(const Parameters& parameters, Json& object) {
   for (const Parameter& parameter : parameters)
     object[std::string(parameter.key)] = std::visit(SlotWriter(), parameter.slot);
@@ -120,37 +113,6 @@ void readParameters(const Json& object, const Parameters& parameters, const std:
     if (std::ranges::find(known, item.key()) == known.end())
       fail("{} has the unknown key '{}'; the keys are {}", place, item.key(), fmt::join(known, ", "));
   }
-}
-
-Json parseJson(std::string_view text) {
-  if (text.size() > maxJsonBytes) fail("it is larger than the limit of 16 MiB");
-  constexpr int maxNesting = 16;
-  int keys = 0;
-  try {
-    return Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
-      if (depth > maxNesting) fail("it is nested more than {} deep", maxNesting);
-      // Keys are looked up one by one, so a flood of them would take minutes.
-      if (event == Json::parse_event_t::object_start) keys = 0;
-      if (event == Json::parse_event_t::key && ++keys > 100) fail("it has an object with more than 100 keys");
-      return true;
-    });
-  } catch (const Json::exception& error) {
-    const std::string_view reason = error.what();
-    fail("it is not valid JSON: {}", reason.substr(reason.find(' ') + 1, 200));
-  }
-}
-
-Json readJsonFile(const std::filesystem::path& path) {
-  std::ifstream stream(path, std::ios::binary);
-  std::string text;
-  for (std::array<char, 1 << 16> piece; stream && text.size() <= maxJsonBytes;)
-    text.append(piece.data(), stream.read(piece.data(), piece.size()).gcount());
-  if (!stream.is_open() || stream.bad()) fail("cannot be read: {}", std::strerror(errno));
-  return parseJson(text);
-}
-
-std::string dumpJson(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace fscope

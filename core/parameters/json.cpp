@@ -1,0 +1,50 @@
+#include "core/parameters/json.h"
+
+#include <array>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace fscope {
+namespace {
+
+constexpr std::size_t maxJsonBytes = 16 << 20;
+
+}  // namespace
+
+void expectJson(bool condition, const std::string& place, std::string_view what) {
+  if (!condition) fail("{} must be {}", place, what);
+}
+
+Json parseJson(std::string_view text) {
+  if (text.size() > maxJsonBytes) fail("it is larger than the limit of 16 MiB");
+  constexpr int maxNesting = 16;
+  int keys = 0;
+  try {
+    return Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
+      if (depth > maxNesting) fail("it is nested more than {} deep", maxNesting);
+      // Keys are looked up one by one, so a flood of them would take minutes.
+      if (event == Json::parse_event_t::object_start) keys = 0;
+      if (event == Json::parse_event_t::key && ++keys > 100) fail("it has an object with more than 100 keys");
+      return true;
+    });
+  } catch (const Json::exception& error) {
+    const std::string_view reason = error.what();
+    fail("it is not valid JSON: {}", reason.substr(reason.find(' ') + 1, 200));
+  }
+}
+
+Json readJsonFile(const std::filesystem::path& path) {
+  std::ifstream stream(path, std::ios::binary);
+  std::string text;
+  for (std::array<char, 1 << 16> piece; stream && text.size() <= maxJsonBytes;)
+    text.append(piece.data(), stream.read(piece.data(), piece.size()).gcount());
+  if (!stream.is_open() || stream.bad()) fail("cannot be read: {}", std::strerror(errno));
+  return parseJson(text);
+}
+
+std::string dumpJson(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace fscope
