@@ -19,13 +19,14 @@ void expectJson(bool condition, const std::string& place, std::string_view what)
 Json parseJson(std::string_view text) {
   if (text.size() > maxJsonBytes) fail("it is larger than the limit of 16 MiB");
   constexpr int maxNesting = 16;
-  int keys = 0;
+  std::array<int, maxNesting + 2> keys{};  // Of each open object, at the depth of its keys.
   try {
     return Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
       if (depth > maxNesting) fail("it is nested more than {} deep", maxNesting);
       // Keys are looked up one by one, so a flood of them would take minutes.
-      if (event == Json::parse_event_t::object_start) keys = 0;
-      if (event == Json::parse_event_t::key && ++keys > 100) fail("it has an object with more than 100 keys");
+      if (event == Json::parse_event_t::object_start) keys[depth + 1] = 0;
+      if (event == Json::parse_event_t::key && ++keys[depth] > 100)
+        fail("it has an object with more than 100 keys");
       return true;
     });
   } catch (const Json::exception& error) {

@@ -56,6 +56,9 @@ TEST(Recipes, DamageIsNamed) {
   EXPECT_THAT(changed("2.5", "\"2.5\""), failsWith("radius"));
   EXPECT_THAT(changed("\"version\": 2", "\"version\": 99"), failsWith("99"));
   EXPECT_THAT(changed("{", std::string(100000, '[')), ::testing::Throws<Error>());
+  std::string manyKeys = "{";
+  for (int key = 0; key < 101; ++key) manyKeys += fmt::format(R"("{}": {{}},)", key);
+  EXPECT_THAT(changed("{", manyKeys), failsWith("more than 100 keys"));
 }
 
 TEST(Recipes, AStackIsTreatedAsFrames) {
