@@ -1,3 +1,4 @@
+#include "app/commands/array_io.h"
 #include "app/commands/commands.h"
 #include "app/commands/options.h"
 #include "core/batch/output.h"

@@ -1,5 +1,6 @@
 #include "app/python/own_commands.h"
 
+#include "app/commands/array_io.h"
 #include "app/commands/options.h"
 #include "core/batch/input.h"
 #include "core/pipeline/mask_table.h"
