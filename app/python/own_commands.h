@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/commands.h"
+#include "core/recipe/recipe.h"
 
 // What Python asks for besides the commands of `fscope`.
 namespace fscope::python {
