@@ -153,6 +153,17 @@ TEST_F(Probes, AClickOnATemporalProfileGoesToThatFrequencyWithItsOwnRange) {
   EXPECT_TRUE(range.low > 80 && range.high < 130) << range.low << " " << range.high;
 }
 
+TEST_F(Probes, OppositePeaksOfComplexDataAreChosenEachByItself) {
+  open(twoWaves(0.01).converted(SampleType::Complex64));
+  user->trigger("peaks");
+  const Findings& findings = user->document().findings();
+  for (const double sign : {1, -1}) {
+    user->click(user->pane(Role::Spectrum), user->pixelOfBin(sign * 12, sign * 20));
+    ASSERT_EQ(findings.chosenPeaks.size(), 1);
+    EXPECT_NEAR(findings.peaks.at(findings.chosenPeaks[0]).back(), sign * 20 / 125, 1e-3);
+  }
+}
+
 TEST_F(Probes, TheTagsOfAFileCanBeSearched) {
   open(twoWaves(), "waves.fits");
   user->trigger("metadata");

@@ -92,6 +92,12 @@ QPointF SpectrumMap::pointOf(const std::vector<double>& bins) const {
   return {along(plane_.column, column_), along(plane_.row, row_)};
 }
 
+std::optional<QPointF> SpectrumMap::markOf(const std::vector<double>& bins, double sign) const {
+  constexpr double deepest = 1.5;
+  if (sign < 0) return isMirrored() ? markOf(mirrored(bins), 1) : std::nullopt;
+  return depthOf(bins) <= deepest ? std::optional(pointOf(bins)) : std::nullopt;
+}
+
 double SpectrumMap::depthOf(const std::vector<double>& bins) const {
   const std::vector<double> slice = binsAt(centre());
   const std::optional<int> unseen = plane_.camera ? plane_.camera->depthAxis : plane_.projectAxis;

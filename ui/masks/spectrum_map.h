@@ -44,6 +44,9 @@ class SpectrumMap {
 
   QPointF pointOf(const std::vector<double>& bins) const;
 
+  /// Where a spot is marked, or with `sign` -1 its mirror image. Nothing if there is none near the plane.
+  std::optional<QPointF> markOf(const std::vector<double>& bins, double sign) const;
+
   double binsBetween(QPointF first, QPointF second) const;
 
   /// How many bins lie between a frequency and the plane.

@@ -61,13 +61,13 @@ void addPeaks(const Job& job, const Findings& findings, const SpectrumMap& map, 
               .colour = chosen ? findingColour : guideColour,
               .strong = chosen,
               .use = Mark::Use::Spot};
-    if (map.isMirrored() && map.depthOf(mirrored(bins)) <= 1.5) {
-      mark.place = map.pointOf(mirrored(bins));
+    for (const double sign : {-1, 1}) {
+      const auto place = map.markOf(bins, sign);
+      if (!place) continue;
+      mark.place = *place;
+      if (sign > 0 && (chosen || peak < 9)) mark.label = QString::number(peak + 1);
       marks.push_back(mark);
     }
-    mark.place = map.pointOf(bins);
-    if (chosen || peak < 9) mark.label = QString::number(peak + 1);
-    if (map.depthOf(bins) <= 1.5) marks.push_back(mark);
   }
 }
 
@@ -169,10 +169,10 @@ void addSpot(const Job& job, const Plane& plane, const std::vector<double>& cycl
   mark.shape = Mark::Shape::Circle;
   if (!mark.colour.isValid()) mark.colour = Qt::white;
   mark.label = text(quantity(*unitFactor(frequency.unit, unit) / frequency.radius, unit, 3));
-  for (const std::vector<double>& each :
-       map.isMirrored() ? std::vector{bins, mirrored(bins)} : std::vector<std::vector<double>>{bins}) {
-    if (map.depthOf(each) > 1.5) continue;
-    mark.place = map.pointOf(each);
+  for (const double sign : {1, -1}) {
+    const auto place = map.markOf(bins, sign);
+    if (!place) continue;
+    mark.place = *place;
     marks.push_back(mark);
     mark.label.clear();
   }

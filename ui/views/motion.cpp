@@ -74,21 +74,18 @@ std::function<Probe(QPointF)> gripOf(const Press& press, Probe probe, const QLin
 /// A spot that was picked can be dragged by either of its marks. A click still measures it anew.
 std::optional<Motion> spotMotion(Session& session, const Pane& pane, QPointF pixel) {
   const Press press = pressOn(pane, pixel);
-  const Job job = press.document.job();
+  const Job& job = press.document.job();
   const SpectrumMap map(job, press.plane);
   if (!map.showsFrequencies()) return std::nullopt;
   for (const Probe& probe : press.document.view().probes) {
     const auto frequency = frequencyOf(probe, job);
-    for (const double side : {1.0, -1.0}) {
-      if (!frequency || (side < 0 && !map.isMirrored())) break;
-      const std::vector<double> bins = side > 0 ? frequency->bin : mirrored(frequency->bin);
-      if (map.depthOf(bins) > 1.5 || press.pixelsBetween(press.point, map.pointOf(bins)) > gripReach)
-        continue;
-      const auto move = [&session, job, side, name = probe.name, framing = pane.framing()](QPointF at) {
-        std::vector<double> cycles = SpectrumMap(job, framing.plane()).binsAt(framing.positionAt(at));
-        for (std::size_t index = 0; index < cycles.size(); ++index)
-          cycles[index] =
-              std::clamp(side * cycles[index] / job.binsPerCycle(job.transform().axes[index]), -0.5, 0.5);
+    if (!frequency) continue;
+    for (const double sign : {1, -1}) {
+      const auto place = map.markOf(frequency->bin, sign);
+      if (!place || press.pixelsBetween(press.point, *place) > gripReach) continue;
+      const auto move = [&session, map, sign, name = probe.name, framing = pane.framing()](QPointF at) {
+        std::vector<double> cycles = map.cyclesPerPixelAt(framing.positionAt(at));
+        for (double& component : cycles) component = std::clamp(sign * component, -0.5, 0.5);
         session.changeView([&](ViewState& view) {
           const auto held = std::ranges::find(view.probes, name, &Probe::name);
           if (held != view.probes.end()) held->cycles = cycles;

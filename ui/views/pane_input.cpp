@@ -160,10 +160,11 @@ void PaneInput::pick(QPointF pixel, bool extend) {
        ++peak) {
     if (peaks[peak].size() != document.job().transform().axes.size()) break;
     const std::vector<double> bins = document.job().binsOf(peaks[peak], "px");
-    const auto isAt = [&](const std::vector<double>& each) {
-      return map.depthOf(each) <= 1.5 && press.pixelsBetween(press.point, map.pointOf(each)) <= 7;
+    const auto isAt = [&](double sign) {
+      const auto place = map.markOf(bins, sign);
+      return place && press.pixelsBetween(press.point, *place) <= 7;
     };
-    if (!isAt(bins) && !isAt(mirrored(bins))) continue;
+    if (!isAt(1) && !isAt(-1)) continue;
     document.changeFindings([&](Findings& findings) {
       if (!extend) findings.chosenPeaks.clear();
       if (std::erase(findings.chosenPeaks, peak) == 0) findings.chosenPeaks.push_back(peak);
