@@ -1,11 +1,10 @@
 #include <QAbstractButton>
 #include <QDeadlineTimer>
 #include <QLineF>
+#include <QPushButton>
 #include <QRegion>
 
-#include <QPushButton>
 #include "core/examples/examples.h"
-
 #include "tests/ui/window_test.h"
 #include "ui/widgets/histogram.h"
 
@@ -200,6 +199,19 @@ TEST_F(Pictures, OrthogonalSlicesAreLinked) {
     if (pane->role() == Role::Image) corners.push_back(pane->made()->picture.cells.front().value);
   }
   EXPECT_THAT(corners, ::testing::UnorderedElementsAre(40000, 300, 27));
+}
+
+TEST_F(Pictures, ARectangleThatIsMovedInASliceKeepsItsDepth) {
+  open(wavesOf({9, 30, 30}, {}, 0, 1));
+  user->document().addStep(RectangleStep{{-1, 3, 4}, {2, 9, 10}});
+  user->settle();
+  user->drag(user->pane(Role::Spectrum), user->pixelOfBin(6, 7), user->pixelOfBin(8, 9));
+  const auto& box = step<RectangleStep>();
+  const auto near = [](const std::vector<double>& bins) {
+    return ::testing::Pointwise(::testing::DoubleNear(0.4), bins);
+  };
+  EXPECT_THAT(user->document().job().binsOf(box.from, box.unit), near({-1, 5, 6}));
+  EXPECT_THAT(user->document().job().binsOf(box.to, box.unit), near({2, 11, 12}));
 }
 
 TEST_F(Pictures, AStackIsTreatedAsFramesAndPlays) {

@@ -25,14 +25,13 @@ struct MaskControls<RectangleStep> {
   static std::optional<QLineF> diagonalOf(const RectangleStep& box, const SpectrumMap& map, double sign) {
     std::vector<double> from = map.job().binsOf(box.from, box.unit), to = map.job().binsOf(box.to, box.unit);
     if (sign < 0) std::tie(from, to) = std::pair(mirrored(from), mirrored(to));
-    const std::vector<double> centre = map.binsAt(map.centre()),
-                              aside = map.binsAt(map.centre() + QPointF(1, 1));
-    for (std::size_t at = 0; at < from.size(); ++at) {
+    const std::vector<double> centre = map.binsAt(map.centre());
+    for (int at = 0; at < std::ssize(from); ++at) {
       if (at + box.from.size() < from.size()) {
         to[at] = map.job().binsPerCycle(map.job().transform().axes[at]) / 2;
         from[at] = -to[at];
       }
-      if (centre[at] == aside[at] && (centre[at] - from[at]) * (centre[at] - to[at]) > 0) return std::nullopt;
+      if (!map.spans(at) && (centre[at] - from[at]) * (centre[at] - to[at]) > 0) return std::nullopt;
     }
     QLineF diagonal(map.pointOf(from), map.pointOf(to));
     const QSizeF reach = map.discOf(centre, 1).value_or(QSizeF());
@@ -50,21 +49,29 @@ struct MaskControls<RectangleStep> {
     return paths;
   }
 
-  /// Along the axes that the plane cuts it has no end.
-  static RectangleStep between(const SpectrumMap& map, QPointF first, QPointF second,
-                               const MaskStyle& style) {
-    const std::vector<double> centre = map.binsAt(map.centre()),
-                              aside = map.binsAt(map.centre() + QPointF(1, 1));
-    RectangleStep box{map.cyclesPerPixelAt(first), map.cyclesPerPixelAt(second), "px", style};
-    const std::vector<double> perCycle = map.job().binsOf(std::vector<double>(centre.size(), 1), "px");
-    for (std::size_t at = 0; at < centre.size(); ++at) {
-      if (centre[at] == aside[at]) std::tie(box.from[at], box.to[at]) = std::pair(-1, 1);
+  /// In cycles per pixel along every transformed axis, or with `sign` -1 its mirror image. Where it has no
+  /// end, it reaches from -1 to 1.
+  static RectangleStep alongAllAxes(const RectangleStep& box, const Job& job, double sign) {
+    RectangleStep whole{cyclesPerPixel(box.from, box.unit, job), cyclesPerPixel(box.to, box.unit, job), "px",
+                        box.style};
+    if (sign < 0) std::tie(whole.from, whole.to) = std::pair(mirrored(whole.from), mirrored(whole.to));
+    std::fill_n(whole.from.begin(), whole.from.size() - box.from.size(), -1);
+    std::fill_n(whole.to.begin(), whole.to.size() - box.to.size(), 1);
+    return whole;
+  }
+
+  /// Gives such a box other corners in the plane.
+  static RectangleStep between(const SpectrumMap& map, QPointF first, QPointF second, RectangleStep box) {
+    const std::vector<double> from = map.cyclesPerPixelAt(first), to = map.cyclesPerPixelAt(second);
+    for (int at = 0; at < std::ssize(from); ++at) {
+      if (!map.spans(at)) continue;
       // At least so wide that its middle goes altogether.
-      const double missing =
-          std::max(0.0, std::max(1.0, style.soft) / perCycle[at] - std::abs(box.to[at] - box.from[at]));
-      const double growth = std::copysign(missing / 2, box.to[at] - box.from[at]);
-      box.from[at] -= growth;
-      box.to[at] += growth;
+      const double least =
+          std::max(1.0, box.style.soft) / map.job().binsPerCycle(map.job().transform().axes[at]);
+      const double missing = std::max(0.0, least - std::abs(to[at] - from[at]));
+      const double growth = std::copysign(missing / 2, to[at] - from[at]);
+      box.from[at] = from[at] - growth;
+      box.to[at] = to[at] + growth;
     }
     return box;
   }
@@ -74,17 +81,18 @@ struct MaskControls<RectangleStep> {
       const auto diagonal =
           sign > 0 || press.map.isMirrored() ? diagonalOf(box, press.map, sign) : std::nullopt;
       if (!diagonal) continue;
+      const RectangleStep held = alongAllAxes(box, press.map.job(), sign);
       const QRectF area = QRectF(diagonal->p1(), diagonal->p2()).normalized();
       for (const QPointF corner : {area.topLeft(), area.topRight(), area.bottomLeft(), area.bottomRight()}) {
         if (press.pixelsBetween(corner, press.point) > gripReach) continue;
         return Gesture{.shape = [map = press.map, fixed = 2 * area.center() - corner,
-                                 box](QPointF point) { return between(map, fixed, point, box.style); },
+                                 held](QPointF point) { return between(map, fixed, point, held); },
                        .cursor = Qt::SizeFDiagCursor};
       }
       if (!mayHoldInside || !area.contains(press.point)) continue;
       return Gesture{.shape =
-                         [map = press.map, area = area.translated(-press.point), box](QPointF point) {
-                           return between(map, area.topLeft() + point, area.bottomRight() + point, box.style);
+                         [map = press.map, area = area.translated(-press.point), held](QPointF point) {
+                           return between(map, area.topLeft() + point, area.bottomRight() + point, held);
                          },
                      .cursor = Qt::SizeAllCursor};
     }
@@ -92,8 +100,9 @@ struct MaskControls<RectangleStep> {
   }
 
   static std::optional<Gesture> draw(const MaskPress& press, const MaskStyle& style, QPointF) {
-    return Gesture{.shape = [style, map = press.map, start = press.point](QPointF point) {
-      return between(map, start, point, style);
+    const RectangleStep endless = alongAllAxes({.style = style}, press.map.job(), 1);
+    return Gesture{.shape = [endless, map = press.map, start = press.point](QPointF point) {
+      return between(map, start, point, endless);
     }};
   }
 

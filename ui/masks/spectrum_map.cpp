@@ -108,8 +108,7 @@ double SpectrumMap::depthOf(const std::vector<double>& bins) const {
     depth = std::abs(seen(bins)[2]) / norm(perBin);
   }
   for (int at = 0; at < std::ssize(bins); ++at) {
-    if (at != row_ && at != column_ && job_.transform().axes[at] != unseen)
-      depth = std::hypot(depth, bins[at] - slice[at]);
+    if (!spans(at) && job_.transform().axes[at] != unseen) depth = std::hypot(depth, bins[at] - slice[at]);
   }
   return depth;
 }

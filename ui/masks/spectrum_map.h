@@ -23,6 +23,8 @@ class SpectrumMap {
   /// Whether the plane's axes are transformed ones.
   bool hasRows() const { return row_ >= 0; }
   bool hasColumns() const { return column_ >= 0; }
+  /// Whether the transformed axis at that place in their list is one of the plane's.
+  bool spans(int at) const { return at == row_ || at == column_; }
 
   /// It is not seen through a camera.
   bool isSlice() const { return !plane_.camera; }
