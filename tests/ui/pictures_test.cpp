@@ -214,6 +214,17 @@ TEST_F(Pictures, ARectangleThatIsMovedInASliceKeepsItsDepth) {
   EXPECT_THAT(user->document().job().binsOf(box.to, box.unit), near({2, 11, 12}));
 }
 
+TEST_F(Pictures, AClickAddsNoVectorToALatticeThatIsSwitchedOff) {
+  open(twoWaves());
+  const LatticeStep lattice{{{0.125, 0.16}}, "px"};
+  user->document().addStep(lattice);
+  user->session.changeRecipe([](Recipe& recipe) { recipe.steps.back().enabled = false; });
+  user->click("latticeButton");
+  user->click(user->pane(Role::Spectrum), user->pixelOfBin(-30, 9));
+  EXPECT_TRUE(user->document().recipe().hasMasks());
+  EXPECT_EQ(user->document().recipe().steps.at(1), (Step{lattice, false}));
+}
+
 TEST_F(Pictures, AStackIsTreatedAsFramesAndPlays) {
   user->click("welcome-frames");
   EXPECT_THAT(user->textOf("facts"), Says("frames"));

@@ -60,11 +60,12 @@ struct MaskControls<LatticeStep> {
     return std::nullopt;
   }
 
-  /// Adds a vector to the selected lattice while it has fewer than the transform has axes.
+  /// Adds a vector to the selected lattice while it is switched on and has room for one.
   static std::optional<Gesture> draw(const MaskPress& press, const MaskStyle& style, QPointF peak) {
     const int step = press.document.selectedStep();
+    const std::vector<Step>& steps = press.document.recipe().steps;
     const auto* selected =
-        step < 0 ? nullptr : std::get_if<LatticeStep>(&press.document.recipe().steps[step].operation);
+        step >= 0 && steps[step].enabled ? std::get_if<LatticeStep>(&steps[step].operation) : nullptr;
     const bool grows = selected != nullptr && selected->unit == "px" &&
                        selected->vectors.size() < mostVectors(press.map.job());
     const LatticeStep base = grows ? *selected : LatticeStep{{}, "px", clickedRadius(press), style};
