@@ -28,13 +28,11 @@ std::optional<Gesture> gripDisc(const MaskPress& press, const std::vector<double
     return Gesture{.shape = [=](QPointF point) { return resized(draggedRadius(map, bins, point)); },
                    .cursor = Qt::SizeFDiagCursor};
   }
-  const std::vector<double> perBin = map.job().binsOf(std::vector<double>(bins.size(), 1), "px");
   const auto shape = [=, start = press.point](QPointF point) {
     const std::vector<double> from = map.binsAt(middle);
-    std::vector<double> cycles = map.binsAt(middle + point - start);
-    for (std::size_t at = 0; at < cycles.size(); ++at)
-      cycles[at] = (bins[at] + cycles[at] - from[at]) / perBin[at];
-    return moved(cycles);
+    std::vector<double> to = map.binsAt(middle + point - start);
+    for (std::size_t at = 0; at < to.size(); ++at) to[at] = bins[at] + to[at] - from[at];
+    return moved(cyclesPerPixel(to, "bin", map.job()));
   };
   return Gesture{.shape = shape, .cursor = Qt::SizeAllCursor};
 }
@@ -67,7 +65,7 @@ FormFields frequencyFields(std::vector<double>& cycles, const Job& job, const QS
   const std::vector<double> bins = job.binsOf(cycles, "px");
   const std::string unit = lengthUnit(job);
   FormFields fields{{"period", "Period" + suffix, "The spacing of the wave, in px or a length",
-                     text(quantity(periodOf(cycles, job, unit), unit)),
+                     text(quantity(1 / radiusOf(cycles, job, unit), unit)),
                      [&cycles, job, unit](const std::string& typed) {
                        const auto [period, given] = readQuantity(typed);
                        cycles = withPeriod(cycles, job, period, given.empty() ? unit : given);

@@ -12,18 +12,18 @@ std::vector<double> cyclesPerPixel(const std::vector<double>& vector, const std:
   return cycles;
 }
 
-double periodOf(const std::vector<double>& cycles, const Job& job, const std::string& unit) {
+double radiusOf(const std::vector<double>& cycles, const Job& job, const std::string& unit) {
   const std::vector<double> spacing = job.spacingIn(unit);
   double radius = 0;
   for (std::size_t at = 0; at < cycles.size(); ++at) radius = std::hypot(radius, cycles[at] / spacing[at]);
-  return 1 / radius;
+  return radius;
 }
 
 std::vector<double> withPeriod(std::vector<double> cycles, const Job& job, double period,
                                const std::string& unit) {
   if (period <= 0) fail("a period must be positive");
-  if (std::isinf(periodOf(cycles, job, unit))) cycles.back() = 1;
-  const double factor = periodOf(cycles, job, unit) / period;
+  if (std::isinf(1 / radiusOf(cycles, job, unit))) cycles.back() = 1;
+  const double factor = 1 / radiusOf(cycles, job, unit) / period;
   for (double& component : cycles) component *= factor;
   return cycles;
 }

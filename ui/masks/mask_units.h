@@ -12,8 +12,10 @@ namespace fscope::ui {
 std::vector<double> cyclesPerPixel(const std::vector<double>& vector, const std::string& unit,
                                    const Job& job);
 
+/// The distance from zero frequency, in cycles per `unit`, of one in cycles per pixel.
+double radiusOf(const std::vector<double>& cycles, const Job& job, const std::string& unit);
+
 /// These take and give cycles per pixel.
-double periodOf(const std::vector<double>& cycles, const Job& job, const std::string& unit);
 std::vector<double> withPeriod(std::vector<double> cycles, const Job& job, double period,
                                const std::string& unit);
 std::vector<double> withAngle(std::vector<double> cycles, const Job& job, double degrees);

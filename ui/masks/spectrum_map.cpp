@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "ui/masks/mask_units.h"
+
 namespace fscope::ui {
 
 SpectrumMap::SpectrumMap(Job job, Plane plane) : job_(std::move(job)), plane_(std::move(plane)) {
@@ -54,10 +56,7 @@ std::vector<double> SpectrumMap::binsAt(QPointF point) const {
 }
 
 std::vector<double> SpectrumMap::cyclesPerPixelAt(QPointF point) const {
-  std::vector<double> cycles = binsAt(point);
-  for (std::size_t at = 0; at < cycles.size(); ++at)
-    cycles[at] /= job_.binsPerCycle(job_.transform().axes[at]);
-  return cycles;
+  return cyclesPerPixel(binsAt(point), "bin", job_);
 }
 
 Vector3 SpectrumMap::seen(const std::vector<double>& bins) const {
@@ -114,11 +113,7 @@ double SpectrumMap::depthOf(const std::vector<double>& bins) const {
 }
 
 double SpectrumMap::radiusAt(QPointF point, const std::string& unit) const {
-  const std::vector<double> cycles = cyclesPerPixelAt(point);
-  const std::vector<double> spacing = job_.spacingIn(unit);
-  double radius = 0;
-  for (std::size_t at = 0; at < cycles.size(); ++at) radius = std::hypot(radius, cycles[at] / spacing[at]);
-  return radius;
+  return radiusOf(cyclesPerPixelAt(point), job_, unit);
 }
 
 std::optional<QSizeF> SpectrumMap::ringOf(double radius, const std::string& unit) const {

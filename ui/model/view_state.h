@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <map>
 #include "core/report/report.h"
 #include "core/shading/shading.h"
 #include "ui/model/probe.h"
@@ -30,6 +30,10 @@ struct Look {
   std::optional<Interval> range;  ///< Nothing means automatic.
 
   bool operator==(const Look&) const = default;
+  /// Nothing also where such a scale cannot show it.
+  std::optional<Interval> rangeOnScale(bool isLogarithmic) const {
+    return range && (!isLogarithmic || range->low > 0) ? range : std::nullopt;
+  }
 };
 
 /// Independent of the array's size, so that a spectrum stays in place while its region is resized.

@@ -62,7 +62,7 @@ struct FigureMaker::Source {
 
   void fill(FigurePart& part, Engine& engine, const Progress& progress) const {
     Shading& shading = part.scene.shading;
-    const auto& chosen = view.look(part.role).range;
+    const auto chosen = view.look(part.role).rangeOnScale(shading.logarithmic);
     for (const PictureKey& key : part.wanted) {
       const MadePicture made = fulfil(key, job, engine, progress);
       if (key.request.layer == Layer::Mask) {
@@ -70,9 +70,7 @@ struct FigureMaker::Source {
         continue;
       }
       if (part.scene.plane.casting != Casting::Surface)
-        shading.range = chosen && (!shading.logarithmic || chosen->low > 0)
-                            ? *chosen
-                            : suitingRange(made.picture, job, shading);
+        shading.range = chosen ? *chosen : suitingRange(made.picture, job, shading);
       showIn(part.scene, &made);
     }
   }

@@ -109,8 +109,7 @@ Shading Pane::currentShading(const Document& document, const Plane& plane) {
   Shading shading = shadingOf(job, view, role_);
   shading.range = {1, 10};
   if (!picture_) return shading;
-  const auto& chosen = view.look(role_).range;
-  if (chosen && (!shading.logarithmic || chosen->low > 0)) {
+  if (const auto chosen = view.look(role_).rangeOnScale(shading.logarithmic)) {
     shading.range = *chosen;
   } else if (pictureIsNew_ || isCurrent() || shading.logarithmic != scene().shading.logarithmic) {
     shading.range = ownRange_.emplace(range_.of(*picture_, job, shading));
