@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "core/parameters/typed_values.h"
-#include "ui/model/prober.h"
+#include "ui/model/probe_place.h"
 
 namespace fscope::ui {
 

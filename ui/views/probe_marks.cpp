@@ -2,7 +2,7 @@
 
 #include <QPolygonF>
 
-#include "ui/model/prober.h"
+#include "ui/model/probe_place.h"
 #include "ui/model/view_place.h"
 #include "ui/model/wording.h"
 
