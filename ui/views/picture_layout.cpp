@@ -1,7 +1,6 @@
 #include "ui/views/picture_layout.h"
 
 #include "ui/plots/scene_painter.h"
-#include "ui/views/tiling.h"
 
 namespace fscope::ui {
 namespace {
@@ -55,7 +54,7 @@ std::vector<Wanted> picturesOfBoth(const Session& session) {
   return pictures;
 }
 
-Tiling tilingOf(const std::vector<Wanted>& pictures, Tiling::Wish wish, QSize size) {
+Tiling::Wish withShapesOf(const std::vector<Wanted>& pictures, Tiling::Wish wish) {
   for (const Wanted& picture : pictures) {
     const Plane plane =
         planeOf(picture.document->job(), picture.document->view(), picture.shapedAs, picture.slot.cut);
@@ -63,11 +62,13 @@ Tiling tilingOf(const std::vector<Wanted>& pictures, Tiling::Wish wish, QSize si
     wish.margins = marginsOf({.plane = plane});
     if (plane.isCurve()) wish.large.reset();
   }
-  return Tiling::of(wish, size);
+  return wish;
 }
 
-std::vector<Tile> tilesOf(const Session& session, QSize size, const std::optional<PictureSlot>& alone,
-                          bool withPhase) {
+}  // namespace
+
+std::vector<Tile> PictureLayout::tilesOf(const Session& session, QSize size,
+                                         const std::optional<PictureSlot>& alone, bool withPhase) {
   const Document& document = *session.current();
   const Arrangement& arrangement = session.arrangement();
   const bool isOrthogonal = document.view().orthogonal && !document.view().volume.isShown;
@@ -103,7 +104,8 @@ std::vector<Tile> tilesOf(const Session& session, QSize size, const std::optiona
     wish = {};
   }
 
-  const Tiling tiling = tilingOf(pictures, wish, size);
+  const Tiling& tiling =
+      (withPhase ? tilerWithPhase_ : tilerWithoutPhase_).tile(withShapesOf(pictures, wish), size);
   const bool mayDropPhase = !arrangement.showsAll && arrangement.large != Role::Phase && pictures.size() > 2;
   if (withPhase && mayDropPhase && tiling.leastSide < crampedSide)
     return tilesOf(session, size, alone, false);
@@ -114,9 +116,8 @@ std::vector<Tile> tilesOf(const Session& session, QSize size, const std::optiona
   return tiles;
 }
 
-}  // namespace
-
-std::vector<Tile> layOut(const Session& session, QSize size, const std::optional<PictureSlot>& alone) {
+std::vector<Tile> PictureLayout::layOut(const Session& session, QSize size,
+                                        const std::optional<PictureSlot>& alone) {
   return session.current() != nullptr ? tilesOf(session, size, alone, true) : std::vector<Tile>();
 }
 

@@ -76,4 +76,12 @@ Tiling Tiling::of(const Wish& wish, QSize size) {
   return contest.winner;
 }
 
+const Tiling& Tiler::tile(const Tiling::Wish& wish, QSize size) {
+  if (wish == wish_ && size == size_) return tiling_;
+  tiling_ = Tiling::of(wish, size);
+  wish_ = wish;
+  size_ = size;
+  return tiling_;
+}
+
 }  // namespace fscope::ui

@@ -4,6 +4,7 @@
 #include <QSizePolicy>
 
 namespace fscope::ui {
+
 ViewGrid::ViewGrid(Session& session, QWidget* parent) : QWidget(parent), session_(session), feed_(session) {
   setMinimumSize(240, 120);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
@@ -114,7 +115,7 @@ void ViewGrid::syncPanes() {
 }
 
 void ViewGrid::arrange() {
-  std::vector<Tile> tiles = layOut(session_, size(), maximised_ ? active_ : std::nullopt);
+  std::vector<Tile> tiles = pictureLayout_.layOut(session_, size(), maximised_ ? active_ : std::nullopt);
   maximised_ = maximised_ && !tiles.empty() && std::ranges::all_of(tiles, [&](const Tile& tile) {
                  return tile.slot.role == active_->role && tile.slot.cut == active_->cut;
                });

@@ -70,6 +70,7 @@ class ViewGrid : public QWidget {
 
   Session& session_;
   PictureFeed feed_;
+  PictureLayout pictureLayout_;
   QTimer updateClock_;
   std::map<PictureSlot, Pane*> panes_;
   std::vector<Pane*> shown_;
