@@ -237,12 +237,10 @@ void Deriver::receive(const Due& work, const Report& report, const std::optional
 }
 
 void Deriver::giveUp(const Due& work, const QString& reason) {
-  const bool wasAskedFor =
-      changes_.erase(work.id) + std::erase_if(waiting_,
-                                              [&](const Opener::Opening& opening) {
-                                                return opening.entry.id == work.id && !opening.isRestored;
-                                              }) >
-      0;
+  const auto isNewImage = [&](const Opener::Opening& opening) {
+    return opening.entry.id == work.id && !opening.isRestored;
+  };
+  const bool wasAskedFor = changes_.erase(work.id) + std::erase_if(waiting_, isNewImage) > 0;
   const bool isOpen = session_.find(work.id) != nullptr;
   if (!isOpen) made_.erase(work.id);
   if (wasAskedFor) {

@@ -15,11 +15,10 @@ std::string pointedValue(const Parameter& parameter, const Document& document) {
   for (const Probe& probe : document.view().probes) {
     if (takesSpots && frequencyOf(probe, job)) {
       std::vector<double> bins = probe.cycles;
-      for (std::size_t index = 0; index < bins.size(); ++index)
-        bins[index] = std::round(1000 * bins[index] *
-                                 static_cast<double>(job.transform().region[probe.axes[index]].length())) /
-                          1000 +
-                      0.0;
+      for (std::size_t at = 0; at < bins.size(); ++at) {
+        const auto length = static_cast<double>(job.transform().region[probe.axes[at]].length());
+        bins[at] = std::round(1000 * bins[at] * length) / 1000 + 0.0;  // Adding 0 drops the sign of -0.
+      }
       items.push_back(fmt::format("{}", fmt::join(bins, ",")));
     } else if (!takesSpots && probe.kind == Probe::Kind::Box &&
                probe.axes == std::vector{rank - 2, rank - 1} && rank > 1) {

@@ -123,7 +123,7 @@ class Session : public QObject {
   /// The user has asked for other files, and is done with the errors so far.
   void movedOn();
   void closing(const fscope::ui::Document& document);
-  /// Of the current document. Both are also emitted when another becomes current.
+  /// Of any open document. Both are also emitted when another becomes current.
   void recipeChanged();
   void viewChanged();
   void toolChanged();

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <QByteArray>
+#include <QStringList>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include <QStringList>
 #include "ui/model/paths.h"
 #include "ui/model/view_state.h"
 

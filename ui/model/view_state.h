@@ -48,7 +48,7 @@ struct Viewport {
 struct Arrangement {
   std::array<bool, allRoles.size()> wanted{true, true, true, true};
   std::optional<Role> large = Role::Spectrum;  ///< Nothing makes them equal.
-  /// Else, where they would be small, the phase and then the image give way.
+  /// Without it the phase, and then the image, give way where the pictures would be small.
   bool showsAll = false;
 
   bool operator==(const Arrangement&) const = default;

@@ -69,7 +69,7 @@ struct Dress {
   bool axes = true;
   bool colourBar = true;
   bool title = true;
-  /// Beside them, as on paper. The screen saves that room, and has the scene's caption.
+  /// Names stand beside the axes, as on paper. The screen saves that room, and has the scene's caption.
   bool namesAxes = false;
 
   bool operator==(const Dress&) const = default;

@@ -85,8 +85,8 @@ Framing framingIn(const Scene& scene, const QRect& room) {
   return scene.leaderRoom.value_or(room.size()) != room.size() ? framing.scaledInto(room) : framing;
 }
 
-void paintHeading(QPainter& painter, const Scene& scene, const QRect& frame, int right, const QColor& ink,
-                  const QColor& faint) {
+void paintHeading(QPainter& painter, const Scene& scene, const QRect& frame, int right,
+                  const QColor& titleInk, const QColor& captionInk) {
   const int baseline = frame.top() - painter.fontMetrics().descent() - 3;
   if (!scene.dress.title) return;
   const QFont plain = painter.font();
@@ -97,11 +97,11 @@ void paintHeading(QPainter& painter, const Scene& scene, const QRect& frame, int
   const QString title = metrics.elidedText(scene.title, Qt::ElideMiddle, right - 2);
   const int start = std::min(frame.left(), right - metrics.horizontalAdvance(title));
   painter.setFont(bold);
-  painter.setPen(ink);
+  painter.setPen(titleInk);
   painter.drawText(start, baseline, title);
 
   painter.setFont(plain);
-  painter.setPen(faint);
+  painter.setPen(captionInk);
   const int least = start + metrics.horizontalAdvance(title) + 10;
   const int width = painter.fontMetrics().horizontalAdvance(scene.caption);
   if (least + width <= right)

@@ -18,7 +18,7 @@ QRect insetRoom(const QRect& frame);
 void paintInset(QPainter& painter, const Scene& inset, const QRect& frame);
 
 /// The title and the caption, above the frame and not past `right`.
-void paintHeading(QPainter& painter, const Scene& scene, const QRect& frame, int right, const QColor& ink,
-                  const QColor& faint);
+void paintHeading(QPainter& painter, const Scene& scene, const QRect& frame, int right,
+                  const QColor& titleInk, const QColor& captionInk);
 
 }  // namespace fscope::ui

@@ -108,10 +108,9 @@ Worker::Task PictureFeed::makeTask(const Job& job, const std::vector<Request>& r
       if (twin == made.end())
         twin = made.insert(
             twin, std::make_shared<const MadePicture>(fulfil(request.key, request.job, engine, progress)));
-      const std::shared_ptr<const MadePicture> made = *twin;
       // The pictures of a quick frame appear together; those of a slow one as they come.
-      tasks.post([this, pane = request.pane, made, isSlow = elapsed() > 0.05] {
-        pane->receive(made);
+      tasks.post([this, pane = request.pane, picture = *twin, isSlow = elapsed() > 0.05] {
+        pane->receive(picture);
         if (isSlow) emit changed();
       });
     }

@@ -5,7 +5,7 @@
 namespace fscope::ui {
 namespace {
 
-/// Below this side the phase gives way.
+/// If a picture's longer side is below this, the phase gives way.
 constexpr int crampedSide = 180;
 
 /// A picture, and the one whose shape its tile has.
