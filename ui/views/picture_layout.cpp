@@ -54,7 +54,7 @@ std::vector<Wanted> picturesOfBoth(const Session& session) {
   return pictures;
 }
 
-Tiling::Wish withShapesOf(const std::vector<Wanted>& pictures, Tiling::Wish wish) {
+void addShapes(const std::vector<Wanted>& pictures, Tiling::Wish& wish) {
   for (const Wanted& picture : pictures) {
     const Plane plane =
         planeOf(picture.document->job(), picture.document->view(), picture.shapedAs, picture.slot.cut);
@@ -62,7 +62,6 @@ Tiling::Wish withShapesOf(const std::vector<Wanted>& pictures, Tiling::Wish wish
     wish.margins = marginsOf({.plane = plane});
     if (plane.isCurve()) wish.large.reset();
   }
-  return wish;
 }
 
 }  // namespace
@@ -104,8 +103,8 @@ std::vector<Tile> PictureLayout::tilesOf(const Session& session, QSize size,
     wish = {};
   }
 
-  const Tiling& tiling =
-      (withPhase ? tilerWithPhase_ : tilerWithoutPhase_).tile(withShapesOf(pictures, wish), size);
+  addShapes(pictures, wish);
+  const Tiling& tiling = (withPhase ? tilerWithPhase_ : tilerWithoutPhase_).tile(wish, size);
   const bool mayDropPhase = !arrangement.showsAll && arrangement.large != Role::Phase && pictures.size() > 2;
   if (withPhase && mayDropPhase && tiling.leastSide < crampedSide)
     return tilesOf(session, size, alone, false);
