@@ -87,10 +87,7 @@ TEST_F(Devices, AfterAFatalGpuErrorTheWorkGoesOnOnTheCpu) {
     user->settle();
     EXPECT_EQ(user->notices().contains("the CPU does the work"), readoutMeetsIt);
     gpu->lost = true;
-    // A notice moves the pictures, so no event may come between taking aim and pressing.
-    user->press(user->pane(Role::Spectrum), user->pixelOfBin(-30, 9));
-    user->release(user->pane(Role::Spectrum), user->pixelOfBin(-30, 9));
-    user->settle();
+    user->click(user->pane(Role::Spectrum), user->pixelOfBin(-30, 9));
     sample();
     EXPECT_THAT(user->notices(), Says("the CPU does the work"));
     EXPECT_THAT(user->textOf("deviceStatus"), Says("CPU"));

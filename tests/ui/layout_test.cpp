@@ -58,6 +58,32 @@ TEST_F(Layout, NeitherAToolNorAFirstMaskMovesAPicture) {
   EXPECT_EQ(roles().size(), 4);
 }
 
+TEST_F(Layout, ANoticeMovesNoPictureAndLeavesTitlesAndSlidersInSight) {
+  open(wavesOf({9, 20, 21}, {}, 0, 1));
+  const QWidget &board = user->window.notices(), &grid = user->window.grid();
+  const auto areaOf = [&](const QWidget& widget) {
+    return QRect(widget.mapTo(&user->window, QPoint()), widget.size());
+  };
+  const std::vector<QRect> before = frames();
+  for (const QString& message : {QString("Short"), QString("It takes several lines. ").repeated(20)}) {
+    const int height = board.isVisible() ? board.height() : 0;
+    user->session.reportError(message);
+    user->settle();
+    EXPECT_EQ(frames(), before);
+    EXPECT_GT(board.height(), height + board.fontMetrics().height());
+    EXPECT_TRUE(areaOf(grid).contains(areaOf(board)));
+    for (const QRect& frame : before) EXPECT_GT(areaOf(board).top(), frame.top());
+  }
+  user->keys("Ctrl+1");
+  EXPECT_EQ(areaOf(board).bottom(), areaOf(grid).bottom()) << "it makes way for a panel";
+  user->keys("Ctrl+1");
+  for (int notice = 0; notice < 2; ++notice) {
+    user->click("dismiss");
+    EXPECT_EQ(frames(), before);
+  }
+  EXPECT_FALSE(board.isVisible());
+}
+
 TEST_F(Layout, TheBoxesOfAVolumeStayUnderThePointer) {
   open(wavesOf({9, 20, 21}, {}, 0, 1));
   for (const char* name : {"orthogonal", "projection", "volume"}) {

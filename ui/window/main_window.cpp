@@ -34,7 +34,6 @@ MainWindow::MainWindow(Session& session, const WindowOptions& options)
     restoreGeometry(settings_.geometry);
     fitToScreen(*this);
   }
-  notices_ = new NoticeBoard;
   grid_ = new ViewGrid(session);
   slices_ = new SliceBar(session, this);
   slices_->setFrameGate([this] { return session_.isIdle(); });
@@ -72,11 +71,11 @@ void MainWindow::arrangeCentre(QAction& open) {
   auto* column = new QVBoxLayout(centre);
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addWidget(notices_);
   column->addWidget(pages, 1);
   column->addWidget(slices_);
-  slices_->setSizePolicy(QSizePolicy::Ignored,
-                         QSizePolicy::Preferred);  // Squeezed before the pictures scroll.
+  // It is squeezed before the pictures scroll.
+  slices_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  notices_ = new NoticeBoard(*pages);
   setCentralWidget(scrolling(centre));
   centralWidget()->setMinimumSize(grid_->minimumSize());
   const auto showPage = [this, pages] {

@@ -37,7 +37,9 @@ class TintedStrip : public QWidget {
 
 }  // namespace
 
-NoticeBoard::NoticeBoard() {
+NoticeBoard::NoticeBoard(QWidget& pictures) : QWidget(pictures.parentWidget()), pictures_(pictures) {
+  setAutoFillBackground(true);
+  pictures.installEventFilter(this);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 2, 0, 2);
   layout->setSpacing(2);
@@ -129,7 +131,19 @@ void NoticeBoard::showLatest() {
   std::size_t count = 0;
   for (auto card = cards_.rbegin(); card != cards_.rend(); ++card)
     card->widget->setVisible(applies(card->notice) && count++ < noticesInSight);
+  takePlace();
   setVisible(count > 0);
+}
+
+void NoticeBoard::takePlace() {
+  QRect area = pictures_.geometry();
+  area.setTop(area.bottom() + 1 - std::clamp(heightForWidth(area.width()), 0, area.height()));
+  setGeometry(area);
+}
+
+bool NoticeBoard::eventFilter(QObject*, QEvent* event) {
+  if (event->type() == QEvent::Resize || event->type() == QEvent::Move) takePlace();
+  return false;
 }
 
 }  // namespace fscope::ui

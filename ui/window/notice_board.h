@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QEvent>
 #include <QStringList>
 #include <QWidget>
 #include <vector>
@@ -8,14 +9,16 @@
 
 namespace fscope::ui {
 
-/// Errors and notices above the pictures, each until it is dismissed. Only the latest few are in sight.
+/// Errors and notices, each until it is dismissed. Only the latest few are in sight.
 class NoticeBoard : public QWidget {
  public:
-  NoticeBoard();
+  /// It lies over the lower edge of `pictures`, which must have its parent already. So nothing moves when a
+  /// notice comes or goes, and the titles stay in sight.
+  explicit NoticeBoard(QWidget& pictures);
 
   /// A notice that is there already moves to the front.
   void post(const Notice& notice);
-  /// Those in sight that need no answer.
+  /// Those that apply now and need no answer.
   void dismissAll();
   /// The errors that concern no document and need no answer.
   void dismissErrors();
@@ -25,6 +28,9 @@ class NoticeBoard : public QWidget {
 
   /// Of those that apply now, the oldest first.
   QStringList texts() const;
+
+ protected:
+  bool eventFilter(QObject*, QEvent* event) override;
 
  private:
   struct Card {
@@ -39,7 +45,9 @@ class NoticeBoard : public QWidget {
     return notice.documentId == 0 || notice.documentId == documentId_;
   }
   void showLatest();
+  void takePlace();
 
+  const QWidget& pictures_;
   std::vector<Card> cards_;
   int documentId_ = 0;
 };
