@@ -60,6 +60,8 @@ TEST_F(Measuring, StrainFollowsItsReferenceWhileThatIsDragged) {
 
   user->type("mapHigh", "5");
   EXPECT_EQ(overlay().shading.range, (Interval{-5, 5}));
+  user->type("mapHigh", "soon");
+  EXPECT_EQ(overlay().shading.range, (Interval{-5, 5})) << "a slip leaves the range alone";
   user->click("methodOpen");
   EXPECT_EQ(user->document().job().data().shape(), (Shape{4, 384, 512}));
 }

@@ -40,8 +40,10 @@ void MapControls::setLimit(const std::string& typed, double Interval::* end) {
   if (!overlay_) return;
   const Report::Map map = overlay_->map;
   session_.attempt([&] {
-    ranges_.erase(map.title);
-    if (typed.empty()) return;
+    if (typed.empty()) {
+      ranges_.erase(map.title);
+      return;
+    }
     Interval range = overlay_->shading.range;
     range.*end = readNumber(typed);
     // Zero stays in the middle of the colours.
