@@ -44,6 +44,14 @@ TEST_F(LongStack, ALateGapIsFilledWithANoticeAndACutFileIsAnError) {
   EXPECT_THAT(user->notices(), Says("has been cut"));
 }
 
+TEST_F(LongStack, AStepThatLooksAtACutFileIsAnError) {
+  open(frames(), "stack.tif");
+  user->keys(",");
+  QFile::resize(path("stack.tif"), 9000);
+  EXPECT_NO_THROW(user->trigger("add-threshold"));
+  EXPECT_THAT(user->notices(), Says("has been cut"));
+}
+
 TEST_F(LongStack, AVolumeThatDoesNotFitOpensAsFramesAndSaysSo) {
   open(wavesOf({40, 64, 75}, {{{3, 12, 20}, 3}}, 10, 1));
   EXPECT_THAT(user->notices(), Says("shown as frames"));

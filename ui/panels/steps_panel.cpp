@@ -10,7 +10,7 @@ namespace fscope::ui {
 
 namespace {
 
-/// A step that takes a file asks for it first.
+/// A step that takes a file asks for it first. Throws if the offer needs samples that cannot be read.
 void addOffered(const StepOffer& offer, Session& session, QWidget* window) {
   Document* document = session.current();
   if (document == nullptr) return;
@@ -113,7 +113,7 @@ void fillStepMenu(QMenu& menu, Session& session) {
     for (const Operation& kind : allSteps()) {
       for (const StepOffer& offer : stageOf(kind) == stage ? offersOf(kind) : std::vector<StepOffer>()) {
         const auto add = [&session, &menu, offer] {
-          addOffered(offer, session, menu.parentWidget()->window());
+          session.attemptHere([&] { addOffered(offer, session, menu.parentWidget()->window()); });
         };
         named(menu.addAction(offer.caption, &session, add),
               "add-" + offer.caption.toLower().replace(' ', '-').remove("…"));
