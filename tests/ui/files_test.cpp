@@ -67,6 +67,13 @@ TEST_F(Files, ARawFileAsksForItsLayout) {
   EXPECT_EQ(user->document().recipe().input.read.raw.value().offset, 2);
 }
 
+TEST_F(Files, ATableOfPositionsOpensAsASignalAndSavesThat) {
+  user->drop({writeText("line.csv", "x (nm),y\n0,1\n0.5,4\n1,2\n1.5,8\n")});
+  EXPECT_EQ(user->document().job().data().shape(), Shape{4});
+  EXPECT_EQ(user->document().job().calibration()[0], makeScale(0.5, "nm"));
+  EXPECT_EQ(user->document().exportRecipe().input.read.columns, "0,1");
+}
+
 TEST_F(Files, AContainerAsksWhichArray) {
   // A MATLAB file is a header and then its variables, so two of them join into one.
   const QByteArray first = contentOfFile(write("a.mat", wavesOf({6, 7}, {}, 1)));

@@ -59,12 +59,5 @@ TEST_F(LongStack, AVolumeThatDoesNotFitOpensAsFramesAndSaysSo) {
   EXPECT_FALSE(user->document().canUndo());
 }
 
-TEST_F(WindowTest, ATableOfPositionsOpensAsASignalAndSavesThat) {
-  user->drop({writeText("line.csv", "x (nm),y\n0,1\n0.5,4\n1,2\n1.5,8\n")});
-  EXPECT_EQ(user->document().job().data().shape(), Shape{4});
-  EXPECT_EQ(user->document().job().calibration()[0], makeScale(0.5, "nm"));
-  EXPECT_EQ(user->document().exportRecipe().input.read.columns, "0,1");
-}
-
 }  // namespace
 }  // namespace fscope::ui

@@ -18,7 +18,7 @@ class TableView : public QTableView {
   Q_OBJECT
 
  public:
-  /// `holdsWords`: its text is no numbers, and stands at the left.
+  /// With `holdsWords`, columns of text stand at the left. Else they are taken for written numbers.
   explicit TableView(const QString& name, int digits = 5, bool holdsWords = false);
 
   /// Chosen rows stay chosen.

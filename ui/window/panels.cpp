@@ -34,7 +34,6 @@ Panels::Panels(QMainWindow& window, Session& session, ViewGrid& grid)
   addAnalysis("Compare", new ComparePanel(session));
   addAnalysis("Sizes", new SizesPanel(session));
   addAnalysis("Methods", methods_);
-
   addAnalysis("Measure", new MeasurePanel(session));
   addAnalysis("Values", new ValuesPanel(session, grid));
   addAnalysis("Metadata", new MetadataPanel(session));
@@ -145,7 +144,7 @@ void Panels::restore(const Settings& settings) {
       section->setChecked(!settings.folded->contains(section->text().toLower()));
     return;
   }
-  // Each section had a dock of its own then. One that was closed is folded.
+  // Settings without `folded` describe a dock for each section. One that is closed there is folded.
   std::vector<std::unique_ptr<QDockWidget>> former;
   for (const QString name : {"files", "display", "steps", "memory"}) {
     window_.addDockWidget(Qt::LeftDockWidgetArea,

@@ -15,6 +15,8 @@
 namespace fscope::ui {
 namespace {
 
+bool hasSlices(const Document& document) { return document.job().data().rank() > 2; }
+
 void addViewSwitches(Session& session, Commands& commands, QMenu& menu) {
   const auto add = [&](const Commands::Entry& entry, bool ViewState::* flag,
                        const Commands::Condition& isEnabled) {
@@ -23,17 +25,16 @@ void addViewSwitches(Session& session, Commands& commands, QMenu& menu) {
         [&session, flag](bool on) { session.changeView([&](ViewState& view) { view.*flag = on; }); },
         [flag](const Document& document) { return document.view().*flag; }, isEnabled);
   };
-  const auto hasDepth = [](const Document& document) { return document.job().data().rank() > 2; };
   add({"viewRemoved", "What was re&moved", {}, {{"X"}}}, &ViewState::showRemoved,
       [](const Document& document) { return document.recipe().hasMasks(); });
   add({"viewRings", "&Resolution rings", {}, {{"G"}}}, &ViewState::rings, Commands::always);
   add({"viewScaleBar", "Scale &bar"}, &ViewState::scaleBar, Commands::always);
-  add({"viewOrthogonal", "Ort&hogonal slices"}, &ViewState::orthogonal, hasDepth);
-  add({"viewProjection", "Pro&jection"}, &ViewState::projection, hasDepth);
+  add({"viewOrthogonal", "Ort&hogonal slices"}, &ViewState::orthogonal, hasSlices);
+  add({"viewProjection", "Pro&jection"}, &ViewState::projection, hasSlices);
   commands.addSwitch(
       menu, {"viewVolume", "In &3-D", "Show the volume in three dimensions", {{"V"}}},
       [&session](bool on) { session.changeView([&](ViewState& view) { view.volume.isShown = on; }); },
-      [](const Document& document) { return document.view().volume.isShown; }, hasDepth);
+      [](const Document& document) { return document.view().volume.isShown; }, hasSlices);
 }
 
 void addArrangement(MainWindow& window, Commands& commands, QMenu& menu) {
@@ -149,7 +150,6 @@ void addViewMenu(MainWindow& window, Commands& commands) {
   addPairing(session, commands, menu);
   addViewSwitches(session, commands, menu);
   menu.addSeparator();
-  const auto hasSlices = [](const Document& document) { return document.job().data().rank() > 2; };
   commands.add(
       menu, {"playSlices", "P&lay", {}, {{"Space"}}}, [&] { window.slices().togglePlaying(); }, hasSlices);
   commands.add(menu, {"nextSlice", "Next slice", {}, {{"."}}}, [&] { window.slices().step(1); }, hasSlices);
