@@ -18,6 +18,7 @@
 #include <QWheelEvent>
 #include <QWindow>
 
+#include "ui/widgets/form.h"
 #include "ui/window/application.h"
 
 namespace fscope::ui {
@@ -44,6 +45,10 @@ std::unique_ptr<QApplication> startApplication(char** arguments) {
       fmt::print(stderr, "{}\n", message);
   });
   return std::make_unique<Application>(arguments);
+}
+
+QString controlName(const char* prefix, const QString& label) {
+  return say("{}-{}", prefix, label.toLower().replace(' ', '-').remove("…"));
 }
 
 Driver::Driver(const EngineOptions& engine, WindowOptions options)
@@ -157,6 +162,25 @@ void Driver::choose(const QString& box, const QString& caption) {
   found.view()->setCurrentIndex(found.model()->index(item, 0));
   QTest::keyClick(found.view(), Qt::Key_Return);
   finish();
+}
+
+void Driver::enter(const QString& control, const QString& value) {
+  if (window.findChild<QLineEdit*>(control) != nullptr) return type(control, value);
+  const auto& box = find<QComboBox>(control);
+  choose(control, box.itemText(box.findData(value)));
+}
+
+void Driver::fillIn(Method method, const QString& other) {
+  window.panels().raise("methods");
+  finish();
+  choose("method", text(method.info().about.title));
+  for (const Parameter& parameter : method.parameters()) {
+    const QString control = controlName("method", text(parameter.label()));
+    if (parameter.holds<OtherInput>())
+      choose(control, parameter.spec.needsFlag ? "none" : other);
+    else
+      enter(control, declaredFields({{parameter}}).front().value);
+  }
 }
 
 void Driver::trigger(const QString& action) {

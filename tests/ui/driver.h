@@ -16,6 +16,9 @@ namespace fscope::ui {
 /// Makes the application, off screen unless QT_QPA_PLATFORM names a platform.
 std::unique_ptr<QApplication> startApplication(char** arguments);
 
+/// The name of the control or action that has this label.
+QString controlName(const char* prefix, const QString& label);
+
 /// A real window, worked through the mouse and the keyboard. Events enter where the window system's do, so
 /// a control that is hidden or covered does not get them. Members throw if a control is missing.
 class Driver {
@@ -58,6 +61,11 @@ class Driver {
   void keys(const QString& sequence);
   void type(const QString& field, const QString& words, bool enter = true);
   void choose(const QString& box, const QString& caption);
+  /// Types or chooses a form's value, as its control needs.
+  void enter(const QString& control, const QString& value);
+  /// Brings the method up in its panel with its parameters. The open file `other` is each further input that
+  /// needs no flag.
+  void fillIn(Method method, const QString& other);
   /// An entry of a menu. Does nothing if it is disabled.
   void trigger(const QString& action);
   void drop(const QStringList& paths);

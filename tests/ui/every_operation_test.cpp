@@ -1,6 +1,4 @@
 #include <QClipboard>
-#include <QComboBox>
-#include <QLineEdit>
 #include <QTableView>
 
 #include "tests/support/every_operation.h"
@@ -13,24 +11,7 @@ namespace fscope::ui {
 namespace {
 
 /// These walk the lists of steps and methods, and so cover a new one with no new code.
-class EveryOperation : public WindowTest {
- protected:
-  static QString nameOf(const char* prefix, const QString& label) {
-    return say("{}-{}", prefix, label.toLower().replace(' ', '-'));
-  }
-
-  /// Enters a value as a user would. False if the window has no control of that name.
-  bool enter(const QString& control, const QString& value) {
-    if (user->window.findChild<QLineEdit*>(control) != nullptr) {
-      user->type(control, value);
-    } else if (const auto* box = user->window.findChild<QComboBox*>(control)) {
-      user->choose(control, box->itemText(box->findData(value)));
-    } else {
-      return false;
-    }
-    return true;
-  }
-};
+using EveryOperation = WindowTest;
 
 TEST_F(EveryOperation, EachStepIsListedAndItsFieldsLeadToItsExample) {
   open(testing::exampleData(), "data.tif");
@@ -45,11 +26,10 @@ TEST_F(EveryOperation, EachStepIsListedAndItsFieldsLeadToItsExample) {
     if (offers.empty())
       user->document().addStep(allSteps()[example.index()]);
     else
-      user->trigger(nameOf("add", QString(offers.front().caption).remove("…")));
+      user->trigger(controlName("add", offers.front().caption));
     if (fileOf(example) != nullptr) user->answerFileDialog(factors);
     ASSERT_FALSE(wanted.empty());
-    for (const FormField& field : wanted)
-      EXPECT_TRUE(enter(nameOf("step", field.label), field.value)) << field.key;
+    for (const FormField& field : wanted) user->enter(controlName("step", field.label), field.value);
 
     const Document& document = user->document();
     Operation edited = document.recipe().steps.at(document.selectedStep()).operation;
@@ -72,16 +52,7 @@ TEST_F(EveryOperation, EachMethodShowsWhatTheEngineFinds) {
     const MethodInfo& info = method.info();
     open(testing::exampleDataFor(method), say("{}.tif", method.name()));
     const Document& data = user->document();
-    user->window.panels().raise("methods");
-    user->settle();
-    user->choose("method", text(info.about.title));
-    for (const Parameter& parameter : method.parameters()) {
-      const QString control = nameOf("method", text(parameter.label()));
-      if (parameter.holds<OtherInput>())
-        user->choose(control, parameter.spec.needsFlag ? "none" : "other.tif");
-      else
-        EXPECT_TRUE(enter(control, declaredFields({{parameter}}).front().value)) << parameter.key;
-    }
+    user->fillIn(method, "other.tif");
     EXPECT_EQ(user->notices(), "");
     const std::vector<Array> others = testing::exampleOthers(method, other);
     const Report report = engine.measure(method, {data.job(), others});

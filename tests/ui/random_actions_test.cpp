@@ -6,27 +6,20 @@
 #include <QRegularExpression>
 #include <QThread>
 #include <QTimer>
-#include <random>
+#include <set>
 
 #include "core/recipe/recipe_json.h"
 #include "tests/support/supplied.h"
-#include "tests/ui/window_test.h"
+#include "tests/ui/errands.h"
 #include "ui/model/workspace.h"
 
 namespace fscope::ui {
 namespace {
 
-/// Works the window at random, mostly without waiting for it. FSCOPE_RANDOM_ACTIONS sets the count and
-/// FSCOPE_RANDOM_SEED the seed.
-class RandomActions : public WindowTest, public ::testing::WithParamInterface<bool> {
+/// Works the window at random, mostly without waiting for it, and runs errands in between, whose files, tools
+/// and panels the next actions meet. FSCOPE_RANDOM_ACTIONS sets the count and FSCOPE_RANDOM_SEED the seed.
+class RandomActions : public Errands, public ::testing::WithParamInterface<bool> {
  protected:
-  int below(qsizetype count) { return static_cast<int>(random_() % count); }
-
-  template <class List>
-  auto anyOf(const List& list) {
-    return *(std::begin(list) + below(std::ssize(list)));
-  }
-
   QPointF placeIn(const QWidget& widget) { return QPoint(below(widget.width()), below(widget.height())); }
 
   template <class Control>
@@ -63,7 +56,9 @@ class RandomActions : public WindowTest, public ::testing::WithParamInterface<bo
     if (user->window.grid().panes().empty()) return;
     Pane& pane = *anyOf(user->window.grid().panes());
     if (below(4) == 0) return user->wheel(pane, placeIn(pane), below(13) - 5);
-    user->press(pane, placeIn(pane));
+    user->press(pane, placeIn(pane),
+                anyOf(std::array{Qt::NoModifier, Qt::NoModifier, Qt::NoModifier, Qt::ControlModifier,
+                                 Qt::ShiftModifier}));
     for (int moves = below(4); moves > 0; --moves) user->move(pane, placeIn(pane));
     if (below(8) == 0) user->keys(anyOf(QStringList{"Esc", "Ctrl+Z", "Del", "Ctrl+W", "Ctrl+PgDown", "H"}));
     user->release(pane, placeIn(pane));
@@ -121,9 +116,10 @@ class RandomActions : public WindowTest, public ::testing::WithParamInterface<bo
       user->trigger("close");
     } else if (choice < 24) {
       save();
-    } else if (choice < 44) {
-      user->keys(anyOf(QStringList{"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Esc", "S", "R", "O", "W", "L", "P", "U",
-                                   "A", "I", "V", "B", "T"}));
+    } else if (choice < 34) {
+      user->keys(text(anyOf(allTools())->key));
+    } else if (choice < 46) {
+      user->keys(anyOf(QStringList{"Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Esc", "V", "B", "T", "Left", "Ctrl+Up"}));
     } else if (choice < 100) {
       useMouse();
     } else if (choice < 150) {
@@ -131,13 +127,49 @@ class RandomActions : public WindowTest, public ::testing::WithParamInterface<bo
     } else {
       useControl();
     }
+    closeDialogs();
+  }
+
+  static void closeDialogs() {
     while (auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget())) dialog->reject();
     while (QWidget* popup = QApplication::activePopupWidget()) popup->close();
     QCoreApplication::processEvents();
   }
 
+  /// Takes back what most often stands in an errand's way, and closes large files, which slow the actions.
+  void clearTheWay() {
+    Session& session = user->session;
+    user->waits = true;
+    user->settle();
+    closeDialogs();
+    if (session.memoryLimit() > 0) session.setDevice(session.device(), 0);
+    for (auto at = std::ssize(session.documents()); at-- > 0;) {
+      Document* document = session.documents()[at].get();
+      if (at > 0 || document->job().data().size() > 30'000) session.close(document);
+    }
+    session.setSideBySide(false);
+    for (const char* action : {"resetPanels", "pan", "stop"}) user->trigger(action);
+    session.setArrangement({});
+  }
+
+  /// In the window as the actions have left it, or else in a new one. Says why it had no effect, or nothing.
+  QString attempt(const Errand& errand) {
+    QString obstacle;
+    for (const bool isAnew : {false, true}) {
+      if (isAnew) restart();
+      clearTheWay();
+      obstacle = text(outcomeOf([&] {
+                        if (!errand.run()) fail("it had no effect. {}", user->notices());
+                      }).error);
+      closeDialogs();
+      user->settle();  // A window that hangs is no mere obstacle.
+      if (obstacle.isEmpty()) break;
+    }
+    user->waits = false;
+    return obstacle;
+  }
+
  private:
-  std::mt19937 random_{qEnvironmentVariable("FSCOPE_RANDOM_SEED", "1").toUInt()};
   QStringList files_;
 };
 
@@ -157,7 +189,21 @@ TEST_P(RandomActions, LeaveNoStalePictureAndGiveAllMemoryBack) {
   });
   dismisser.start(100);
   int checked = 0;
+  const std::vector<Errand> errands = allErrands();
+  const int spacing = std::clamp(count / static_cast<int>(errands.size()), 1, 100);
+  std::vector<Errand> due;
+  std::set<QString> reached;
   for (int action = 0; action < count; ++action) {
+    if (action % spacing == 0) {
+      if (due.empty()) due = errands;
+      std::swap(due[below(std::ssize(due))], due.back());
+      SCOPED_TRACE(fmt::format("{}, before action {}", due.back().name, action));
+      const QString obstacle = attempt(due.back());
+      EXPECT_EQ(obstacle, "");
+      ASSERT_EQ(staleness(*user), "");
+      if (obstacle.isEmpty()) reached.insert(due.back().name);
+      due.pop_back();
+    }
     act();
     if (below(6) > 0) continue;
     user->settle();
@@ -168,6 +214,7 @@ TEST_P(RandomActions, LeaveNoStalePictureAndGiveAllMemoryBack) {
     checked += static_cast<int>(std::ranges::count_if(user->window.grid().panes(), &Pane::isCurrent));
   }
   EXPECT_GT(checked, count / 10);
+  EXPECT_EQ(reached.size(), std::min<std::size_t>(errands.size(), count));
   user->waits = true;
   user->settle();
   while (user->session.current() != nullptr) user->trigger("close");
@@ -175,7 +222,7 @@ TEST_P(RandomActions, LeaveNoStalePictureAndGiveAllMemoryBack) {
   user.reset();
   EXPECT_EQ(gpu->liveBytes, 0);
   EXPECT_EQ(gpu->livePlans, 0);
-  fmt::print("{} actions, {} pictures compared\n", count, checked);
+  fmt::print("{} actions, {} kinds of errand, {} pictures compared\n", count, reached.size(), checked);
 }
 
 }  // namespace
