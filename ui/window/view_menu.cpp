@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "ui/model/wording.h"
 #include "ui/views/planes.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
