@@ -46,7 +46,8 @@ TEST_F(LongStack, ALateGapIsFilledWithANoticeAndACutFileIsAnError) {
 
 TEST_F(LongStack, AStepThatLooksAtACutFileIsAnError) {
   open(frames(), "stack.tif");
-  user->keys(",");
+  // The frame that was last read in part is kept, and that must not be the first.
+  EXPECT_EQ(user->document().job().data().at(39 * 64 * 75), frames().at(39 * 64 * 75));
   QFile::resize(path("stack.tif"), 9000);
   EXPECT_NO_THROW(user->trigger("add-threshold"));
   EXPECT_THAT(user->notices(), Says("has been cut"));
