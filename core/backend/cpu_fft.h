@@ -5,7 +5,7 @@
 
 namespace fscope {
 
-/// A transform composed of one-dimensional FFTW plans. The pool must outlive it.
+/// A transform in passes along its axes. The pool must outlive it.
 std::unique_ptr<FftPlan> makeCpuPlan(const FftLayout& layout, ThreadPool& pool);
 
 }  // namespace fscope

@@ -153,6 +153,7 @@ struct ApplyMasks {
   int together = target.grid.firstAxis > 0 && gains.areAlikeInAllFrames()
                      ? lesser(16, target.grid.extents[frameAxis])
                      : 1;
+  Index frameStride = target.row(movedTo({}, frameAxis, 1)) - target.data;
   Real scale = static_cast<Real>(gains.strengths.orthonormalScale / unit);
 
   Domain domain() const {
@@ -177,10 +178,11 @@ struct ApplyMasks {
   HOST_DEVICE void operator()(Position row, Lanes xs) const {
     using One = std::array<Value, 1>;
     using Two = std::array<Value, 2>;
-    const int firstFrame = along(row, frameAxis) * together;
-    const int frames = lesser(together, along(target.grid.extents, frameAxis) - firstFrame);
-    row = movedTo(row, frameAxis, firstFrame);
-    const Index frameStride = target.row(movedTo({}, frameAxis, 1)) - target.data;
+    int frames = 1;
+    if (together > 1) {
+      row = movedTo(row, frameAxis, along(row, frameAxis) * together);
+      frames = lesser(together, along(target.grid.extents, frameAxis) - along(row, frameAxis));
+    }
     const Bins<Real> rowBins = gains.space.binsAt(row);
     const bool holdsOrigin = dot(rowBins, rowBins) == 0;
     const auto isOrigin = [&](int x) {
