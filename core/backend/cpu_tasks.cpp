@@ -33,7 +33,7 @@ void CpuTasks::run(const Domain& domain, Sums sums, Loop loop, const void* kerne
       tasks > 1 && tasks * sums.count <= mostPrivateSums ? roundUp(sums.count, 16) : 0;
   std::vector<double> privateSums(tasks * privateStride);
 
-  pool_.run(tasks, [&](Index task, int) {
+  pool_.runApart(tasks, [&](Index task, int) {
     double* own = privateStride > 0 ? &privateSums[task * privateStride] : sums.values;
     const Index end = (task + 1) * pieces / tasks;
     for (Index first = task * pieces / tasks; first < end; first += piecesBetweenChecks) {

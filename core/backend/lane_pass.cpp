@@ -206,7 +206,7 @@ class LanePass final : public CpuPass<Real> {
   void execute(const typename CpuPass<Real>::Call& call) override {
     const auto* source = static_cast<const Real*>(call.source);
     const bool isInverse = call.direction == Direction::Inverse;
-    pool_.run(tasks(), [&](Index task, int lane) {
+    const auto runTask = [&](Index task, int lane) {
       call.progress.check();
       void* buffer = static_cast<std::byte*>(call.work) + lane * bufferBytes_;
       const Range own{task * perTask_, std::min(count_, (task + 1) * perTask_)};
@@ -220,7 +220,8 @@ class LanePass final : public CpuPass<Real> {
                   isInverse},
                  {0, axis.units(outer)}, buffer);
       }
-    });
+    };
+    source != nullptr ? pool_.runApart(tasks(), runTask) : pool_.run(tasks(), runTask);
   }
 
  private:

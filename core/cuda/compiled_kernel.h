@@ -20,10 +20,15 @@ struct Pieces {
   int sharedSums;  ///< If not 0, each block adds up on its own before it adds to the kernel's sums.
 };
 
+struct ShortRows {
+  const void* function;
+  int longest;  ///< 0 if there is no such function.
+};
+
 /// The device's code for one type of kernel.
 struct CompiledKernel {
-  const void* function;      ///< Takes the kernel and its Pieces.
-  const void* forShortRows;  ///< Likewise, or null.
+  const void* function;  ///< Takes the kernel and its Pieces.
+  ShortRows shortRows;
   Domain (*domain)(const void* kernel);
   Sums (*sums)(const void* kernel);
   bool isCommon;

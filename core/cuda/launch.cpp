@@ -42,7 +42,7 @@ void launch(const KernelCall& call, cudaStream_t stream, int multiprocessors, co
   const Domain domain = code.domain(call.kernel);
   const Sums sums = code.sums(call.kernel);
   Pieces pieces = piecesOf(domain, multiprocessors);
-  const bool areShort = code.forShortRows != nullptr && domain.extents[lastAxis] <= 20 * shortRowLanes;
+  const bool areShort = domain.extents[lastAxis] <= code.shortRows.longest;
   const int lanes = areShort ? shortRowLanes : warpLanes, piecesAtOnce = blockWarps * warpLanes / lanes;
   Index mostBlocks = 1 << 30;
   if (sums.count > 0)
@@ -64,8 +64,8 @@ void launch(const KernelCall& call, cudaStream_t stream, int multiprocessors, co
     pieces.count = std::min(perPart, total - pieces.first);
     void* arguments[] = {const_cast<void*>(call.kernel), &pieces};
     const auto blocks = static_cast<unsigned>(std::min(ceilDiv(pieces.count, piecesAtOnce), mostBlocks));
-    check(cudaLaunchKernel(areShort ? code.forShortRows : code.function, blocks, dim3(lanes, piecesAtOnce),
-                           arguments, pieces.sharedSums * sizeof(double), stream),
+    check(cudaLaunchKernel(areShort ? code.shortRows.function : code.function, blocks,
+                           dim3(lanes, piecesAtOnce), arguments, pieces.sharedSums * sizeof(double), stream),
           "start a kernel");
   }
 }

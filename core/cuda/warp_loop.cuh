@@ -182,11 +182,11 @@ template <class Kernel>
 concept Common = Kernel::isCommon;
 
 template <class Kernel>
-const void* forShortRows() {
-  if constexpr (requires { Kernel::takesShortRows; } && takesWholeBatches<Kernel>)
-    return reinterpret_cast<const void*>(&runPieces<Kernel, shortRowLanes>);
+ShortRows shortRowsOf() {
+  if constexpr (requires { Kernel::shortRow; } && takesWholeBatches<Kernel>)
+    return {reinterpret_cast<const void*>(&runPieces<Kernel, shortRowLanes>), Kernel::shortRow};
   else
-    return nullptr;
+    return {nullptr, 0};
 }
 
 template <class Kernel>
@@ -199,6 +199,6 @@ struct Registration {
 template <class Kernel>
 const bool Registration<Kernel>::isDone =
     registerKernel(typeid(Kernel).name(), {reinterpret_cast<const void*>(&runPieces<Kernel, warpLanes>),
-                                           forShortRows<Kernel>(), &domain, &sums, Common<Kernel>});
+                                           shortRowsOf<Kernel>(), &domain, &sums, Common<Kernel>});
 
 }  // namespace fscope

@@ -60,6 +60,13 @@ void ThreadPool::run(Index count, const Task& task, int maxLanes) {
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
+void ThreadPool::runApart(Index count, const Task& task) {
+  run(count, [&](Index turn, int lane) {
+    const Index stretch = turn % size_;
+    task(stretch * (count / size_) + std::min(stretch, count % size_) + turn / size_, lane);
+  });
+}
+
 void ThreadPool::serve(int lane) {
   std::unique_lock lock(mutex_);
   while (true) {

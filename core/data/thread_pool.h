@@ -31,6 +31,10 @@ class ThreadPool {
   /// exception skips the remaining tasks and is rethrown. Calls from several threads take turns.
   void run(Index count, const Task& task, int maxLanes = 1 << 16);
 
+  /// The same, but tasks that run at one time have numbers far apart. Threads that first touch the same huge
+  /// page of a new buffer would each clear one.
+  void runApart(Index count, const Task& task);
+
  private:
   void serve(int lane);
   void work(int lane);

@@ -78,7 +78,7 @@ enum class Product {
 /// Changes a spectrum by another, which has as many frames or one.
 template <class Real>
 struct MultiplySpectra {
-  static constexpr bool takesShortRows = true;
+  static constexpr int shortRow = 160;
 
   Block<Complex<Real>> spectrum;
   Block<Complex<Real>> other;

@@ -12,7 +12,7 @@ namespace fscope {
 template <class Real>
 struct CosineTwiddle {
   using Value = Complex<Real>;
-  static constexpr bool takesShortRows = true;
+  static constexpr int shortRow = 160;
   struct Pair {
     Value low, high;
   };

@@ -69,7 +69,7 @@ struct MultiplyBlocks {
 /// Copies blocks of an array to the frames of a transform's buffer, or back.
 template <class Value>
 struct MoveBlocks {
-  static constexpr bool takesShortRows = true;
+  static constexpr int shortRow = 160;
 
   Value* array;
   Position counts;

@@ -139,7 +139,7 @@ struct Gains {
 template <class Value>
 struct ApplyMasks {
   using Real = RealOf<Value>;
-  static constexpr bool takesShortRows = true;
+  static constexpr int shortRow = 320;
   /// `varying` and `kept` leave out zero frequency; `removed` does not.
   enum Energy { Varying, Kept, Removed, EnergyCount };
 

@@ -61,7 +61,7 @@ template <class Value>
 struct Prepare {
   using Real = RealOf<Value>;
   static constexpr bool isCommon = std::is_same_v<Value, float>;
-  static constexpr bool takesShortRows = true;
+  static constexpr int shortRow = 160;
 
   Samples source;
   Position signalExtents;

@@ -11,7 +11,7 @@ namespace fscope {
 /// Copies tiles under Hann, each less its first sample, and adds each up without the window.
 template <class Value>
 struct GatherTiles {
-  static constexpr bool takesShortRows = true;
+  static constexpr int shortRow = 160;
 
   Samples source;  ///< Its strides are those within a tile.
   Position counts;
@@ -183,7 +183,7 @@ struct StrongestComponent {
 /// The densities of tiles along one axis, a row for each: one-sided for real data, else centred.
 template <class Real>
 struct TileDensities {
-  static constexpr bool takesShortRows = true;
+  static constexpr int shortRow = 160;
 
   Block<Complex<Real>> spectra;
   double scale;

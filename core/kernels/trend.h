@@ -9,7 +9,7 @@ namespace fscope {
 template <class Value>
 struct WeightedMean {
   using Real = RealOf<Value>;
-  static constexpr bool takesShortRows = true;
+  static constexpr int shortRow = 160;
 
   Samples source;
   Grid grid;

@@ -14,8 +14,8 @@
 // One that a first picture needs says so, and a GPU then loads it as it starts:
 //   static constexpr bool isCommon = true;
 //
-// One that often meets short rows says so, and a GPU then gives such a row a quarter of a warp:
-//   static constexpr bool takesShortRows = true;
+// One that often meets short rows says up to which length a GPU should give one a quarter of a warp:
+//   static constexpr int shortRow = 160;
 //
 // The backend calls it for pieces of rows, in any order. `xs` stands for the columns from xs.begin to
 // xs.end and supplies the loop: SIMD on the CPU, one warp on the GPU. All lanes make the same calls.
