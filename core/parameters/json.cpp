@@ -21,14 +21,17 @@ Json parseJson(std::string_view text) {
   constexpr int maxNesting = 16;
   std::array<int, maxNesting + 2> keys{};  // Of each open object, at the depth of its keys.
   try {
-    return Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
+    // With a callback the library searches a list after each object in it, so this pass keeps nothing.
+    std::ignore = Json::parse(text, [&](int depth, Json::parse_event_t event, Json&) {
       if (depth > maxNesting) fail("it is nested more than {} deep", maxNesting);
       // Keys are looked up one by one, so a flood of them would take minutes.
       if (event == Json::parse_event_t::object_start) keys[depth + 1] = 0;
       if (event == Json::parse_event_t::key && ++keys[depth] > 100)
         fail("it has an object with more than 100 keys");
-      return true;
+      using enum Json::parse_event_t;
+      return event == object_start || event == array_start || event == key;
     });
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
     fail("it is not valid JSON: {}", reason.substr(reason.find(' ') + 1, 200));

@@ -45,6 +45,17 @@ def test_nrrd_types(fscope, noise, dtype, encoding):
     fscope.check(write("a.nrrd", nrrd_file(data, encoding=encoding)), data)
 
 
+def test_integers_in_text_are_not_rounded(fscope):
+    path = write("a.nrrd", nrrd_file(np.array([[1, 2**53 + 1]], "i8"), encoding="ascii"))
+    assert "too large to be read exactly" in fscope.call("convert", path, "-o", "a.npy").stderr
+
+
+def test_a_second_picture_behind_a_large_one_is_noticed(fscope):
+    picture = b"P5 2000 2000 255 " + bytes(2000 * 2000)
+    fscope.read(write("a.pgm", 2 * picture), "--memory-limit", "8MB")
+    assert "several pictures" in fscope.notices
+
+
 @pytest.mark.parametrize("fields, spacing, units", [
     (["spacings: -2 nan", 'units: "cm" ""'], [None, 20], [None, "mm"]),
     (["space directions: (3, 4, 0) (0,0,-2)"], [2, 5], [None, None]),

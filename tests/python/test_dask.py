@@ -68,6 +68,12 @@ def test_an_axis_without_a_spacing_does_not_take_its_neighbours(normal, close):
     close(recipe.map_frames(stack).compute(scheduler="synchronous"), recipe(stack), 1e-12)
 
 
+def test_a_recipes_spacing_comes_before_the_stacks(normal, close):
+    recipe = fs.Recipe({"input": {"spacing": [{"spacing": 2, "unit": "nm"}] * 2}, "output": {"part": "psd"}})
+    stack = fs.calibrated(normal((2, 8, 8)), "0.5nm")
+    close(recipe.map_frames(stack).compute(scheduler="synchronous")[1], recipe(stack[1]), 1e-12)
+
+
 def test_a_worker_that_is_killed_as_it_writes_costs_nothing(client, normal, close):
     recipe = fs.Recipe({"steps": [{"type": "gaussian"}], "output": {"extension": ".nii.gz"}})
     files = [f"{index}.npy" for index in range(4)]

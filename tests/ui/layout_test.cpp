@@ -1,3 +1,4 @@
+#include <QMenu>
 #include <QSlider>
 #include <QStatusBar>
 
@@ -26,6 +27,21 @@ class Layout : public WindowTest {
 
   int narrowest() const { return std::ranges::min(frames(), {}, &QRect::width).width(); }
 };
+
+TEST_F(Layout, NoTwoEntriesOfAMenuShareALetter) {
+  int letters = 0;
+  for (const QMenu* menu : user->window.findChildren<QMenu*>()) {
+    QSet<QKeySequence> taken;
+    for (const QAction* action : menu->actions()) {
+      const QKeySequence letter = QKeySequence::mnemonic(action->text());
+      if (letter.isEmpty()) continue;
+      EXPECT_FALSE(taken.contains(letter)) << action->text().toStdString();
+      taken.insert(letter);
+      ++letters;
+    }
+  }
+  EXPECT_GT(letters, 30);
+}
 
 TEST_F(Layout, ThePicturesComeFirst) {
   open(wavesOf({31, 31, 31}, {}, 0, 1));

@@ -64,7 +64,7 @@ const Tool boxTool{.name = "box",
                    .placesProbes = true};
 
 const Tool pickTool{.name = "pick",
-                    .caption = "P&ick",
+                    .caption = "Pic&k",
                     .key = "I",
                     .tip = "Pick: measure a spot, or follow a pixel through a stack",
                     .hint = "Click a spot in the spectrum, or a pixel of the image; Measure has the results",

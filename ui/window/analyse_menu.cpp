@@ -80,7 +80,7 @@ void addPreparations(Session& session, Commands& commands, QMenu& menu) {
                               {"detrend", "&Detrend", "Subtract the mean, a plane or a quadratic", {{"D"}}},
                               &Transform::trend, std::vector{Trend::Mean, Trend::Plane, Trend::Quadratic});
   commands.addSwitch(
-      menu, {"pad", "Pa&d", "Add zeros up to a size that transforms quickly"},
+      menu, {"pad", "&Pad", "Add zeros up to a size that transforms quickly"},
       [&session](bool on) {
         session.changeRecipe([&](Recipe& recipe) {
           if (on)

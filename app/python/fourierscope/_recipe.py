@@ -75,7 +75,8 @@ class Recipe:
 
         if not 0 < frame_axes < np.ndim(stack):
             raise Error(f"an array of {np.ndim(stack)} axes has no frames of {frame_axes}")
-        if isinstance(stack, Array) and any(stack.spacing[-frame_axes:]) and "spacing" not in options:
+        has_spacing = "spacing" in options or json.loads(self.text).get("input", {}).get("spacing")
+        if isinstance(stack, Array) and any(stack.spacing[-frame_axes:]) and not has_spacing:
             # Each axis gets a value and a unit, or it would take those of its neighbour.
             scales = zip(stack.spacing[-frame_axes:], stack.units[-frame_axes:])
             options["spacing"] = [f"{spacing}{unit or 'a.u.'}" if spacing else "1px"

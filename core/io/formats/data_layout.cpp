@@ -1,5 +1,7 @@
 #include "core/io/formats/data_layout.h"
 
+#include <cmath>
+
 #include "core/data/text.h"
 #include "core/io/base/named_errors.h"
 #include "core/io/base/samples.h"
@@ -12,6 +14,7 @@ void readWords(InputStream& stream, Decoded& decoded) {
   stream.require(count);
   const std::string text = stream.readRest();
   Array numbers({count}, SampleType::Float64);
+  const bool areWide = isInteger(decoded.type) && sampleBytes(decoded.type) == 8;
   constexpr std::string_view separators = " \t\r\n,";
   std::size_t end = 0;
   for (double& value : numbers.values<double>()) {
@@ -21,6 +24,9 @@ void readWords(InputStream& stream, Decoded& decoded) {
     const std::string_view word = std::string_view(text).substr(begin, end - begin);
     const auto number = parseNumber(word);
     if (!number) fail("the file is damaged: '{}' is not a number", printable(word));
+    if (areWide && std::abs(*number) >= 0x1p53)
+      fail("'{}' is too large to be read exactly from text; save the file with binary values",
+           printable(word));
     value = *number;
   }
   decoded.samples = numbers.converted(decoded.type);

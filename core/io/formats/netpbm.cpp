@@ -74,6 +74,7 @@ Decoded readNetpbm(const Source& source) {
                   .type = greatest > 255 ? SampleType::UInt16 : SampleType::UInt8,
                   .channelAxis = 2,
                   .channelKind = ChannelKind::Rgb};
+  const Index start = stream.position();
   if (kind <= 3) {
     readPlainNetpbm(stream, decoded, greatest, isBitmap);
   } else if (isBitmap) {
@@ -81,7 +82,9 @@ Decoded readNetpbm(const Source& source) {
   } else {
     readSamples(stream, decoded, true);
   }
-  if (isNetpbm(file.peek(stream.position(), 64))) {
+  // The stream does not move over samples that stay in the file.
+  const Index end = kind > 4 ? start + checkedCount(decoded) * sampleBytes(decoded.type) : stream.position();
+  if (isNetpbm(file.peek(end, 64))) {
     decoded.notices.emplace_back("The file holds several pictures; the first was read.");
   }
   return decoded;
