@@ -46,7 +46,7 @@ TEST_F(EveryOperation, EachMethodShowsWhatTheEngineFinds) {
   open(testing::exampleData(2), "other.tif");
   const Array other = user->document().job().data();
   Engine engine({.device = "cpu"});
-  for (Method method : testing::exampleMethods()) {
+  for (const Method& method : testing::exampleMethods()) {
     if (!MethodPanel::shows(method)) continue;
     SCOPED_TRACE(method.name());
     const MethodInfo& info = method.info();
