@@ -92,21 +92,21 @@ struct KSpace {
     const auto combined = demand.buffer<std::byte>(elementCount(shape) * sampleBytes(type));
     demand.output(combined.count());
     return [=, this](Workbench& bench) {
-      visitPrecision(job.transform().precision, [&]<class Real>(Real) {
-        const Samples signal = signalField<Real>(images.geometry(), images.on(bench), 1).samples;
-        const std::vector<Index> strides(signal.strides.end() - rank, signal.strides.end());
-        bench.run(CombineCoils<Real>{signal.as<Complex<Real>>(),
-                                     overFourAxes(alongAxes(strides, staying), Index{0}),
-                                     coilAxis < 0 ? 0 : strides[coilAxis],
-                                     static_cast<int>(coilCount),
-                                     images.geometry().inverseScale(),
-                                     {reinterpret_cast<Real*>(bench[combined]),
-                                      {overFourAxes(shape, 1)},
-                                      static_cast<int>(shape.back())}});
-      });
+      const auto combine = [&](void* out) {
+        visitPrecision(job.transform().precision, [&]<class Real>(Real) {
+          const Samples signal = signalField<Real>(images.geometry(), images.on(bench), 1).samples;
+          const std::vector<Index> strides(signal.strides.end() - rank, signal.strides.end());
+          bench.run(CombineCoils<Real>{
+              signal.as<Complex<Real>>(),
+              overFourAxes(alongAxes(strides, staying), Index{0}),
+              coilAxis < 0 ? 0 : strides[coilAxis],
+              static_cast<int>(coilCount),
+              images.geometry().inverseScale(),
+              {static_cast<Real*>(out), {overFourAxes(shape, 1)}, static_cast<int>(shape.back())}});
+        });
+      };
       Report report{.values = {{"axes", "axes", "", axisNamesOf(job)}, {"coils", "coils", "", coilCount}},
-                    .image = Array(shape, type)};
-      bench.download(report.image.data(), bench[combined], {combined.count()});
+                    .image = bench.bring(shape, type, bench[combined], combine)};
       report.image.calibration = alongAxes(job.calibration(), staying);
       if (coils.empty() && coilAxis >= 0)
         report.notices.push_back(

@@ -80,9 +80,7 @@ void WorkGrid::multiply(Workbench& bench, void* spectrum, const WorkGrid& otherG
 }
 
 Array WorkGrid::take(Workbench& bench, void* data, const std::vector<Range>& box, double scale) const {
-  Shape shape(box.size());
-  std::ranges::transform(box, shape.begin(), &Range::length);
-  Array result(shape, floatingType(geometry_.precision, !real_));
+  Array result(lengthsOfBox(box), floatingType(geometry_.precision, !real_));
   takeInto(bench, data, box, scale, result);
   return result;
 }

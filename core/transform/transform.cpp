@@ -175,7 +175,7 @@ Transform resolveTransform(const Array& data, const TransformChoices& chosen) {
   }
 
   transform.region = resolveRanges(chosen.region.value_or(std::vector<Range>()), shape);
-  for (const Range& range : transform.region) transform.signalShape.push_back(range.length());
+  transform.signalShape = lengthsOfBox(transform.region);
   transform.tile = chosen.tile;
   transform.averagesFrames = chosen.averagesFrames && transform.axes.size() < shape.size();
   if (transform.tile > 0) applyTiles(transform);

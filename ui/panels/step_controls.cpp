@@ -21,9 +21,7 @@ struct StepCaption {
   }
   std::string operator()(const InverseStep&) const { return std::string(InverseStep::about.title); }
   std::string operator()(const RegionStep& step) const {
-    Shape shape;
-    for (const Range& range : step.ranges) shape.push_back(range.length());
-    return "Region " + formatShape(shape, "×");
+    return "Region " + formatShape(lengthsOfBox(step.ranges), "×");
   }
   std::string operator()(const WindowStep& step) const {
     return fmt::format("Window: {}", titleOf(step.window));

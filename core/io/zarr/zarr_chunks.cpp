@@ -131,9 +131,8 @@ class ChunkReader {
 void pasteChunk(const ZarrArray& array, const Shape& chunk, const std::byte* samples,
                 const std::vector<Index>& strides, const std::vector<Range>& box, std::byte* into) {
   const Index width = sampleBytes(array.type());
-  Shape lengths, shared;
-  for (const Range& range : box) lengths.push_back(range.length());
-  const std::vector<Index> steps = denseStrides(lengths);
+  Shape shared;
+  const std::vector<Index> steps = denseStrides(lengthsOfBox(box));
   for (std::size_t axis = 0; axis < box.size(); ++axis) {
     const Index corner = chunk[axis] * array.chunkShape[axis], first = std::max(corner, box[axis].begin);
     shared.push_back(std::min(corner + array.chunkShape[axis], box[axis].end) - first);
