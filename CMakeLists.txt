@@ -1,9 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(FourierScope VERSION 0.1.0 LANGUAGES C CXX
+project(FourierScope VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Fourier and cosine analysis of images, frame stacks and volumes")
 
 option(FSCOPE_CUDA "Build the CUDA module when a toolkit is found" ON)
-set(FSCOPE_CUDA_CARDS "" CACHE STRING "Compute capabilities to build for, such as 86; by default all")
+set(FSCOPE_CUDA_CARDS "" CACHE STRING "Compute capabilities to assemble for, such as 8.6, or none; by default all")
 option(FSCOPE_WINDOW "Build the window, which needs Qt" ON)
 option(FSCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)

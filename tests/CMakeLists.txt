@@ -35,10 +35,10 @@ add_subdirectory(ui)
 add_subdirectory(desktop)
 
 # The core's tests lie in folders named as its layers are.
-set(layers backend report schedule recipe pipeline methods engine batch)
+set(layers backend report schedule recipe pipeline methods engine batch shading)
 list(TRANSFORM layers REPLACE "(.+)" "\\1/*.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${layers})
-fscope_add_tests(engine_tests SOURCES support/reference.cpp ${sources} LIBRARIES fscope_test_support)
+fscope_add_tests(engine_tests SOURCES support/reference.cpp ${sources} LIBRARIES fscope_test_support fscope_shading)
 add_dependencies(engine_tests fscope)
 target_compile_definitions(engine_tests PRIVATE FSCOPE_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 set_target_properties(engine_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

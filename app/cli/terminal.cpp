@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/report/table_text.h"
 
 namespace fscope::cli {
 namespace {

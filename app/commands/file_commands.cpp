@@ -3,6 +3,7 @@
 #include "app/commands/options.h"
 #include "core/batch/input.h"
 #include "core/batch/output.h"
+#include "core/data/axes.h"
 #include "core/data/statistics.h"
 
 namespace fscope::commands {

@@ -6,7 +6,7 @@
 #include "core/batch/input.h"
 #include "core/data/host_room.h"
 #include "core/data/text.h"
-#include "core/data/thread_limit.h"
+#include "core/data/thread_pool.h"
 #include "core/recipe/input_flags.h"
 #include "core/recipe/step_flags.h"
 

@@ -2,6 +2,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/options.h"
 #include "core/batch/output.h"
+#include "core/data/axes.h"
 #include "core/pipeline/mask_table.h"
 
 namespace fscope::commands {

@@ -3,6 +3,7 @@
 #include "app/commands/array_io.h"
 #include "app/commands/options.h"
 #include "core/batch/input.h"
+#include "core/methods/methods.h"
 #include "core/pipeline/mask_table.h"
 #include "core/report/report_json.h"
 
@@ -30,7 +31,13 @@ Json describeCommands(const std::vector<commands::Command>& all) {
          {"second_flag", command.secondFlag},
          {"gives", std::array{"only array", "also array", "numbers"}[static_cast<int>(command.gives)]}});
   }
-  return {{"version", FSCOPE_VERSION}, {"commands", list}};
+  Json steps = Json::array();
+  for (const Operation& step : allSteps()) steps.push_back(aboutOf(step).name);
+  Json methods = Json::array();
+  for (const Method& method : allMethods()) {
+    if (method.info().takes != MethodInfo::Takes::Nothing) methods.push_back(method.name());
+  }
+  return {{"version", FSCOPE_VERSION}, {"commands", list}, {"steps", steps}, {"methods", methods}};
 }
 
 void applyRecipe(const Recipe& recipe, const Arguments& arguments, const std::string& kept,

@@ -2,7 +2,6 @@
 
 #include "app/commands/options.h"
 #include "core/data/host_room.h"
-#include "core/data/thread_limit.h"
 #include "core/data/thread_pool.h"
 
 namespace fscope::python {

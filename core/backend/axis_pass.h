@@ -7,6 +7,7 @@
 #include "core/backend/cpu_pass.h"
 #include "core/backend/fftw_line.h"
 #include "core/backend/transpose.h"
+#include "core/data/fast_lengths.h"
 #include "core/data/thread_pool.h"
 
 namespace fscope {

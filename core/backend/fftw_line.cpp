@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "core/data/error.h"
+#include "core/data/fast_lengths.h"
 #include "core/data/host_memory.h"
 
 namespace fscope {

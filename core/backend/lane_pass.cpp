@@ -4,6 +4,7 @@
 
 #include "core/backend/lane_shuffles.h"
 #include "core/backend/simd.h"
+#include "core/data/fast_lengths.h"
 #include "core/data/thread_pool.h"
 
 namespace fscope {

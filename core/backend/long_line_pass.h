@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/backend/axis_pass.h"
+#include "core/data/fast_lengths.h"
 
 namespace fscope {
 

@@ -3,6 +3,7 @@
 #include "core/batch/grey_picture.h"
 #include "core/data/text.h"
 #include "core/io/atomic_file.h"
+#include "core/report/table_text.h"
 
 namespace fscope {
 namespace {

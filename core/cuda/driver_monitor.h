@@ -21,7 +21,7 @@ class DriverMonitor {
   template <class... Arguments>
   bool call(const char* function, Arguments... arguments) const;
 
-  void* library_ = nullptr;
+  void* library_ = nullptr;  ///< It stays loaded, as the modules do: the driver's threads may be inside it.
   void* device_ = nullptr;
 };
 

@@ -56,19 +56,17 @@ function(fscope_find_toolkit)
   return(PROPAGATE nvcc cuda_include cuda_libraries)
 endfunction()
 
-# Sets `generations` to nvcc's options for every card that it knows. Code for a generation's first card runs on
-# its later ones, and is assembled from one PTX for all, which is far quicker than compiling for each. That PTX
-# stays in, for cards that are newer than the toolkit.
+# Sets `generations` to nvcc's options for the cards of FSCOPE_CUDA_CARDS, or for all that it knows. Code for a
+# generation's first card runs on its later ones, and is assembled from one PTX for all, which is far quicker than
+# compiling for each. That PTX stays in, and the driver assembles it for any other card from Volta on.
 function(fscope_list_generations)
-  set(cards ${FSCOPE_CUDA_CARDS})
-  if(NOT cards)
-    list(GET nvcc 0 program)
-    execute_process(COMMAND ${program} --list-gpu-code OUTPUT_VARIABLE cards)
-    string(REGEX MATCHALL "[0-9]+" cards "${cards}")
-    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-      list(REMOVE_ITEM cards 110)  # Only ever on a chip with ARM cores.
-    endif()
+  list(GET nvcc 0 program)
+  execute_process(COMMAND ${program} --list-gpu-code OUTPUT_VARIABLE cards)
+  string(REGEX MATCHALL "[0-9]+" cards "${cards}")
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    list(REMOVE_ITEM cards 110)  # Only ever on a chip with ARM cores.
   endif()
+  list(TRANSFORM FSCOPE_CUDA_CARDS REPLACE "\\.?[0-9]$" "" OUTPUT_VARIABLE wanted)
   list(SORT cards COMPARE NATURAL)
   foreach(card ${cards})
     math(EXPR generation "${card} / 10")
@@ -80,7 +78,9 @@ function(fscope_list_generations)
     if(NOT ptx OR (ptx LESS 70 AND card GREATER_EQUAL 70))
       set(ptx ${card})
     endif()
-    list(APPEND generations -gencode=arch=compute_${ptx},code=sm_${card})
+    if(NOT wanted OR generation IN_LIST wanted)
+      list(APPEND generations -gencode=arch=compute_${ptx},code=sm_${card})
+    endif()
   endforeach()
   list(APPEND generations -gencode=arch=compute_${ptx},code=compute_${ptx} -Wno-deprecated-gpu-targets)
   return(PROPAGATE generations)

@@ -7,6 +7,7 @@
 #include <limits>
 #include <mutex>
 
+#include "core/data/axes.h"
 #include "core/data/error.h"
 #include "core/data/host_room.h"
 #include "core/data/mapping.h"

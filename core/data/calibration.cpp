@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/data/axes.h"
 #include "core/data/error.h"
 #include "core/data/text.h"
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/data/axes.h"
 #include "core/data/shape.h"
 #include "core/data/units.h"
 

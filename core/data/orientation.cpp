@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/axes.h"
+
 namespace fscope {
 namespace {
 

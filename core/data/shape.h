@@ -55,24 +55,4 @@ std::string formatShape(const Shape& shape, std::string_view separator = "x");
 /// Reads "480x480x480"; × and commas separate too. Throws UsageError.
 Shape parseShape(std::string_view text);
 
-/// Axes are named t, z, y, x from the end.
-std::string axisName(int axis, int rank);
-
-/// "y,x"
-std::string formatAxes(const std::vector<int>& axes, int rank);
-
-/// Reads "y,x", "0,1" or "-1". A name becomes a negative index, so that it suits any rank. Throws UsageError.
-std::vector<int> parseAxes(std::string_view text);
-
-/// Turns indices of either sign into sorted ones from 0. Throws if one is missing or named twice.
-std::vector<int> resolveAxes(const std::vector<int>& axes, int rank);
-
-/// The least length from `length` on whose prime factors are at most 7.
-Index nextFastLength(Index length);
-
-/// The least even one, or 1. cuFFT takes half as long again over 525³ as over 540³.
-Index nextEvenFastLength(Index length);
-
-Index largestPrimeFactor(Index length);
-
 }  // namespace fscope

@@ -1,7 +1,5 @@
 #include "core/data/thread_pool.h"
 
-#include "core/data/thread_limit.h"
-
 #include <sched.h>
 
 #include <algorithm>

@@ -15,6 +15,9 @@ namespace fscope {
 /// How many threads this process may run at once: what limitThreads set, or else by its affinity mask.
 int availableThreads();
 
+/// Sets what availableThreads() answers from now on, so that reading and copying keep to it too. 0 lifts it.
+void limitThreads(int count);
+
 /// Threads that share out numbered tasks. They start on first need; the caller works too.
 class ThreadPool {
  public:

@@ -1,5 +1,6 @@
 #include "core/engine/engine.h"
 
+#include "core/data/fast_lengths.h"
 #include "core/engine/dispatcher.h"
 #include "core/pipeline/extraction.h"
 #include "core/pipeline/filter_report.h"
@@ -44,7 +45,7 @@ void Engine::anticipate(Index fileBytes) {
 template <class Work>
 auto Engine::runForLayer(const Job& job, Layer layer, Index outputBytes, const Progress& progress,
                          const Work& work) {
-  const bool readsSource = layer == Layer::Image && !job.transform().stored;
+  const bool readsSource = job.isSource(layer);
   const bool isMean = layer == Layer::Spectrum && averagesLongStack(job.data(), job.transform());
   makeReady(job.data(), isMean, progress);
   Demand demand;

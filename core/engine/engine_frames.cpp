@@ -12,11 +12,9 @@
 namespace fscope {
 namespace {
 
-bool isSource(const Job& job, Layer layer) { return layer == Layer::Image && !job.transform().stored; }
-
 /// The data themselves can be shown slice by slice, whatever is transformed.
 bool showsByFrames(const Job& job, Layer layer) {
-  return isSource(job, layer) ? isLongStack(job.data()) : comesApart(job, layer);
+  return job.isSource(layer) ? isLongStack(job.data()) : comesApart(job, layer);
 }
 
 bool looksAlongFirstAxis(const PictureRequest& request) {
@@ -58,7 +56,7 @@ Job Engine::partFor(const Job& job, Layer layer, Range frames) {
   if (frames.begin < 0 || frames.end > job.shapeOf(layer)[0])
     fail("frame {} lies outside the {}, which is {}", frames.begin, nameOf(layer),
          formatShape(job.shapeOf(layer)));
-  const Index start = isSource(job, layer) ? 0 : job.transform().region[0].begin;
+  const Index start = job.isSource(layer) ? 0 : job.transform().region[0].begin;
   frames = {start + frames.begin, start + frames.end};
   const ArrayToken stack = job.data().token();
   auto kept = std::ranges::find_if(
@@ -69,7 +67,7 @@ Job Engine::partFor(const Job& job, Layer layer, Range frames) {
     if (keptFrames_.size() == most) keptFrames_.erase(keptFrames_.begin());
     kept = keptFrames_.insert(keptFrames_.end(), {stack, frames, framesOf(job.data(), frames)});
   }
-  if (!isSource(job, layer) || !job.transform().transforms(0)) return onFrames(job, kept->samples);
+  if (!job.isSource(layer) || !job.transform().transforms(0)) return onFrames(job, kept->samples);
   return {kept->samples, Recipe().add(TransformStep{.axes = {-1}, .precision = job.transform().precision})};
 }
 
@@ -99,7 +97,7 @@ std::vector<std::complex<double>> Engine::valuesAt(const Job& original, Layer la
     progress.report("Frames", static_cast<double>(frame) / static_cast<double>(job.shapeOf(layer)[0]));
     std::vector<std::vector<Index>> own;
     for (const std::size_t index : indices) {
-      if (isSource(job, layer))
+      if (job.isSource(layer))
         values[index] = job.data().at(
             std::inner_product(strides.begin(), strides.end(), positions[index].begin(), Index{0}));
       else

@@ -3,6 +3,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/data/axes.h"
+
 namespace fscope {
 namespace {
 
@@ -169,7 +171,7 @@ BoxStatistics statisticsIn(Engine& engine, const Job& job, const LayerPlane& pla
   Recipe recipe = job.recipe();
   recipe.output = {.layer = plane.layer};
   const Job whole = job.with(recipe);
-  const bool isSource = plane.layer == Layer::Image && !job.transform().stored;
+  const bool isSource = job.isSource(plane.layer);
   std::vector<Range> box(plane.position.size());
   std::ranges::transform(plane.position, box.begin(), [](Index at) { return Range{at, at + 1}; });
   box[plane.columnAxis] = columns;

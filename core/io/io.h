@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/data/array.h"
+#include "core/data/axes.h"
 #include "core/data/error.h"
 #include "core/data/progress.h"
 

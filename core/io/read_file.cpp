@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/data/axes.h"
 #include "core/io/base/channels.h"
 #include "core/io/base/named_errors.h"
 #include "core/io/base/record.h"

@@ -2,6 +2,7 @@
 
 #include "core/kernels/base/block.h"
 #include "core/kernels/base/trend_model.h"
+#include "core/kernels/base/windows.h"
 
 namespace fscope {
 

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "core/data/axes.h"
 #include "core/methods/base/correlation/drift.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"

@@ -1,3 +1,4 @@
+#include "core/data/fast_lengths.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/spread.h"

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/data/fast_lengths.h"
 #include "core/data/statistics.h"
 #include "core/methods/base/correlation/cross.h"
 #include "core/methods/base/definition.h"

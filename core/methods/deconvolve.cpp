@@ -1,6 +1,7 @@
 #include <chrono>
 #include <numeric>
 
+#include "core/data/axes.h"
 #include "core/data/statistics.h"
 #include "core/methods/base/deconvolution/tile_restorer.h"
 #include "core/methods/base/deconvolution/tiles.h"

@@ -1,4 +1,5 @@
-#include "core/kernels/reduce.h"
+#include "core/data/axes.h"
+#include "core/kernels/coils.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/fields.h"
@@ -17,6 +18,7 @@ struct KSpace {
       .measures = false,
       .aim = MethodInfo::Aim::MakeImage,
       .choosesAxes = true,
+      .takesKSpace = true,
       .sample = "kspace"};
 
   std::vector<int> coils;
@@ -52,7 +54,7 @@ struct KSpace {
     Recipe recipe = Recipe()
                         .add(TransformStep{.axes = transform.axes, .precision = transform.precision})
                         .add(WindowStep{window});
-    recipe.add(job.recipe().findOr(InverseStep{.shifted = true, .centredPhase = true}));
+    recipe.add(job.recipe().findOr(InverseStep::centred()));
     if (!padding.empty()) recipe.add(PadStep{padding});
     if (lines.factor > 1) recipe.add(lines);
     if (!isComplex(data.type()))

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/data/fast_lengths.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/described_transform.h"
 #include "core/methods/base/measuring.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/data/axes.h"
 #include "core/methods/base/definition.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/frame_groups.h"

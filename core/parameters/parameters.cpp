@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/data/axes.h"
 #include "core/data/text.h"
 #include "core/parameters/typed_values.h"
 

@@ -2,6 +2,7 @@
 
 #include "core/data/host_room.h"
 #include "core/kernels/average.h"
+#include "core/kernels/tile_pairs.h"
 #include "core/pipeline/spectrum.h"
 
 namespace fscope {
@@ -36,7 +37,7 @@ TileBatches::TileBatches(const Transform& transform)
       tileAxis(transform.tile > 0 ? lastAxis - static_cast<int>(transform.signalShape.size()) : -1) {
   const Position region = geometry.arrange(transform.forFiltering().signalShape, 1);
   for (int axis = geometry.grid.firstAxis; axis < maxAxes && hop > 0; ++axis)
-    tiles[axis] = static_cast<int>(region[axis] - transform.tile) / hop + 1;
+    tiles[axis] = static_cast<int>(tilesAlong(region[axis], transform.tile));
   Index room = bytesAtOnce() / geometry.bytes();
   for (int spare = tileAxis, axis = lastAxis; spare >= 0 && axis >= lastAxis - 1 && room > 1;
        --spare, --axis) {

@@ -1,8 +1,9 @@
 #include "core/pipeline/forward_transform.h"
 
 #include "core/data/host_room.h"
-#include "core/kernels/average.h"
+#include "core/kernels/base/windows.h"
 #include "core/kernels/prepare.h"
+#include "core/kernels/tile_pairs.h"
 #include "core/kernels/trend.h"
 #include "core/pipeline/frames.h"
 

@@ -8,7 +8,7 @@ std::variant<Demand::Source, Spectrum, Masking, Filtered> reserveLayer(Demand& d
   requireLayer(job, layer);
   if (layer == Layer::Spectrum) return Spectrum(demand, job.data(), job.transform(), SpectrumUse::Viewing);
   if (layer == Layer::Mask) return Masking(demand, job);
-  if (layer == Layer::Image && !job.transform().stored) return demand.source(job.data());
+  if (job.isSource(layer)) return demand.source(job.data());
   return Filtered(demand, job, layer);
 }
 

@@ -1,5 +1,6 @@
 #include "core/pipeline/spectrum.h"
 
+#include "core/data/fast_lengths.h"
 #include "core/kernels/load_spectrum.h"
 
 namespace fscope {

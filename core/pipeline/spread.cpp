@@ -1,5 +1,6 @@
 #include "core/pipeline/spread.h"
 
+#include "core/data/axes.h"
 #include "core/data/text.h"
 #include "core/data/units.h"
 #include "core/parameters/typed_values.h"

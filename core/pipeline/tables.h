@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/kernels/base/trend_model.h"
+#include "core/kernels/base/windows.h"
 #include "core/pipeline/geometry.h"
 #include "core/schedule/demand.h"
 

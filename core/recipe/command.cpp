@@ -106,6 +106,10 @@ std::vector<std::string> commandWords(const Job& job, const std::string& inputPa
 
 std::vector<std::string> commandWords(const Job& job, Method method, const std::string& inputPath,
                                       const std::string& outputPath) {
+  const auto* inverse = job.data().spectrum ? nullptr : job.recipe().find<InverseStep>();
+  if (inverse != nullptr && !(method.info().takesKSpace && *inverse == InverseStep::centred()))
+    fail("fscope {} cannot be told to read the data as this spectrum; save the recipe, for fscope run",
+         method.name());
   Arguments arguments = inputArguments(job);
   const auto heeded = split(method.info().stepFlags, ' ');
   for (const auto& [flag, values] : preparingArguments(job, false).flags) {

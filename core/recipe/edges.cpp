@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <complex>
 
+#include "core/data/axes.h"
+#include "core/data/fast_lengths.h"
+
 namespace fscope {
 namespace {
 

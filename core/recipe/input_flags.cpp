@@ -1,5 +1,7 @@
 #include "core/recipe/input_flags.h"
 
+#include "core/data/axes.h"
+
 namespace fscope {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/data/axes.h"
 #include "core/data/orientation.h"
 #include "core/recipe/edges.h"
 
@@ -29,7 +30,7 @@ bool Job::isComplex(Layer layer) const {
 Shape Job::shapeOf(Layer layer) const {
   if (layer == Layer::Spectrum) return transform().spectrumShape();
   if (layer == Layer::Mask) return transform().forFiltering().spectrumShape();
-  if (layer == Layer::Image && !transform().stored) return data_.shape();
+  if (isSource(layer)) return data_.shape();
   return transform().forFiltering().signalShape;
 }
 
@@ -53,7 +54,7 @@ Identity identityOf(const Job& job, Layer layer) {
     const bool isDensity = job.recipe().output.part == Part::Psd;
     return Identity::of(samples, transform, isDensity ? job.calibration() : Calibration());
   }
-  if (layer == Layer::Image && !transform.stored) return Identity::of(samples);
+  if (job.isSource(layer)) return Identity::of(samples);
   const std::vector<Operation> masks =
       layer == Layer::Image ? std::vector<Operation>() : job.recipe().masks();
   const bool searches = std::ranges::count(masks, Stage::Search, stageOf) > 0;

@@ -28,6 +28,8 @@ class Job : public FrequencyGrid {
   bool isComplex(Layer layer) const;
 
   Shape shapeOf(Layer layer) const;
+  /// Whether the layer is the data themselves, with nothing to compute.
+  bool isSource(Layer layer) const { return layer == Layer::Image && !transform().stored; }
 
   /// Output::layer with its default applied.
   Layer outputLayer() const;

@@ -37,6 +37,8 @@ struct MethodInfo {
   Aim aim = Aim::Measure;
   /// Unless axes are named, it chooses them by a rule of its own.
   bool choosesAxes = false;
+  /// Unless an inverse step says otherwise, it reads the data as InverseStep::centred() does.
+  bool takesKSpace = false;
   /// The built-in example to try it on, if not any image will do.
   std::string_view sample;
   /// The flag that names its image's file, if -o is for its table. A batch then writes no image.

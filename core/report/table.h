@@ -1,11 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "core/data/progress.h"
 #include "core/data/shape.h"
 
 namespace fscope {
@@ -50,15 +48,5 @@ struct Table {
   /// Adds the other's rows. Columns are matched by header, so numbers in different units never share one.
   void append(const Table& other);
 };
-
-/// RFC 4180 with decimal points in any locale, in pieces. Text that a spreadsheet would run as a formula gets
-/// a leading apostrophe. A number that is not finite is an empty cell.
-void writeCsv(const Table& table, const std::function<void(std::string_view)>& write,
-              const Progress& progress = {});
-std::string toCsv(const Table& table);
-
-/// Aligned columns, in pieces.
-void writeAligned(const Table& table, const std::function<void(std::string_view)>& write,
-                  const Progress& progress = {});
 
 }  // namespace fscope

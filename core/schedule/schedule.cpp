@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/data/fast_lengths.h"
 #include "core/data/host_room.h"
 #include "core/data/text.h"
 #include "core/schedule/passes.h"

@@ -15,6 +15,9 @@ struct InverseStep {
   bool centredPhase = false;
   bool operator==(const InverseStep&) const = default;
 
+  /// As MRI has it.
+  static InverseStep centred() { return {.shifted = true, .centredPhase = true}; }
+
   void parameters(Parameters& declare) {
     declare("shifted", shifted,
             {.label = "Centred", .help = "Zero frequency is in the middle of the data", .example = "yes"});

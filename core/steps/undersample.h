@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/data/axes.h"
 #include "core/steps/step.h"
 
 namespace fscope {

@@ -5,6 +5,7 @@
 #include <limits>
 #include <numbers>
 
+#include "core/data/axes.h"
 #include "core/data/error.h"
 
 namespace fscope {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/data/axes.h"
 #include "core/data/error.h"
+#include "core/data/fast_lengths.h"
 
 namespace fscope {
 namespace {

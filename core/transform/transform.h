@@ -75,6 +75,9 @@ struct Transform {
   Transform forFiltering() const;
 };
 
+/// How many tiles of that side fit along a length, when they overlap by half.
+inline Index tilesAlong(Index length, Index tile) { return (length - tile) / (tile / 2) + 1; }
+
 /// From `first` up to `end`.
 std::vector<int> axesFrom(int first, int end);
 

@@ -9,6 +9,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "core/data/axes.h"
 #include "core/data/text.h"
 #include "core/data/thread_pool.h"
 #include "core/device/gpu_starter.h"

@@ -1,5 +1,5 @@
 #include "core/backend/backend.h"
-#include "core/data/thread_limit.h"
+#include "core/data/thread_pool.h"
 #include "tests/support/on_every_device.h"
 
 namespace fscope::testing {

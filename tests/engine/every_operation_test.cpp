@@ -10,6 +10,7 @@
 #include "core/recipe/command.h"
 #include "core/recipe/recipe_json.h"
 #include "core/recipe/step_flags.h"
+#include "core/report/table_text.h"
 #include "tests/support/on_every_device.h"
 #include "tests/support/supplied.h"
 

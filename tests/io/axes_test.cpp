@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/data/axes.h"
 #include "core/data/orientation.h"
 
 // Units, the marks of axes, and their directions.

@@ -45,9 +45,12 @@ def test_nrrd_types(fscope, noise, dtype, encoding):
     fscope.check(write("a.nrrd", nrrd_file(data, encoding=encoding)), data)
 
 
-def test_integers_in_text_are_not_rounded(fscope):
-    path = write("a.nrrd", nrrd_file(np.array([[1, 2**53 + 1]], "i8"), encoding="ascii"))
-    assert "too large to be read exactly" in fscope.call("convert", path, "-o", "a.npy").stderr
+@pytest.mark.parametrize("dtype, values", [("i8", [-2**63, 2**53 + 1]), ("u8", [2**64 - 1, 2**60 + 1])])
+def test_integers_in_text_are_not_rounded(fscope, dtype, values):
+    data = np.array([values, [0, 1]], dtype)
+    assert fscope.read(write("a.nrrd", nrrd_file(data, encoding="ascii"))).tolist() == data.tolist()
+    path = write("b.nrrd", nrrd_file(data, encoding="ascii").replace(b"%d" % values[1], b"1e30"))
+    assert "'1e30' is not written as a whole" in fscope.call("convert", path, "-o", "a.npy").stderr
 
 
 def test_a_second_picture_behind_a_large_one_is_noticed(fscope):

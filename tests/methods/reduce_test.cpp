@@ -1,5 +1,6 @@
 #include <map>
 
+#include "core/data/axes.h"
 #include "tests/support/on_every_device.h"
 
 namespace fscope::testing {

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "core/data/axes.h"
 #include "tests/support/on_every_device.h"
 
 namespace fscope::testing {

@@ -80,5 +80,15 @@ TEST(Recipes, ACommandQuotesWhatAShellWouldRun) {
             "fscope filter './-it'\\''s $(x).png' -o out.npy --axes y,x --low-pass 4px");
 }
 
+TEST(Recipes, NoCommandDropsThatTheDataAreASpectrum) {
+  const auto wordsFor = [](std::string_view method, const InverseStep& step) {
+    const Job job(noise({8, 8}, SampleType::Complex64), Recipe().add(step));
+    return commandWords(job, methodNamed(method), "k.npy", "out.npy");
+  };
+  EXPECT_EQ(wordsFor("kspace", InverseStep::centred()).front(), "kspace");
+  EXPECT_THROW(wordsFor("kspace", {}), Error);
+  EXPECT_THROW(wordsFor("peaks", InverseStep::centred()), Error);
+}
+
 }  // namespace
 }  // namespace fscope::testing

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/report/report.h"
+#include "core/report/table_text.h"
 
 namespace fscope::testing {
 namespace {

@@ -72,6 +72,6 @@ def test_a_failed_fetch_leaves_the_cpu(machine):
 def test_a_toolkit_that_fails_leaves_the_programs_and_the_reason(machine):
     modules = machine.folder / "build/lib/fourierscope"
     (modules / "cuda.so").write_text("of an earlier build")
-    machine.has("cmake", 'case "$*" in *cuda) echo "pool.h(9): error: too old"; exit 1;; esac')
+    machine.has("cmake", 'case "$*" in *cuda*) echo "pool.h(9): error: too old"; exit 1;; esac')
     assert "CPU only" in machine.run("build")
     assert os.listdir(modules) == ["cuda.txt"] and "error: too old" in (modules / "cuda.txt").read_text()

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "tests/ui/window_test.h"
+#include "ui/model/quantities.h"
 #include "ui/plots/colour_bar.h"
 
 namespace fscope::ui {

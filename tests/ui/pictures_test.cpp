@@ -6,6 +6,7 @@
 
 #include "core/examples/examples.h"
 #include "tests/ui/window_test.h"
+#include "ui/model/quantities.h"
 #include "ui/widgets/histogram.h"
 
 namespace fscope::ui {

@@ -7,6 +7,7 @@
 #include <QMenu>
 
 #include "core/recipe/recipe_json.h"
+#include "core/report/table_text.h"
 #include "tests/ui/window_test.h"
 #include "ui/model/workspace.h"
 

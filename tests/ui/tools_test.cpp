@@ -2,6 +2,7 @@
 #include <QListWidget>
 
 #include "tests/ui/window_test.h"
+#include "ui/model/quantities.h"
 
 namespace fscope::ui {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "ui/dialogs/prompt.h"
 #include "ui/model/tasks.h"
+#include "ui/model/typed_numbers.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/table_view.h"
 #include "ui/widgets/value_field.h"

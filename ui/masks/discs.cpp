@@ -4,6 +4,8 @@
 
 #include "core/parameters/typed_values.h"
 #include "ui/masks/mask_units.h"
+#include "ui/model/quantities.h"
+#include "ui/model/typed_numbers.h"
 #include "ui/widgets/value_field.h"
 
 namespace fscope::ui {

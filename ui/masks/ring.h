@@ -1,6 +1,8 @@
 #pragma once
 
 #include "ui/masks/mask_controls.h"
+#include "ui/model/quantities.h"
+#include "ui/model/typed_numbers.h"
 #include "ui/widgets/value_field.h"
 
 namespace fscope::ui {

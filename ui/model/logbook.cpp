@@ -2,6 +2,7 @@
 
 #include <QStringList>
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {

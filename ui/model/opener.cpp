@@ -36,8 +36,7 @@ void Opener::openRaw(const Path& path, const ReadOptions& options) {
 }
 
 void Opener::openKSpace(const Origin& origin) {
-  const Recipe recipe =
-      Recipe().add(TransformStep{.axes = {-2, -1}}).add(InverseStep{.shifted = true, .centredPhase = true});
+  const Recipe recipe = Recipe().add(TransformStep{.axes = {-2, -1}}).add(InverseStep::centred());
   read({.entry = {origin, recipe}, .hasSteps = true, .followedBy = methodNamed("kspace")});
 }
 

@@ -1,5 +1,6 @@
 #include "ui/model/overlay.h"
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {

@@ -5,6 +5,7 @@
 #include <QStringList>
 
 #include "core/parameters/typed_values.h"
+#include "ui/model/quantities.h"
 #include "ui/model/session.h"
 #include "ui/model/view_place.h"
 #include "ui/model/wording.h"

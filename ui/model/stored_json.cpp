@@ -1,6 +1,7 @@
 #include "ui/model/stored_json.h"
 
 #include "core/io/atomic_file.h"
+#include "ui/model/quantities.h"
 
 namespace fscope::ui {
 

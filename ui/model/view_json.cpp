@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/model/quantities.h"
 #include "ui/model/stored_json.h"
 #include "ui/model/wording.h"
 

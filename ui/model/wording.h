@@ -5,10 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "core/data/axes.h"
 #include "core/methods/methods.h"
 #include "ui/model/paths.h"
 
-// Numbers, units and names as the window writes them. Nothing here depends on the locale.
+// Sentences, titles and captions as the window writes them.
 namespace fscope::ui {
 
 // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is passed too.
@@ -21,42 +22,10 @@ QString say(fmt::format_string<Args...> pattern, Args&&... args) {
 
 inline constexpr const char* cancelledText = "Cancelled. Press F5 to try again.";
 
-/// A QApplication adopts the user's locale for the C library too. Call this after it, so that no library
-/// writes a decimal comma into a file.
-void useNeutralNumbers();
-
 /// With a full stop and, unless it starts with a name, a capital. Nothing stays nothing.
 QString sentence(std::string_view clause, bool capital = true);
 
 QString capitalised(std::string_view words);
-
-/// "0.512", "5.2e6"
-std::string number(double value, int digits = 4);
-
-/// Without the sign for degrees. What would round up to a half or a whole turn is 0.
-std::string degrees(double angle, int decimals);
-
-QString superscript(int exponent);
-
-/// "µm" for "um", "nm⁻¹" for "1/nm" or "cycles/nm", and "Hz" for "1/s".
-std::string unitName(std::string_view unit);
-/// The same of the frequencies of data in that unit.
-std::string frequencyUnitName(std::string_view unit);
-
-/// The same scale in a unit that keeps its numbers short, such as nm for a spacing of 3e-9 m.
-AxisScale handyScale(const AxisScale& scale);
-
-/// The same for the coordinates along an axis, which are many times its spacing: µm for a spacing of 130 nm.
-AxisScale axisScale(const AxisScale& scale);
-
-/// "0.512 nm"
-std::string quantity(double value, const std::string& unit, int digits = 4);
-
-/// The unit of the transformed axes if they have a length in common, else "px".
-std::string lengthUnit(const Job& job);
-
-/// The unit in which to show a measurement of the job that came in `unit`.
-std::string shownUnit(const Job& job, const std::string& unit);
 
 /// As axisName and formatAxes, but the axis of time or frames is t, as it is for --axes.
 std::string axisLabel(const Calibration& calibration, int axis);
@@ -64,9 +33,6 @@ std::string axesLabel(const Calibration& calibration, const std::vector<int>& ax
 
 /// "Hann window, mean removed."
 QString measuringText(const Job& job);
-
-/// "value²·mm²"
-std::string densityUnit(const std::string& unit, int dimensions);
 
 /// "Period (µm)"
 QString titleOf(const Column& column);

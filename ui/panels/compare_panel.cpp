@@ -3,6 +3,7 @@
 #include <QScrollArea>
 #include <QSizePolicy>
 
+#include "ui/model/quantities.h"
 #include "ui/panels/report_display.h"
 
 namespace fscope::ui {

@@ -2,6 +2,8 @@
 
 #include <QGuiApplication>
 
+#include "ui/model/quantities.h"
+#include "ui/model/typed_numbers.h"
 #include "ui/views/planes.h"
 
 namespace fscope::ui {

@@ -2,7 +2,10 @@
 
 #include <QSignalBlocker>
 
+#include "core/data/axes.h"
 #include "core/data/text.h"
+#include "ui/model/quantities.h"
+#include "ui/model/typed_numbers.h"
 #include "ui/panels/method_fields.h"
 
 namespace fscope::ui {

@@ -3,6 +3,8 @@
 #include <QFormLayout>
 
 #include "ui/model/overlay.h"
+#include "ui/model/quantities.h"
+#include "ui/model/typed_numbers.h"
 
 namespace fscope::ui {
 

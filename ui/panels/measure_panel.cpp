@@ -2,6 +2,8 @@
 
 #include <QSizePolicy>
 
+#include "ui/model/quantities.h"
+#include "ui/model/typed_numbers.h"
 #include "ui/panels/report_display.h"
 
 namespace fscope::ui {

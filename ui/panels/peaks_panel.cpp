@@ -5,6 +5,8 @@
 #include <QScrollArea>
 #include <numeric>
 
+#include "ui/model/quantities.h"
+#include "ui/model/typed_numbers.h"
 #include "ui/model/view_place.h"
 #include "ui/panels/report_display.h"
 

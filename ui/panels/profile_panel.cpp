@@ -7,6 +7,7 @@
 #include "core/engine/line_profile.h"
 #include "core/methods/base/measuring.h"
 #include "ui/model/pointing.h"
+#include "ui/model/quantities.h"
 #include "ui/model/view_place.h"
 #include "ui/panels/report_display.h"
 

@@ -1,5 +1,6 @@
 #include "ui/panels/report_display.h"
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {

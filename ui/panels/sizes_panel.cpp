@@ -4,7 +4,9 @@
 #include <QRegularExpression>
 #include <QSizePolicy>
 
+#include "core/data/axes.h"
 #include "core/data/text.h"
+#include "ui/model/quantities.h"
 
 namespace fscope::ui {
 namespace {

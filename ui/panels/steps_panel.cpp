@@ -4,6 +4,7 @@
 #include <QSignalBlocker>
 
 #include "ui/dialogs/file_prompts.h"
+#include "ui/model/quantities.h"
 #include "ui/panels/step_controls.h"
 
 namespace fscope::ui {

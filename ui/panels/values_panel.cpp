@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "ui/model/quantities.h"
+#include "ui/model/typed_numbers.h"
 #include "ui/plots/scene_painting.h"
 #include "ui/widgets/value_field.h"
 

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 #include "ui/widgets/theme.h"
 

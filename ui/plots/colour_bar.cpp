@@ -2,6 +2,7 @@
 
 #include <QImage>
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {

@@ -6,6 +6,7 @@
 #include <QPen>
 #include <QSizeF>
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {

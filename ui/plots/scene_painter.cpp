@@ -5,6 +5,7 @@
 #include <QPen>
 #include <QVector>
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 #include "ui/plots/canvas.h"
 #include "ui/plots/colour_bar.h"

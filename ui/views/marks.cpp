@@ -6,6 +6,7 @@
 #include "ui/masks/masks.h"
 #include "ui/masks/spectrum_map.h"
 #include "ui/model/probe_place.h"
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 #include "ui/views/planes.h"
 #include "ui/views/probe_marks.h"

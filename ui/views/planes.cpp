@@ -1,6 +1,7 @@
 #include "ui/views/planes.h"
 
 #include "ui/model/document.h"
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 #include "ui/views/turning.h"
 

@@ -3,6 +3,7 @@
 #include <QPolygonF>
 
 #include "ui/model/probe_place.h"
+#include "ui/model/quantities.h"
 #include "ui/model/view_place.h"
 #include "ui/model/wording.h"
 

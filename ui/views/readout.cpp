@@ -4,6 +4,7 @@
 
 #include <QStringList>
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 #include "ui/views/planes.h"
 

@@ -4,6 +4,7 @@
 #include <QPoint>
 #include <QSignalBlocker>
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 #include "ui/views/planes.h"
 #include "ui/widgets/controls.h"

@@ -2,6 +2,7 @@
 
 #include <QPolygonF>
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 #include "ui/views/planes.h"
 

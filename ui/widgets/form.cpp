@@ -5,6 +5,8 @@
 
 #include "core/parameters/typed_values.h"
 #include "core/shading/shading.h"
+#include "ui/model/quantities.h"
+#include "ui/model/typed_numbers.h"
 #include "ui/widgets/value_field.h"
 
 namespace fscope::ui {

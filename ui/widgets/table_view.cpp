@@ -13,6 +13,8 @@
 #include <algorithm>
 
 #include "core/data/text.h"
+#include "core/report/table_text.h"
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {

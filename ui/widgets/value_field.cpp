@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/data/text.h"
+#include "ui/model/quantities.h"
 #include "ui/widgets/controls.h"
 
 namespace fscope::ui {
@@ -50,22 +51,6 @@ void ValueField::keyPressEvent(QKeyEvent* event) {
   const bool isWhole = size == std::round(size) && size < 1000;
   const double step = isWhole ? 1 : std::pow(10, std::floor(std::log10(size)) - 1);
   enter(say("{} {}", number(shown->first + sign * step, 7), shown->second));
-}
-
-std::pair<double, std::string> readQuantity(std::string typed) {
-  std::ranges::replace(typed, ',', '.');
-  const auto found = parseQuantity(typed);
-  if (!found) fail("'{}' is not a number", typed);
-  const std::string unit(trim(found->second));
-  return {found->first, unit == "px" ? unit : makeScale(1, unit).unit};
-}
-
-double readNumber(const std::string& typed) { return readQuantity(typed).first; }
-
-Index readCount(const std::string& typed) {
-  const auto count = typed.empty() ? 0 : parseInteger(typed);
-  if (!count || *count < 0) fail("'{}' is not a whole number from 0 up", typed);
-  return *count;
 }
 
 }  // namespace fscope::ui

@@ -7,9 +7,6 @@
 #include <QString>
 #include <functional>
 #include <string>
-#include <utility>
-
-#include "core/data/index.h"
 
 namespace fscope::ui {
 
@@ -39,12 +36,5 @@ class ValueField : public QLineEdit {
   Receiver receiver_;
   QString value_;
 };
-
-/// A number with a decimal point or comma, and the unit after it as files spell it. Throws if there is none.
-std::pair<double, std::string> readQuantity(std::string typed);
-double readNumber(const std::string& typed);
-
-/// Not negative. Nothing typed is 0.
-Index readCount(const std::string& typed);
 
 }  // namespace fscope::ui

@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {

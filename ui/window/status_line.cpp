@@ -2,6 +2,8 @@
 
 #include <QPalette>
 
+#include "ui/model/quantities.h"
+
 namespace fscope::ui {
 
 StatusLine::StatusLine(Session& session, ViewGrid& grid, QAction& memoryDetails) : session_(session) {

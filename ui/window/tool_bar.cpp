@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/data/axes.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
 #include "ui/window/main_window.h"

@@ -1,5 +1,6 @@
 #include "core/io/formats/data_layout.h"
 
+#include <charconv>
 #include <cmath>
 
 #include "core/data/text.h"
@@ -9,27 +10,46 @@
 namespace fscope::io {
 namespace {
 
+/// A double would round the widest integers, so they are parsed as what they are.
+template <class Number>
+Number numberIn(std::string_view word) {
+  if constexpr (std::is_integral_v<Number>) {
+    Number whole = 0;
+    const auto [end, error] =
+        std::from_chars(std::to_address(word.begin()), std::to_address(word.end()), whole);
+    if (error == std::errc() && end == std::to_address(word.end())) return whole;
+  }
+  const auto number = parseNumber(word);
+  if (!number) fail("the file is damaged: '{}' is not a number", printable(word));
+  if (std::is_integral_v<Number> &&
+      !(*number < 0x1p53 && *number > (std::is_signed_v<Number> ? -0x1p53 : -0.5)))
+    fail("'{}' is not written as a whole number that the file's type can hold", printable(word));
+  return static_cast<Number>(std::is_integral_v<Number> ? std::rint(*number) : *number);
+}
+
+template <class Number>
+Array numbersIn(std::string_view text, Index count, SampleType type) {
+  constexpr std::string_view separators = " \t\r\n,";
+  Array numbers({count}, type);
+  std::size_t end = 0;
+  for (Number& value : numbers.values<Number>()) {
+    const auto begin = text.find_first_not_of(separators, end);
+    if (begin == std::string::npos) fail("the file is cut short: it has fewer than {} values", count);
+    end = text.find_first_of(separators, begin);
+    value = numberIn<Number>(text.substr(begin, end - begin));
+  }
+  return numbers;
+}
+
 void readWords(InputStream& stream, Decoded& decoded) {
   const Index count = checkedCount(decoded);
   stream.require(count);
   const std::string text = stream.readRest();
-  Array numbers({count}, SampleType::Float64);
-  const bool areWide = isInteger(decoded.type) && sampleBytes(decoded.type) == 8;
-  constexpr std::string_view separators = " \t\r\n,";
-  std::size_t end = 0;
-  for (double& value : numbers.values<double>()) {
-    const auto begin = text.find_first_not_of(separators, end);
-    if (begin == std::string::npos) fail("the file is cut short: it has fewer than {} values", count);
-    end = text.find_first_of(separators, begin);
-    const std::string_view word = std::string_view(text).substr(begin, end - begin);
-    const auto number = parseNumber(word);
-    if (!number) fail("the file is damaged: '{}' is not a number", printable(word));
-    if (areWide && std::abs(*number) >= 0x1p53)
-      fail("'{}' is too large to be read exactly from text; save the file with binary values",
-           printable(word));
-    value = *number;
-  }
-  decoded.samples = numbers.converted(decoded.type);
+  const SampleType type = decoded.type;
+  decoded.samples = type == SampleType::Int64 ? numbersIn<std::int64_t>(text, count, type)
+                    : type == SampleType::UInt64
+                        ? numbersIn<std::uint64_t>(text, count, type)
+                        : numbersIn<double>(text, count, SampleType::Float64).converted(type);
 }
 
 void readOneFile(InputStream& stream, const DataLayout& layout, Decoded& decoded) {

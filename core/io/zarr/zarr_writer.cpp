@@ -1,6 +1,7 @@
 #include <blosc.h>
 #include <fcntl.h>
 
+#include "core/data/axes.h"
 #include "core/io/base/grid.h"
 #include "core/io/base/output_file.h"
 #include "core/io/base/record.h"

@@ -5,20 +5,6 @@
 
 namespace fscope {
 
-/// One table for each transformed axis, or all null for no window.
-template <class Real>
-struct Window {
-  std::array<const Real*, maxAxes> tables{};
-
-  HOST_DEVICE Real rowWeight(const Position& row) const {
-    Real weight = 1;
-    FSCOPE_UNROLL
-    for (int axis = 0; axis < lastAxis; ++axis)
-      weight *= tables[axis] != nullptr ? tables[axis][row[axis]] : 1;
-    return weight;
-  }
-};
-
 /// The polynomials of degree 1 and 2 that are orthonormal over the samples of one axis. Their products
 /// across axes are orthonormal too, so a least-squares fit is a plain sum for each term.
 struct AxisPolynomials {

@@ -17,4 +17,18 @@ HOST_DEVICE inline double windowAt(WindowKind window, double share) {
   }
 }
 
+/// One table for each transformed axis, or all null for no window.
+template <class Real>
+struct Window {
+  std::array<const Real*, maxAxes> tables{};
+
+  HOST_DEVICE Real rowWeight(const Position& row) const {
+    Real weight = 1;
+    FSCOPE_UNROLL
+    for (int axis = 0; axis < lastAxis; ++axis)
+      weight *= tables[axis] != nullptr ? tables[axis][row[axis]] : 1;
+    return weight;
+  }
+};
+
 }  // namespace fscope

@@ -1,6 +1,7 @@
 #include "core/methods/base/measuring.h"
 
 #include <numbers>
+#include "core/data/axes.h"
 #include "core/data/statistics.h"
 
 namespace fscope {
@@ -60,8 +61,7 @@ double spectraAveragedBy(const Transform& transform) {
   Index count = 1;
   for (int axis = 0; axis < std::ssize(transform.region); ++axis) {
     const Index length = transform.region[axis].length();
-    if (transform.transforms(axis) && transform.tile > 0)
-      count *= (length - transform.tile) / (transform.tile / 2) + 1;
+    if (transform.transforms(axis) && transform.tile > 0) count *= tilesAlong(length, transform.tile);
     if (!transform.transforms(axis) && transform.averagesFrames) count *= length;
   }
   return static_cast<double>(count);
@@ -72,18 +72,6 @@ void requireLastAxesOf(const Array& data, const Array& other, std::string_view n
       !std::equal(other.shape().rbegin(), other.shape().rend(), data.shape().rbegin()))
     fail("the {} is {} and the data are {}; it must have the shape of their last axes", name,
          formatShape(other.shape()), formatShape(data.shape()));
-}
-
-Index previousFastLength(Index length) {
-  Index low = 1;
-  for (Index high = length; low < high;) {
-    const Index middle = (low + high + 1) / 2;
-    if (nextFastLength(middle) <= length)
-      low = middle;
-    else
-      high = middle - 1;
-  }
-  return low;
 }
 
 void expectTransforms(Demand& demand, const Shape& shape, double count) {

@@ -32,9 +32,6 @@ double spectraAveragedBy(const Transform& transform);
 /// Throws unless the other array has the shape of the data's last axes.
 void requireLastAxesOf(const Array& data, const Array& other, std::string_view name);
 
-/// The greatest length up to this one that nextFastLength gives.
-Index previousFastLength(Index length);
-
 /// Tells the choice of device about so many transforms of that shape.
 void expectTransforms(Demand& demand, const Shape& shape, double count);
 

@@ -1,5 +1,6 @@
 #include "core/methods/base/tile_spectra.h"
 
+#include "core/data/axes.h"
 #include "core/kernels/base/windows.h"
 #include "core/methods/base/measuring.h"
 #include "core/pipeline/fields.h"
@@ -17,7 +18,7 @@ Shape tileCounts(const Job& job, Index tile) {
     if (job.transform().transforms(axis) && length < tile)
       fail("a tile of {} is longer than axis {}, which has {}; choose a smaller one (--tile)", tile,
            axisName(axis, job.data().rank()), length);
-    counts.push_back(job.transform().transforms(axis) ? (length - tile) / (tile / 2) + 1 : length);
+    counts.push_back(job.transform().transforms(axis) ? tilesAlong(length, tile) : length);
   }
   return counts;
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/axes.h"
+
 namespace fscope {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "core/methods/base/correlation/drift.h"
 
+#include "core/data/fast_lengths.h"
 #include "core/kernels/alignment.h"
 #include "core/kernels/prepare.h"
 #include "core/kernels/trend.h"

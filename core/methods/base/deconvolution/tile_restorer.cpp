@@ -1,5 +1,6 @@
 #include "core/methods/base/deconvolution/tile_restorer.h"
 
+#include "core/data/fast_lengths.h"
 #include "core/kernels/richardson_lucy.h"
 #include "core/methods/base/measuring.h"
 

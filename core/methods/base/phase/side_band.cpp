@@ -1,6 +1,7 @@
 #include "core/methods/base/phase/side_band.h"
 
 #include <fmt/ranges.h>
+#include "core/data/axes.h"
 #include "core/methods/base/measuring.h"
 #include "core/methods/methods.h"
 

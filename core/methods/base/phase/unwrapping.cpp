@@ -1,6 +1,6 @@
 #include "core/methods/base/phase/unwrapping.h"
 
-#include "core/kernels/side_band.h"
+#include "core/kernels/unwrapping.h"
 
 namespace fscope {
 namespace {
