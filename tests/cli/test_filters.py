@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import scipy.fft
+from PIL import Image
 
 
 def bins(shape):
@@ -51,10 +52,9 @@ def test_a_stack_is_filtered_frame_by_frame_and_says_so(cli, normal, close):
 
 
 def test_a_png_keeps_its_scale_and_other_data_are_stretched(cli, normal):
-    image = pytest.importorskip("PIL.Image")
     data = (30000 + 500 * normal((20, 30))).astype("u2")
     cli.json("convert", data, "-o", "in.png")
     assert cli.json("filter", "in.png", "--keep", 1, "-o", "out.png")["notices"] == []
-    np.testing.assert_array_equal(np.asarray(image.open("out.png")), data)
+    np.testing.assert_array_equal(np.asarray(Image.open("out.png")), data)
     assert "stretched" in cli.json("filter", data / 7, "--keep", 1, "-o", "out.png")["notices"][0]
-    assert image.open("out.png").getextrema() == (0, 255)
+    assert Image.open("out.png").getextrema() == (0, 255)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import scipy.fft
 import scipy.signal
+from PIL import Image
 
 
 def test_with_no_option_it_is_fftn_in_the_files_precision(cli, normal, close):
@@ -66,10 +67,9 @@ def test_verify_needs_no_output_and_the_peak_is_the_planned_one(cli, normal):
 
 
 def test_a_picture_is_the_centred_log_magnitude_of_the_central_slice(cli, normal):
-    image = pytest.importorskip("PIL.Image")
     volume = normal((5, 21, 30)) + 10
     cli.json("fft", volume, "-o", "spectrum.png")
-    picture = np.asarray(image.open("spectrum.png"))
+    picture = np.asarray(Image.open("spectrum.png"))
     expected = np.log1p(abs(np.fft.fftshift(np.fft.fftn(volume))))[2]
     assert np.unravel_index(picture.argmax(), picture.shape) == (10, 15)
     assert np.corrcoef(picture.ravel(), expected.ravel())[0, 1] > 0.97

@@ -28,7 +28,7 @@ MISTAKES = [
     (lambda a: np.fft.fftn(a).T, ["transpose"], "transposed"),
     (lambda a: np.fft.fftn(a.reshape(a.shape[::-1])).reshape(a.shape), ["swapped-sizes"], "wrong order"),
     (column_major, ["swapped-sizes"], "column-major"),
-    (np.fft.fft, ["axes"], ""),
+    (np.fft.fft, ["axes"], "{last_axis}"),
     (lambda a: np.fft.fftshift(np.fft.fftn(a)), ["shift"], "centred"),
     (lambda a: np.roll(np.fft.fftn(a), 3, -1), ["shift"], "0, 3)"),
     (lambda a: np.fft.fftn(a)[..., :a.shape[-1] // 2 + 1], ["half"], "N/2 + 1"),
@@ -45,7 +45,8 @@ def test_each_usual_mistake_is_named(cli, normal, shape, level, is_complex):
         report = compared(cli, signal, mistake(signal).astype(np.complex64), "--as", "fft")
         assert report["explanation"]["changes"] == changes, report["summary"]
         assert report["explanation"]["relative_error"] < 1e-6
-        assert words.format(size=signal.size) in report["summary"]
+        last_axis = "of each row" if signal.ndim == 2 else "over x"
+        assert words.format(size=signal.size, last_axis=last_axis) in report["summary"]
 
 
 def test_a_cosine_transform_without_its_factors(cli, normal):

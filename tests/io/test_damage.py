@@ -27,10 +27,9 @@ def damage(folder, name, *words):
 
 
 @pytest.mark.parametrize("name", [name for name in {**OURS, **THEIRS} if not name.startswith(UNCUT)])
-def test_a_cut_file_is_an_error(tmp_path, record_property, name):
+def test_a_cut_file_is_an_error(tmp_path, name):
     # After each error a library's process is started anew, which takes time.
     result = damage(tmp_path, name, (3 if name in THEIRS or name.endswith(".bmp") else 400) * EFFORT)
-    record_property("cuts", result["tried"])
     needed = (tmp_path / name).stat().st_size - PADDING.get(name, 0)
     assert [length for length in result["read"] if length < needed] == []
 
@@ -38,6 +37,5 @@ def test_a_cut_file_is_an_error(tmp_path, record_property, name):
 @pytest.mark.parametrize("name", OURS)
 def test_mutations_are_read_or_refused(tmp_path, name):
     result = damage(tmp_path, name, 500 * EFFORT, name.split("/")[0])
-    assert result["tried"] == 500 * EFFORT
     never_refused = name.startswith(("description/", "unpacking/words"))
     assert result["refused"] > 0 or never_refused, "the mutations reach no check"

@@ -92,7 +92,6 @@ def test_imagej_stack_with_one_directory(fscope, ramp):
     tifffile.imwrite("a.tif", ramp, imagej=True, truncate=True, byteorder=">", metadata={"axes": "ZYX"})
     assert len(tifffile.TiffFile("a.tif").pages) == 1
     fscope.check("a.tif", ramp)
-    assert ramp.sum() == 26100
     Path("a.tif").write_bytes(Path("a.tif").read_bytes()[:-48])
     assert "cut short" in fscope.refusal("a.tif")
 

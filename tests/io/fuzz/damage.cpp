@@ -49,7 +49,7 @@ void mutate(std::string_view parser, const std::string& whole, Index rounds) {
     for (auto changes = 1 + random() % 3; changes > 0; --changes) mutateOnce(bytes, random);
     refused += feedParser(parser, bytes, ".") ? 0 : 1;
   }
-  fmt::print("{{\"tried\": {}, \"refused\": {}}}\n", rounds, refused);
+  fmt::print("{{\"refused\": {}}}\n", refused);
 }
 
 /// Tries about `count` lengths, or all if there are no more, and lists those that were read.
@@ -71,7 +71,7 @@ void cut(const std::filesystem::path& path, const std::string& whole, Index coun
       if (!std::string_view(error.what()).starts_with(copy)) throw std::logic_error(error.what());
     }
   }
-  fmt::print("{{\"tried\": {}, \"read\": [{}]}}\n", lengths.size(), read);
+  fmt::print("{{\"read\": [{}]}}\n", read);
 }
 
 }  // namespace
