@@ -34,8 +34,8 @@ CPU_TARGETS: dict[str, dict[str, Any]] = {
     "3000x4000": {"transform": 1.3, "dct": 1.5, "view": 4.0},
     "256x256x256": {"transform": 1.3, "dct": 1.5, "view": 4.0},
     "4093x4093": {"transform": 1.0}}
-GROWTH_SHAPES = [[f"{side}x{side}" for side in (4096, 6000, 8192, 10000, 13000)],
-                 [f"{side}x{side}x{side}" for side in (256, 320, 400, 512, 560)]]
+GROWTH_SHAPES = ([f"{side}x{side}" for side in (4096, 6000, 8192, 10000, 13000)]
+                 + [f"{side}x{side}x{side}" for side in (256, 320, 400, 512, 560)])
 MEMORY_CASES = ([f"{side}x{side}x{side} float64 fft z,y,x 4GB" for side in (480, 476, 628)]
                 + [f"{side}x{side} complex128 fft y,x" for side in (2390, 2500, 3000, 12000)]
                 + [f"{side}x{side}x{side} complex128 fft z,y,x" for side in (171, 172, 181, 184)]
@@ -129,7 +129,7 @@ def show_rows(device: str) -> None:
 
 
 def show_growth(device: str) -> None:
-    for shape in sum(GROWTH_SHAPES, []):
+    for shape in GROWTH_SHAPES:
         found = ask("engine_benchmark", "growth", device, shape)
         size, peak = found["data_bytes"], found["peak_bytes"]
         bare = "" if device == "cpu" else f"  {found['seconds'] / ask('bare_cufft', shape):.2f}x bare"

@@ -64,7 +64,7 @@ class Library:
 def scipy() -> Library:
     fft = importlib.import_module("scipy.fft")
     workers = fft.set_workers(len(os.sched_getaffinity(0)))
-    workers.__enter__()
+    workers.__enter__()  # It ends when it is collected, so `wait` holds on to it.
     return Library("SciPy", np, fft, np.asarray, np.asarray, lambda: workers, fft.dctn)
 
 

@@ -200,8 +200,8 @@ def brush(lib: Library, bins: list[Any], shape: tuple[int, ...]) -> Any:
 
 
 def rectangle(lib: Library, bins: list[Any], shape: tuple[int, ...]) -> Any:
-    return 1 - either_side(lib, bins, lambda y,
-                           x: inside(lib, abs(y - 10) - 5) * inside(lib, abs(x - 12) - 8))
+    return 1 - either_side(lib, bins,
+                           lambda y, x: inside(lib, abs(y - 10) - 5) * inside(lib, abs(x - 12) - 8))
 
 
 def gaussian(lib: Library, bins: list[Any], shape: tuple[int, ...]) -> Any:

@@ -1,1 +1,1 @@
-fscope_add_python_tests(desktop dialogs sessions screens)
+fscope_add_python_tests(desktop)

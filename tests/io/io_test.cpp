@@ -105,7 +105,7 @@ TEST_F(Files, SpectraOfVersionOneOpen) {
   }
 }
 
-/// That in version-1-placed.*, with the keys that came later.
+/// That in version-1-placed.*, which also has the optional keys: kinds of axes, and a placement.
 Array placedSpectrum() {
   Array array = fixtureSpectrum();
   array.calibration[0].kind = AxisKind::Time;

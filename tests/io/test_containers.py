@@ -93,7 +93,7 @@ def test_hdf5_stays_within_its_file(fscope, ramp):
     assert "other files" in fscope.refusal("a.h5")
 
 
-def test_hdf5_names_a_missing_filter(fscope, ramp):
+def test_hdf5_names_a_missing_filter(fscope):
     with h5py.File("a.h5", "w") as file:
         dataset = file.create_dataset("a", (4,), "u1", compression=400, allow_unknown_filter=True)
         dataset.id.write_direct_chunk((0,), b"1234")

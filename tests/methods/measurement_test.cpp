@@ -171,7 +171,7 @@ TEST_P(Measurements, ACheckerboardIsAPeakAndALongNoisySignalHasNone) {
   ASSERT_EQ(peaks.size(), 1U);
   EXPECT_NEAR(peaks[0].period(), std::sqrt(2), 1e-3);
   EXPECT_NEAR(peaks[0].amplitude, 1, 0.01);
-  if (GetParam().ends_with("slabs")) return;
+  if (isInSlabs()) return;
   EXPECT_TRUE(peaksOf(Job(noise({200'000}, SampleType::Float32), {}), 5).empty());
 }
 

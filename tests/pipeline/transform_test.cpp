@@ -194,7 +194,7 @@ TEST_P(Transforms, EachPart) {
 
 TEST_P(Transforms, AnExportLargerThanTheExchangeBufferComesInPieces) {
   // A line that is longer than any slab has no slabs to come in.
-  const Shape shape = GetParam().ends_with("slabs") ? Shape{300, 200} : Shape{60000};
+  const Shape shape = isInSlabs() ? Shape{300, 200} : Shape{60000};
   const auto isImpulse = [](const Indices& at) {
     return at.back() == 3 && at.front() == (at.size() > 1 ? 0 : 3);
   };

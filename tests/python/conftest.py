@@ -22,11 +22,6 @@ def in_own_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def root():
-    return ROOT
-
-
-@pytest.fixture
 def device():
     return os.environ.get("FSCOPE_TEST_DEVICE", "cpu")
 

@@ -144,7 +144,7 @@ def test_several_threads_at_once(normal, close, device):
 FOR_HOURS = {"psf_sigma": "2px", "iterations": 100000, "device": "cpu"}
 
 
-def test_a_call_leaves_python_running_and_stops_on_ctrl_c(normal, close):
+def test_a_call_leaves_python_running_and_stops_on_ctrl_c(close):
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts without it.
     # The signal comes from a thread, which could not run if the call held the interpreter.
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()

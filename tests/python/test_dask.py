@@ -13,6 +13,7 @@ import fourierscope as fs
 import numpy as np
 import pytest
 import zarr
+from conftest import ROOT
 from dask.distributed import Client, LocalCluster
 
 pytestmark = pytest.mark.filterwarnings("ignore::fourierscope.Notice")
@@ -31,15 +32,17 @@ def striped(normal, shape):
             + 3 * np.cos(0.9 * np.arange(shape[-1]) + 0.3 * np.arange(shape[-2])[:, None])).astype("f")
 
 
-def test_the_manuals_examples(client, root, normal, fscope, close):
-    shutil.copy(root / "resources/recipes/remove-stripes.json", "stripes.json")
+def test_the_manuals_examples(client, normal, fscope, close):
+    shutil.copy(ROOT / "resources/recipes/remove-stripes.json", "stripes.json")
     Path("scans").mkdir()
     stack = striped(normal, (9, 60, 70))
     for index, frame in enumerate(stack):
         fs.write(f"scans/{index}.tif", frame)
-    zarr.save_array("movie.zarr", stack, chunks=(2, 32, 70)) if zarr.__version__ < "3" else zarr.create_array(
-        "movie.zarr", data=stack, chunks=(2, 32, 70))
-    section = (root / "docs/python.md").read_text().split("## Dask")[1].split("\n## ")[0]
+    if zarr.__version__ < "3":
+        zarr.save_array("movie.zarr", stack, chunks=(2, 32, 70))
+    else:
+        zarr.create_array("movie.zarr", data=stack, chunks=(2, 32, 70))
+    section = (ROOT / "docs/python.md").read_text().split("## Dask")[1].split("\n## ")[0]
     names = {"fs": fs}
     for example in re.findall(r"```python\n(.*?)```", section, re.DOTALL):
         exec(example.replace("client = Client(", "client = Client.current("), names)
