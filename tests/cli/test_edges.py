@@ -8,14 +8,10 @@ EXTEND = ["--edges", "extend"]
 SHAPES = [(61,), (40, 53), (15, 22, 19)]
 
 
-def grid(shape):
-    return np.meshgrid(*map(np.arange, shape), indexing="ij")
-
-
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("factor", [1, 1 + 2j])
 def test_an_extended_blur_is_that_of_mirrored_data(cli, normal, close, shape, factor):
-    data = normal(shape) + 3 * grid(shape)[-1] * factor
+    data = normal(shape) + 3 * np.indices(shape)[-1] * factor
     expected = scipy.ndimage.gaussian_filter(data, 2.5, mode="reflect", truncate=12)
     close(cli.array("filter", data, "--gaussian", "2.5px", *EXTEND), expected, 1e-10)
     close(cli.array("filter", data, "--gaussian", "2.5px", *EXTEND, "--removed"), data - expected, 1e-8)
@@ -36,7 +32,7 @@ def test_masks_lie_in_the_same_bins_whatever_the_edges(cli, normal, close):
 
 @pytest.mark.parametrize("shape", [(90, 301), (9, 40, 33)])
 def test_a_gradient_survives_a_wedge_and_goes_with_zero_frequency(cli, close, shape):
-    ramp = 50 + sum(slope * along for slope, along in zip([0.7, -0.2, 1.1], grid(shape)))
+    ramp = 50 + sum(slope * along for slope, along in zip([0.7, -0.2, 1.1], np.indices(shape)))
     close(cli.array("filter", ramp, "--wedge", "0,20", *EXTEND), ramp, 1e-12)
     assert cli.report["energy_kept"] == pytest.approx(1)
     assert abs(cli.array("filter", ramp, "--wedge", "0,20", "--high-pass", "9px", *EXTEND)).max() < 1e-9
@@ -52,9 +48,10 @@ def test_little_comes_in_from_the_opposite_edge(cli):
 
 def test_wrapping_gets_a_notice_only_where_edges_differ(cli, normal):
     noise = normal((50, 60))
-    assert "differ along x," in cli.call("filter", noise + grid(noise.shape)[1], "--low-pass", "4px").stderr
+    ramp = noise + np.arange(60)
+    assert "differ along x," in cli.call("filter", ramp, "--low-pass", "4px").stderr
     assert cli.call("filter", noise, "--low-pass", "4px").stderr == ""
-    assert cli.call("filter", noise + grid(noise.shape)[1], "--low-pass", "4px", *EXTEND).stderr == ""
+    assert cli.call("filter", ramp, "--low-pass", "4px", *EXTEND).stderr == ""
 
 
 @pytest.mark.parametrize("shape,bins", [((1200,), [100.5]), ((128, 151), [12.5, 40.3]),
@@ -62,7 +59,7 @@ def test_wrapping_gets_a_notice_only_where_edges_differ(cli, normal):
 @pytest.mark.parametrize("is_complex", [False, True])
 def test_stripes_between_bins_go_at_the_borders_too(cli, normal, shape, bins, is_complex):
     clean = 500 + 0.05 * normal(shape)
-    wave = 20 * np.exp(2j * np.pi * sum(k * x / n for k, x, n in zip(bins, grid(shape), shape)) + 0.7j)
+    wave = 20 * np.exp(2j * np.pi * sum(k * x / n for k, x, n in zip(bins, np.indices(shape), shape)) + 0.7j)
     data = clean + (wave if is_complex else wave.real)
     assert abs(cli.array("filter", data, "--remove-peaks", 1) - clean).max() < 0.2
     assert cli.report["energy_kept"] < 1e-3
@@ -73,7 +70,7 @@ def test_stripes_between_bins_go_at_the_borders_too(cli, normal, shape, bins, is
 
 
 def test_each_frame_has_stripes_of_its_own_strength_and_phase(cli, normal):
-    t, y, x = grid((3, 64, 75))
+    t, y, x = np.indices((3, 64, 75))
     clean = 10 * t + 0.02 * normal(t.shape)
     data = clean + (2 + t) * np.cos(2 * np.pi * (9.5 * y / 64 + 17.4 * x / 75) + 2 * t)
     assert abs(cli.array("filter", data, "--axes", "y,x", "--remove-peaks", 1) - clean).max() < 0.06

@@ -2,16 +2,12 @@ import numpy as np
 import pytest
 import scipy.fft
 from PIL import Image
-
-
-def bins(shape):
-    return np.meshgrid(*[np.fft.fftfreq(length, 1 / length) for length in shape], indexing="ij")
+from scenes import frequencies
 
 
 def test_a_band_in_physical_units_and_what_it_removed(cli, normal, close):
     data = normal((41, 60))
-    ky, kx = bins(data.shape)
-    radius = np.hypot(ky / 4.1, kx / 3)
+    radius = np.hypot(*frequencies(data.shape, [0.1, 0.05]))
     expected = np.fft.ifft2(np.fft.fft2(data) * ((radius <= 1 / 0.31) & (radius > 1 / 1.3))).real
     band = ["--spacing", "0.1,0.05nm", "--low-pass", "3.1A", "--high-pass", "1.3nm", "--soft", 0]
     close(cli.array("filter", data, *band), expected)

@@ -1,7 +1,7 @@
 """MTF, noise power and resolution against closed forms."""
 import numpy as np
 import pytest
-from scenes import camera, seeds, texture
+from scenes import camera, frequencies, seeds, texture
 from scipy import special
 
 
@@ -84,7 +84,7 @@ def test_an_edge_that_cannot_be_trusted_says_why(cli):
 
 
 def test_noise_power_is_summed_up(cli, normal):
-    fy, fx = np.meshgrid(np.fft.fftfreq(128, 0.5), np.fft.fftfreq(128, 0.5), indexing="ij")
+    fy, fx = frequencies((128, 128), 0.5)
     # The density is f² exp(-f² / 0.08), which peaks at the root of 0.08.
     noise = np.fft.ifft2(np.fft.fft2(normal((60, 128, 128))) * np.hypot(fy, fx)
                          * np.exp(-(fy**2 + fx**2) / 0.16))
@@ -99,7 +99,7 @@ def test_noise_power_is_summed_up(cli, normal):
 def test_a_sector_limits_the_rings(cli, normal, is_complex):
     data = normal((45, 61)) + (1j * normal((45, 61)) if is_complex else 0)
     found = cli.json("profile", data, "--sector", "200,50", "--window", "none", "--spacing", "2,1mm")
-    fy, fx = np.meshgrid(np.fft.fftfreq(45, 2), np.fft.fftfreq(61), indexing="ij")
+    fy, fx = frequencies(data.shape, [2, 1])
     turn = 360 if is_complex else 180
     inside = abs((np.degrees(np.arctan2(-fy, fx)) - 200 + turn / 2) % turn - turn / 2) <= 25
     power = abs(np.fft.fft2(data - data.mean()) / data.size)**2 * inside
@@ -113,8 +113,7 @@ def test_the_resolution_is_where_the_signal_ends(cli, seed):
     rng = np.random.default_rng(seed)
     y, x, spacing = camera(rng, 200, 400)
     period = rng.uniform(4, 10)
-    radius = np.hypot(*np.meshgrid(np.fft.fftfreq(len(y)), np.fft.fftfreq(y.shape[1], x[0, 1] - x[0, 0]),
-                                   indexing="ij"))
+    radius = np.hypot(*frequencies(y.shape, [1, x[0, 1] - x[0, 0]]))
     detail = np.fft.ifft2(np.fft.fft2(rng.normal(size=y.shape)) * (radius < 1 / period)).real
     found = cli.json("resolution", 3 + detail / detail.std() + rng.normal(0, rng.uniform(0.2, 0.8), y.shape),
                      *spacing)

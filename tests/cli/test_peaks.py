@@ -1,17 +1,12 @@
 """Spots of any width, against the planes that made them."""
 import numpy as np
 import pytest
-from scenes import camera, seeds, texture
+from scenes import camera, planes, seeds, texture
 
 BODIES = {"sphere": lambda y, x: np.sqrt(np.clip(1 - y**2 - x**2, 0, 1)),
           "disc": lambda y, x: 1.0 * (np.hypot(y, x) < 1),
           "plate": lambda y, x: 1.0 * (abs(y) < 0.7) * (abs(x) < 1.2),
           "cloud": lambda y, x: np.exp(-2 * (y**2 + x**2))}
-
-
-def planes(y, x, period, degrees, phase=0.0):
-    angle = np.radians(degrees)
-    return np.cos(2 * np.pi * (x * np.cos(angle) - y * np.sin(angle)) / period + phase)
 
 
 def particle(seed, body):

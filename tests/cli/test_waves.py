@@ -1,7 +1,7 @@
 """Demodulation, strain, local maps and spectrograms, against NumPy, SciPy and closed forms."""
 import numpy as np
 import pytest
-from scenes import camera, seeds
+from scenes import camera, planes, seeds
 from scipy import signal
 
 
@@ -37,8 +37,8 @@ def test_holograms_give_their_phase_without_wraps(cli, seed):
     y, x, _ = camera(rng, 180, 260)
     phases = np.array([height * np.exp(-(y**2 + x**2) / 2500) for height in (11, -7)])
     rows, columns = np.indices(y.shape)
-    carrier = 2 * np.pi * (50 * rows / y.shape[0] + 45 * columns / y.shape[1]) + 2 * np.cos(2 * np.pi * rows
-                                                                                            / y.shape[0])
+    carrier = (2 * np.pi * (50 * rows / y.shape[0] + 45 * columns / y.shape[1])
+               + 2 * np.cos(2 * np.pi * rows / y.shape[0]))
     frames = (100 + 50 * np.cos(carrier + phases) + rng.normal(0, 2, phases.shape)).astype("f4")
     found = cli.array("demodulate", frames, "--axes", "y,x", "--at", "50,45", "--radius", 25, "--unwrap",
                       "--background", 100 + 50 * np.cos(carrier))
@@ -99,8 +99,7 @@ def test_each_tile_gives_its_period_angle_and_amplitude(cli, seed):
     rng = np.random.default_rng(seed)
     y, x, spacing = camera(rng, 200, 300)
     tile, sides = int(rng.choice([32, 45, 64])), rng.uniform([3.5, 3, 1], [8, 177, 5], (2, 3))
-    waves = [size * np.cos(2 * np.pi * (x * np.cos(np.radians(a)) - y * np.sin(np.radians(a))) / period)
-             for period, a, size in sides]
+    waves = [size * planes(y, x, period, degrees) for period, degrees, size in sides]
     maps = cli.array("map", (1e4 + np.where(x < 0, *waves) + rng.normal(0, 0.05, y.shape)).astype("f4"),
                      *spacing, "--tile", tile)
     assert maps.shape == (3, *((n - tile) // (tile // 2) + 1 for n in y.shape))

@@ -7,13 +7,9 @@ import pytest
 import scipy.fft
 import scipy.ndimage
 import scipy.signal
+from scenes import frequencies
 
 SHAPES = [(32, 45), (11, 14, 13)]
-
-
-def frequencies(shape, spacing=1):
-    spacing = np.broadcast_to(spacing, len(shape))
-    return np.meshgrid(*map(np.fft.fftfreq, shape, spacing), indexing="ij")
 
 
 def filtered(data, gain):
