@@ -1,6 +1,5 @@
 """Nothing is dropped, assumed or overflowed without a word, and every job can be stopped."""
 import os
-import resource
 import signal
 import subprocess
 import time
@@ -8,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+from conftest import DEVICE
 
 
 def test_an_option_that_a_later_one_overrides_is_named(cli, normal):
@@ -67,26 +68,10 @@ def test_raw_options_go_to_the_files_without_a_header(cli, normal):
     assert with_header["psd"] == pytest.approx(raw["psd"], abs=1e-6)
 
 
-def run_within(cli, megabytes, *words):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20,) * 2)
-    return subprocess.run([cli.program, *words, "--device", "cpu", "--threads", "2"], preexec_fn=cap,
-                          capture_output=True, text=True)
-
-
-def test_a_long_signal_takes_few_times_its_memory_and_too_little_is_said_plainly(cli, normal):
-    np.save("long.npy", normal(4_000_000).astype("f4"))
-    assert run_within(cli, 400, "profile", "long.npy", "-o", "out.csv").returncode == 0
-    for megabytes in 40, 100, 200:
-        done = run_within(cli, megabytes, "profile", "long.npy", "long.npy", "-o", "out.csv")
-        assert done.returncode == 1 and "memory" in done.stderr and "alloc" not in done.stderr
-
-
 def test_a_job_of_hours_stops_on_ctrl_c_and_leaves_nothing(cli, normal):
     np.save("long.npy", abs(normal(8_000_000)).astype("f4"))
     job = subprocess.Popen([cli.program, "deconvolve", "long.npy", "--psf-sigma", "3px", "--iterations",
-                            "100000", "-o", "out.npy", "--device",
-                            os.environ.get("FSCOPE_TEST_DEVICE", "cpu")], stderr=subprocess.PIPE, text=True)
+                            "100000", "-o", "out.npy", "--device", DEVICE], stderr=subprocess.PIPE, text=True)
     try:
         ticks = 2 * os.sysconf("SC_CLK_TCK")
         while job.poll() is None and int(Path(f"/proc/{job.pid}/stat").read_text().split()[13]) < ticks:

@@ -1,4 +1,4 @@
-"""Jobs that do not fit --memory-limit: by frames, or through scratch files."""
+"""Jobs that do not fit --memory-limit or the system's limits: by frames, or through scratch files."""
 import json
 import os
 import resource
@@ -23,10 +23,13 @@ def stack(cli, normal):
     return data
 
 
-def run(cli, *words, limit, **options):
-    def apply():
-        resource.setrlimit(limit[0], (limit[1],) * 2)
-    return subprocess.run([cli.program, *words], capture_output=True, text=True, preexec_fn=apply, **options)
+def run_within(cli, kind, size, *words):
+    """Under the system's limit of that kind, in bytes."""
+    done = subprocess.run([cli.program, *words], capture_output=True, text=True,
+                          preexec_fn=lambda: resource.setrlimit(kind, (size, size)))
+    if kind != resource.RLIMIT_FSIZE and "Sanitizer" in done.stderr:
+        pytest.skip("a sanitizer reserves more memory than the limit allows")
+    return done
 
 
 @pytest.mark.parametrize("axes, numbers", [("y,x", (1, 2)), ("z,y,x", (0, 1, 2)), ("z", (0,))])
@@ -111,7 +114,7 @@ def test_a_full_scratch_disk_loses_nothing(cli, stack):
     Path("scratch").mkdir()
     Path("out.npy").write_text("earlier")
     words = ("fft", "stack.npy", "--scratch", "scratch", "-o", "out.npy", *ON_CPU)
-    done = run(cli, *words, limit=(resource.RLIMIT_FSIZE, 500_000))
+    done = run_within(cli, resource.RLIMIT_FSIZE, 500_000, *words)
     assert done.returncode == 1 and "scratch disk" in done.stderr and "--scratch" in done.stderr
     assert Path("out.npy").read_text() == "earlier"
     assert "scratch disk" in cli.error(1, *words, "--pad", "9000")
@@ -140,19 +143,36 @@ def test_a_killed_job_leaves_no_scratch_file(cli):
 
 
 def test_a_tight_cap_rules_a_gpu_out(cli):
-    done = run(cli, "devices", "--json", limit=(resource.RLIMIT_DATA, 350_000_000))
-    if "Sanitizer" in done.stderr:
-        pytest.skip("built with a sanitizer")
+    done = run_within(cli, resource.RLIMIT_DATA, 350_000_000, "devices", "--json")
     assert "capped at 350 MB" in json.loads(done.stdout)["why_no_gpu"]
 
 
 def test_a_volume_is_filtered_in_a_process_smaller_than_itself(cli):
     np.save("volume.npy", np.random.default_rng(1).standard_normal((320, 301, 256), "f4"))
     words = ("filter", "volume.npy", "--low-pass", "6px", "--device", "cpu", "--threads", "2", "--json")
-    done = run(cli, *words, "--memory-limit", "24MB", "-o", "capped.npy",
-               limit=(resource.RLIMIT_DATA, 64_000_000))
-    if "Sanitizer" in done.stderr:
-        pytest.skip("built with a sanitizer")
+    done = run_within(cli, resource.RLIMIT_DATA, 64_000_000, *words, "--memory-limit", "24MB",
+                      "-o", "capped.npy")
     assert json.loads(done.stdout)["disk_bytes"] > 190e6
     cli.json(*words[:-1], "-o", "whole.npy")
     np.testing.assert_allclose(np.load("capped.npy"), np.load("whole.npy"), rtol=0, atol=1e-6)
+
+
+def test_a_long_signal_takes_few_times_its_memory_and_too_little_is_said_plainly(cli, normal):
+    np.save("long.npy", normal(4_000_000).astype("f4"))
+    flags = ("-o", "out.csv", "--device", "cpu", "--threads", "2")
+    assert run_within(cli, resource.RLIMIT_DATA, 400 << 20, "profile", "long.npy", *flags).returncode == 0
+    for megabytes in 40, 100, 200:
+        done = run_within(cli, resource.RLIMIT_DATA, megabytes << 20, "profile", "long.npy", "long.npy",
+                          *flags)
+        assert done.returncode == 1 and "memory" in done.stderr and "alloc" not in done.stderr
+
+
+def test_an_output_that_the_host_cannot_hold_beside_its_job_is_written_in_pieces(cli):
+    # Either the spectrum of 0.58 GB or the output of 1.15 GB would fit on its own.
+    np.save("dot.npy", np.ones((2, 2), "f4"))
+    done = run_within(cli, resource.RLIMIT_AS, 1_600_000_000, "fft", "dot.npy", "--pad", "12000",
+                      "--device", "cpu", "--threads", "1", "-o", "out.npy")
+    assert done.returncode == 0, done.stderr
+    row = np.load("out.npy", mmap_mode="r")[3000]
+    np.testing.assert_allclose(row, (1 - 1j) * np.fft.fft([1, 1], 12000), atol=1e-5)
+    Path("out.npy").unlink()

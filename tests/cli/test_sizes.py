@@ -1,7 +1,4 @@
-import subprocess
-from pathlib import Path
-
-import numpy as np
+"""Where a job of some size runs, and at what cost: plan, devices and bench."""
 import pytest
 
 
@@ -37,15 +34,3 @@ def test_shapes_are_timed_side_by_side(cli):
     results = cli.json("bench", "16x30", "30x16")["results"]
     assert [result["shape"] for result in results] == [[16, 30], [30, 16]]
     assert results[0]["nanoseconds_per_sample"] == pytest.approx(results[0]["seconds"] * 1e9 / 480)
-
-
-def test_an_output_that_the_host_cannot_hold_beside_its_job_is_written_in_pieces(cli):
-    # Either the spectrum of 0.58 GB or the output of 1.15 GB would fit on its own.
-    np.save("dot.npy", np.ones((2, 2), "f4"))
-    done = subprocess.run(["prlimit", "--as=1600000000", cli.program, "fft", "dot.npy", "--pad", "12000",
-                           "--device", "cpu", "--threads", "1", "-o", "out.npy"],
-                          capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    row = np.load("out.npy", mmap_mode="r")[3000]
-    np.testing.assert_allclose(row, (1 - 1j) * np.fft.fft([1, 1], 12000), atol=1e-5)
-    Path("out.npy").unlink()
