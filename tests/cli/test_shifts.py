@@ -1,6 +1,7 @@
-"""Shifts with little overlap, of smooth bodies, and where there is none to find."""
+"""Shifts between two arrays and drift within a stack, also where there is none to find."""
 import numpy as np
 import pytest
+import scipy.ndimage
 from scenes import seeds, texture
 
 
@@ -48,3 +49,46 @@ def test_signals_and_volumes_with_little_overlap(cli):
     assert cli.json("correlate", line[:2000], line[1500:3500])["shift"] == pytest.approx([-1500], abs=0.05)
     found = cli.json("correlate", block[25:65, :50, 3:50], block[:40, 9:59, :47], "--axes", "z,y,x")
     assert found["shift"] == pytest.approx([25, -9, 3], abs=0.05)
+
+
+def drifted(scene, drifts, shape):
+    """Cut from a wider scene, so that nothing comes round."""
+    box = tuple(slice(20, 20 + length) for length in shape)
+    return np.array([scipy.ndimage.shift(scene, drift)[box] for drift in drifts])
+
+
+@pytest.mark.parametrize("shape, noise, tolerance",
+                         [((96, 131), 0, 0.06), ((256, 255), 4, 0.6), ((33, 40, 47), 0, 0.15)])
+def test_the_drift_is_found_even_where_frames_are_mostly_noise(cli, normal, shape, noise, tolerance):
+    scene = scipy.ndimage.gaussian_filter(normal([length + 40 for length in shape]), 2)
+    drifts = np.cumsum(0.4 + 0.5 * normal((9, len(shape))), axis=0)
+    stack = drifted(scene / scene.std(), drifts - drifts[0], shape)
+    report = cli.json("align", stack + noise * normal(stack.shape), "--smoothing", 150 if noise else 10)
+    np.testing.assert_allclose(report["drift"], drifts - drifts[0], atol=tolerance)
+    assert report["confidence"] > 0.5 and not report["notices"]
+
+
+def test_frames_are_moved_by_phase_ramps_and_summed(cli, normal, close):
+    scene = scipy.ndimage.gaussian_filter(normal((45, 63)), 2, mode="wrap")
+    stack = np.array([np.roll(scene, (frame, -2 * frame), (0, 1)) for frame in range(4)])
+    moved = cli.array("align", stack, "--smoothing", 5)
+    spectra = [scipy.ndimage.fourier_shift(np.fft.fft2(frame), -np.array(drift))
+               for frame, drift in zip(stack, cli.report["drift"])]
+    close(moved, np.fft.ifft2(spectra).real, 1e-12)
+    close(cli.array("align", stack, "--smoothing", 5, "--sum"), moved.sum(0), 1e-12)
+    close(moved.sum(0), 4 * scene, 0.05)
+
+
+def test_a_lattice_is_followed_from_frame_to_frame(cli, normal):
+    y, x = np.mgrid[:128, :128] * 2 * np.pi / 11.3
+    drifts = np.arange(10)[:, None] * [1.7, -2.2]
+    stack = np.array([np.cos(y - down * 2 * np.pi / 11.3) + np.cos(x - across * 2 * np.pi / 11.3)
+                      for down, across in drifts])
+    noisy = stack + 0.5 * normal(stack.shape)
+    np.testing.assert_allclose(cli.json("align", noisy)["drift"], drifts, atol=0.15)
+
+
+@pytest.mark.parametrize("shape", [(2, 64, 64), (12, 200, 150), (40, 64, 80)])
+def test_noise_alone_gets_a_notice(cli, normal, shape):
+    report = cli.json("align", normal(shape))
+    assert report["confidence"] < 0.5 and "noise" in report["notices"][0]

@@ -34,14 +34,18 @@ def test_any_half_spectrum_inverts_as_irfftn(cli, normal, close, length):
 
 
 @pytest.mark.parametrize("name", ["spectrum.h5", "spectrum.tif"])
-@pytest.mark.parametrize("words", [["fft", "--half", "--shift", "--norm", "ortho", "--pad", "fast"],
-                                   ["fft", "--axes", "z,y"], ["dct", "--block", "4", "--norm", "forward"]])
+@pytest.mark.parametrize("words", [
+    "fft", "fft --axes z,y", "fft --shift --axes z,x", "fft --half --norm ortho",
+    "fft --half --shift --pad 6x16x15", "fft --half --shift --norm ortho --pad fast",
+    "dct", "dct --block 4 --axes y,x", "dct --block 4 --norm forward"])
 def test_a_saved_spectrum_inverts_with_no_option(cli, normal, close, name, words):
     data = normal((5, 13, 11))
-    cli.json(words[0], data, *words[1:], "--spacing", "3,0.5,0.25nm", "-o", name)
-    close(cli.array(words[0], name, "--inverse"), data)
-    cli.json(words[0], name, "--inverse", "-o", "back.h5")
-    assert cli.json("info", "back.h5")["spacing"] == [3, 0.5, 0.25]
+    command, *flags = words.split()
+    cli.json(command, data, *flags, "--spacing", "3,0.5,0.25nm", "-o", name)
+    cli.json(command, name, "--inverse", "-o", "back.h5")
+    close(cli.array("convert", "back.h5"), data, 1e-14)
+    info = cli.json("info", "back.h5")
+    assert (info["spacing"], info["units"]) == ([3, 0.5, 0.25], ["nm"] * 3)
 
 
 @pytest.mark.parametrize("window", ["hann", "hamming", "blackman", "tukey"])
@@ -90,3 +94,40 @@ def test_phase_can_be_measured_from_the_centre(cli, normal, close, shape):
     close(cli.array("fft", data, "--axes", axes, "--origin", "centre"), np.fft.fftn(np.fft.ifftshift(data)))
     cli.json("fft", data, "--axes", axes, "--origin", "centre", "--shift", "-o", "spectrum.h5")
     close(cli.array("fft", "spectrum.h5", "--inverse").real, data)
+
+
+def reconstructed(k, axes):
+    return np.fft.fftshift(np.fft.ifftn(np.fft.ifftshift(k, axes), axes=axes), axes)
+
+
+@pytest.mark.parametrize("shape,axes,names",
+                         [((3, 20, 31), (1, 2), "y,x"), ((2, 9, 12, 7), (1, 2, 3), "z,y,x")])
+def test_k_space_is_apodised_zero_filled_and_undersampled(cli, normal, close, shape, axes, names):
+    k = normal(shape) + 1j * normal(shape)
+    lines = [np.arange(n) - n // 2 for n in shape]
+    taper = np.prod(np.meshgrid(*[0.54 + 0.46 * np.cos(2 * np.pi * lines[a] / shape[a]) for a in axes],
+                                indexing="ij"), 0)
+
+    def filled(values, length):
+        return np.pad(values, [(0, 0)]
+                      + [(length // 2 - n // 2, length - n - length // 2 + n // 2) for n in shape[1:]])
+
+    for length in 40, 33:
+        options = ["--axes", names, "--window", "hamming", "--pad", length]
+        expected = reconstructed(filled(k * taper, length), axes)
+        close(cli.array("fft", k, "--inverse", "--shift", "--origin", "centre", *options), expected)
+        close(cli.array("kspace", k, *options), np.linalg.norm(expected, axis=0))
+    kept = ((lines[-2] % 3 == 0) | ((lines[-2] >= -2) & (lines[-2] < 2)))[:, None]
+    close(cli.array("kspace", k, "--axes", names, "--undersample", 3, "--centre-lines", 4, "--separate"),
+          abs(reconstructed(k * kept, axes)))
+    assert "complex" in cli.error(1, "kspace", abs(k), "-o", "out.npy")
+
+
+@pytest.mark.parametrize("half", [[], ["--half"]])
+def test_zero_filling_a_real_spectrum_resamples_its_signal(cli, normal, close, half):
+    data = normal((12, 10))
+    cli.json("fft", data, *half, "--norm", "forward", "--spacing", "3nm", "-o", "spectrum.h5")
+    close(cli.array("fft", "spectrum.h5", "--inverse", "--pad", "18x25"),
+          scipy.signal.resample(scipy.signal.resample(data, 18), 25, axis=1))
+    cli.json("fft", "spectrum.h5", "--inverse", "--pad", "18x25", "-o", "finer.tif")
+    assert cli.json("info", "finer.tif")["spacing"] == pytest.approx([2, 1.2])

@@ -1,4 +1,4 @@
-"""The filters that weigh each bin, those from files, painted masks, overlapping blocks and k-space."""
+"""The filters that weigh each bin, those from files, painted masks and overlapping blocks."""
 import itertools
 import json
 
@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import scipy.fft
 import scipy.ndimage
-import scipy.signal
 from scenes import frequencies
 
 SHAPES = [(32, 45), (11, 14, 13)]
@@ -117,40 +116,3 @@ def test_overlapping_blocks_are_the_mean_over_offsets(cli, normal, close, shape,
                                                              / np.mean((data - expected) ** 2)))
     close(cli.array("filter", data, *options, "--removed"), data - expected)
     assert "--block" in cli.error(2, "filter", data, "--threshold", 1, "--overlap")
-
-
-def reconstructed(k, axes):
-    return np.fft.fftshift(np.fft.ifftn(np.fft.ifftshift(k, axes), axes=axes), axes)
-
-
-@pytest.mark.parametrize("shape,axes,names",
-                         [((3, 20, 31), (1, 2), "y,x"), ((2, 9, 12, 7), (1, 2, 3), "z,y,x")])
-def test_k_space_is_apodised_zero_filled_and_undersampled(cli, normal, close, shape, axes, names):
-    k = normal(shape) + 1j * normal(shape)
-    lines = [np.arange(n) - n // 2 for n in shape]
-    taper = np.prod(np.meshgrid(*[0.54 + 0.46 * np.cos(2 * np.pi * lines[a] / shape[a]) for a in axes],
-                                indexing="ij"), 0)
-
-    def filled(values, length):
-        return np.pad(values, [(0, 0)]
-                      + [(length // 2 - n // 2, length - n - length // 2 + n // 2) for n in shape[1:]])
-
-    for length in 40, 33:
-        options = ["--axes", names, "--window", "hamming", "--pad", length]
-        expected = reconstructed(filled(k * taper, length), axes)
-        close(cli.array("fft", k, "--inverse", "--shift", "--origin", "centre", *options), expected)
-        close(cli.array("kspace", k, *options), np.linalg.norm(expected, axis=0))
-    kept = ((lines[-2] % 3 == 0) | ((lines[-2] >= -2) & (lines[-2] < 2)))[:, None]
-    close(cli.array("kspace", k, "--axes", names, "--undersample", 3, "--centre-lines", 4, "--separate"),
-          abs(reconstructed(k * kept, axes)))
-    assert "complex" in cli.error(1, "kspace", abs(k), "-o", "out.npy")
-
-
-@pytest.mark.parametrize("half", [[], ["--half"]])
-def test_zero_filling_a_real_spectrum_resamples_its_signal(cli, normal, close, half):
-    data = normal((12, 10))
-    cli.json("fft", data, *half, "--norm", "forward", "--spacing", "3nm", "-o", "spectrum.h5")
-    close(cli.array("fft", "spectrum.h5", "--inverse", "--pad", "18x25"),
-          scipy.signal.resample(scipy.signal.resample(data, 18), 25, axis=1))
-    cli.json("fft", "spectrum.h5", "--inverse", "--pad", "18x25", "-o", "finer.tif")
-    assert cli.json("info", "finer.tif")["spacing"] == pytest.approx([2, 1.2])

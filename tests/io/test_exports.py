@@ -23,20 +23,6 @@ def record_of(path):
 
 
 @pytest.mark.parametrize("name", ["s.h5", "s.tif"])
-@pytest.mark.parametrize("command, options", [
-    ("fft", []), ("fft", ["--half", "--norm", "ortho"]), ("fft", ["--shift", "--axes", "z,x"]),
-    ("fft", ["--half", "--shift", "--pad", "4x8x9"]),
-    ("dct", []), ("dct", ["--block", "4", "--axes", "y,x"])])
-def test_a_saved_spectrum_inverts_with_no_option(fscope, noise, name, command, options):
-    data = noise((3, 5, 7), "f8")
-    np.save("a.npy", data)
-    fscope.run(command, "a.npy", "--spacing", "2,0.5,0.25nm", "--device", "cpu", *options, "-o", name)
-    fscope.run(command, name, "--inverse", "--device", "cpu", "-o", "back.h5")
-    fscope.check("back.h5", data, tolerance=1e-12)
-    fscope.check_scales("back.h5", [2, 0.5, 0.25], ["nm"] * 3)
-
-
-@pytest.mark.parametrize("name", ["s.h5", "s.tif"])
 def test_other_programs_can_read_the_record(fscope, ramp, name):
     np.save("a.npy", ramp)
     fscope.run("fft", "a.npy", "--axes", "y,x", "--shift", "--window", "hann", "--norm", "ortho", "-o", name)
