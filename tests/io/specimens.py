@@ -20,7 +20,7 @@ from PIL import Image
 from pydicom import uid
 
 from writers import (bmp_file, dicom_image, dm_file, dm_image, gwy_field, gwy_file, lsm_info, meta_file,
-                     nrrd_file, ser_file, zarr3_files)
+                     nrrd_file, save_dicom, ser_file, write_file, zarr3_files)
 
 STACK = np.random.default_rng(1).integers(0, 4000, (3, 4, 6)).astype("u2")
 PHOTO = Image.fromarray(np.random.default_rng(2).integers(0, 256, (16, 24, 3), "u1"))
@@ -59,7 +59,7 @@ TESCAN = b"\xff\xd8\0\1ImageStripSize=1\r\nHV=5e3\r\n"
 
 
 def content(data):
-    return lambda path: path.write_bytes(data.encode() if isinstance(data, str) else data)
+    return lambda path: write_file(path, data)
 
 
 def gzipped(write):
@@ -128,7 +128,7 @@ def picture(mode, **options):
 
 
 def dicom(syntax):
-    return lambda path: dicom_image(STACK, syntax).save_as(path, write_like_original=False)
+    return lambda path: save_dicom(path, dicom_image(STACK, syntax))
 
 
 def hdf5(**options):

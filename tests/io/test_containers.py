@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scipy.io
 
-TYPES = "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8 c8 c16".split()
+from writers import TYPES, mark_as_matlab_73
 
 
 @pytest.mark.parametrize("dtype", TYPES)
@@ -123,8 +123,7 @@ def test_matlab_73(fscope, noise):
         stored = np.ascontiguousarray(data.T).view([("real", "f8"), ("imag", "f8")])
         file.create_dataset("z", data=stored).attrs["MATLAB_class"] = np.bytes_("double")
         file.create_dataset("name", data=np.ones((4, 1), "u2")).attrs["MATLAB_class"] = np.bytes_("char")
-    with open("a.mat", "r+b") as file:
-        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+    mark_as_matlab_73("a.mat")
     fscope.check("a.mat", data)
     fscope.check_cuts(Path("a.mat"))
 

@@ -8,12 +8,7 @@ from PIL import Image
 from pydicom import uid
 from pydicom.pixel_data_handlers import convert_color_space
 
-from writers import dicom_image as image, dicom_item as item
-
-
-def save(name, file):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    file.save_as(name, write_like_original=False)
+from writers import dicom_image as image, dicom_item as item, save_dicom as save
 
 
 def save_slice(name, data, z, **values):

@@ -1,6 +1,5 @@
 """The order, the place and the spacing of DICOM frames, and what in them is no data."""
 import re
-from pathlib import Path
 
 import nibabel
 import numpy as np
@@ -10,17 +9,11 @@ from pydicom import uid
 from pydicom.pixel_data_handlers import apply_modality_lut
 from scipy.spatial.transform import Rotation
 
-from writers import dicom_image as image, dicom_item as item
+from writers import dicom_image as image, dicom_item as item, save_dicom as save
 
 MIDNIGHT = ["20240229235958.5", "20240301000001", "20240301000003.5"]
 TURN = Rotation.from_rotvec([0.3, -0.5, 0.2]).as_matrix()
 ORIENTATION = [round(cosine, 7) for cosine in TURN[:, :2].T.ravel()]
-
-
-def save(name, file):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    file.save_as(name, write_like_original=False)
-    return name
 
 
 def corner(z, tilt=0):

@@ -11,7 +11,8 @@ import tifffile
 import zarr
 from astropy.io import fits
 
-from writers import dicom_image, meta_file, nrrd_file, ser_file, write_files, zarr3_files
+from writers import (dicom_image, mark_as_matlab_73, meta_file, nrrd_file, save_dicom, ser_file, write_files,
+                     zarr3_files)
 
 LIMIT = ("--memory-limit", "2MB", "--device", "cpu")
 
@@ -36,11 +37,10 @@ def folder(name, data):
 
 
 def dicom_series(name, data, **values):
-    Path(name).mkdir()
     for index, frame in enumerate(data):
         slice_ = dicom_image(frame, ImagePositionPatient=[0, 0, index], PixelSpacing=[1, 1],
                              ImageOrientationPatient=[1, 0, 0, 0, 1, 0], **(values if index == 20 else {}))
-        slice_.save_as(f"{name}/{index * 7 % len(data)}", write_like_original=False)
+        save_dicom(f"{name}/{index * 7 % len(data)}", slice_)
 
 
 def velox(chunk_frames):
@@ -55,8 +55,7 @@ def matlab(name, data):
     with h5py.File(name, "w", userblock_size=512) as file:
         file.create_dataset("a", data=data.T, compression="gzip", chunks=(2, 50, 41))
         file["a"].attrs["MATLAB_class"] = np.bytes_("uint16")
-    with open(name, "r+b") as file:
-        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+    mark_as_matlab_73(name)
 
 
 def scaled_fits(name, data):

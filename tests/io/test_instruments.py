@@ -9,12 +9,7 @@ import pytest
 import scipy.io.wavfile
 import soundfile
 
-from writers import SER_TYPES, gwy_field, gwy_file, meta_file, ser_file
-
-
-def write(name, data):
-    Path(name).write_bytes(data.encode() if isinstance(data, str) else data)
-    return name
+from writers import SER_TYPES, gwy_field, gwy_file, meta_file, ser_file, write_file as write
 
 
 @pytest.mark.parametrize("save", [np.savez, np.savez_compressed])

@@ -13,7 +13,7 @@ import tifffile
 from astropy.io import fits
 from pydicom import uid
 
-from writers import dicom_image, dm_file, dm_image, nrrd_file
+from writers import dicom_image, dm_file, dm_image, nrrd_file, save_dicom
 
 
 def igor_wave():
@@ -65,7 +65,7 @@ def test_compressions_that_are_named(fscope, ramp):
     with tifffile.TiffFile("a.eer", mode="r+") as file:
         file.pages[0].tags["Compression"].overwrite(65001)
     assert "EER" in fscope.refusal("a.eer", "--dataset", "0")
-    dicom_image(ramp[0], uid.UID("1.2.840.10008.1.2.1")).save_as("a.dcm", write_like_original=False)
+    save_dicom("a.dcm", dicom_image(ramp[0], uid.ExplicitVRLittleEndian))
     Path("a.dcm").write_bytes(Path("a.dcm").read_bytes().replace(
         b"UI\x14\x001.2.840.10008.1.2.1\0", b"UI\x18\x001.2.840.10008.1.2.4.201\0"))
     assert "high-throughput JPEG 2000" in fscope.refusal("a.dcm")
@@ -146,7 +146,7 @@ def test_metadata(fscope, ramp):
     image.header["descrip"] = b"TE=30"
     nibabel.save(image, "a.nii")
     Path("a.nrrd").write_bytes(nrrd_file(ramp))
-    dicom_image(ramp, uid.ImplicitVRLittleEndian, Modality="CT").save_as("a.dcm", write_like_original=False)
+    save_dicom("a.dcm", dicom_image(ramp, uid.ImplicitVRLittleEndian, Modality="CT"))
     tifffile.imwrite("a.tif", ramp, imagej=True, metadata={"loop": True})
     tifffile.imwrite("a.ome.tif", ramp, metadata={"axes": "ZYX", "Name": "left"})
     with h5py.File("a.hspy", "w") as file:

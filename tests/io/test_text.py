@@ -1,15 +1,14 @@
 """Text matrices as people, spreadsheets and other programs save them."""
-from pathlib import Path
-
 import numpy as np
 import pytest
+
+from writers import write_file
 
 MATRIX = np.array([[1.5, -2, 3000], [0.25, 5, 6]])
 
 
 def save(text, name="a.csv"):
-    Path(name).write_bytes(text.encode() if isinstance(text, str) else text)
-    return name
+    return write_file(name, text)
 
 
 @pytest.mark.parametrize("text", [

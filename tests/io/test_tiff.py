@@ -5,9 +5,7 @@ import pytest
 import tifffile
 from PIL import Image
 
-from writers import lsm_info
-
-TYPES = "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8 c8 c16".split()
+from writers import TYPES, lsm_info
 
 
 @pytest.mark.parametrize("dtype", TYPES)

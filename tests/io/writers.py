@@ -1,4 +1,4 @@
-"""Writers for the formats that have no Python package among the test dependencies, and for DICOM."""
+"""Writers for the formats that no test dependency writes in one call."""
 import gzip
 import functools
 import json
@@ -10,6 +10,7 @@ import numpy as np
 import pydicom
 from pydicom import uid
 
+TYPES = "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8 c8 c16".split()
 DM_TAG_TYPES = {"i2": 2, "i4": 3, "u2": 4, "u4": 5, "f4": 6, "f8": 7, "i1": 9, "u1": 10, "i8": 11, "u8": 12}
 DM_IMAGE_TYPES = {"i2": 1, "f4": 2, "c8": 3, "u1": 6, "i4": 7, "i1": 9, "u2": 10, "u4": 11, "f8": 12,
                   "c16": 13, "i8": 39, "u8": 40}
@@ -104,6 +105,18 @@ def dicom_image(data, syntax=uid.ExplicitVRLittleEndian, **values):
     if syntax == uid.RLELossless:
         file.compress(syntax, data, encoding_plugin="pydicom")
     return file
+
+
+def save_dicom(name, file):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    file.save_as(name, write_like_original=False)
+    return name
+
+
+def mark_as_matlab_73(name):
+    """Of an HDF5 file with a user block of 512 bytes."""
+    with open(name, "r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
 
 
 SER_TYPES = ["u1", "u2", "u4", "i1", "i2", "i4", "f4", "f8", "c8", "c16"]
@@ -218,6 +231,11 @@ def zarr3_files(data, chunks, codecs, shards=None, index_first=False, fill=0):
         if part is not None:
             files["c/" + "/".join(map(str, place))] = (shard if shards else chunk)(part)
     return files
+
+
+def write_file(name, content):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
 
 
 def write_files(folder, files):
