@@ -1,4 +1,4 @@
-"""NumPy, MRC, NIfTI, FITS and text, against their usual Python readers."""
+"""NumPy, MRC, NIfTI and FITS, against their usual Python readers."""
 import gzip
 from pathlib import Path
 
@@ -7,6 +7,8 @@ import nibabel
 import numpy as np
 import pytest
 from astropy.io import fits
+
+from writers import write_file
 
 REAL = "u1 i1 u2 i2 u4 i4 u8 i8 f4 f8".split()
 
@@ -39,6 +41,25 @@ def test_every_half_float(fscope):
 def test_npy_refusals(fscope, data, cause):
     np.save("a.npy", data)
     assert cause in fscope.refusal("a.npy")
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_an_archive_has_datasets(fscope, noise, save):
+    arrays = {"half": noise((3, 5), ">f2"), "waves": np.asfortranarray(noise((2, 3, 7), "c16"))}
+    save("a.npz", pixel=0.5, **arrays)
+    assert "waves  (2x3x7 complex128)" in fscope.refusal("a.npz")
+    fscope.check("a.npz", arrays["waves"], "--dataset", "waves")
+    fscope.check("a.npz", arrays["half"].astype("f4"), "--dataset", "half")
+    save("b.npz", pixel=0.5, names=np.array(["a", "b"]), only=arrays["waves"])
+    fscope.check("b.npz", arrays["waves"])
+    assert "Left out names" in fscope.notices
+
+
+def test_a_changed_byte_of_an_archive_is_found(fscope, ramp):
+    np.savez("a.npz", ramp)
+    damaged = bytearray(Path("a.npz").read_bytes())
+    damaged[300] ^= 1
+    assert "CRC" in fscope.refusal(write_file("a.npz", damaged))
 
 
 @pytest.mark.parametrize("dtype", ["i1", "i2", "u2", "f2", "f4", "c8", ">i2", ">f4", ">c8"])
@@ -150,10 +171,11 @@ def test_fits_blanks_and_wavelengths(fscope):
     fscope.check_scales("a.fits", [None], [None])
 
 
-@pytest.mark.parametrize("dtype", ["i4", "f4", "f8", "c8", "c16"])
-def test_numpy_and_we_share_text(fscope, noise, dtype):
-    data = noise((5, 3), dtype)
-    wide = "c16" if data.dtype.kind == "c" else "f8"
-    assert np.array_equal(np.loadtxt(fscope.write(data, "a.csv"), wide, delimiter=",").astype(dtype), data)
-    np.savetxt("a.txt", data, header="made by NumPy")
-    fscope.check("a.txt", data.astype(wide))
+@pytest.mark.parametrize("dtype", ["u1", "i2", "i4", "i8"])
+@pytest.mark.parametrize("slope, zero", [(0.5, 0), (1, 0.25), (3, -7)])
+def test_fits_is_scaled_at_every_width(fscope, dtype, slope, zero):
+    data = np.array([[1, 3], [5, 127]], dtype)
+    fits.writeto("a.fits", data)
+    with fits.open("a.fits", "update", do_not_scale_image_data=True) as file:
+        file[0].header.update(BSCALE=slope, BZERO=zero)
+    assert np.array_equal(fscope.read("a.fits"), data.astype(float) * slope + zero)

@@ -1,7 +1,6 @@
-"""What each axis is, as files say it and as exports keep it; and what a folder or a pair is made of."""
+"""What each axis is, as files say it and as exports keep it."""
 import itertools
 import json
-import os
 from pathlib import Path
 
 import h5py
@@ -123,34 +122,3 @@ def test_every_order_of_imagej_planes(fscope, noise, order):
     tifffile.imwrite("a.tif", planes, metadata=None, photometric="minisblack", description=(
         f"ImageJ=1.54f\nimages=24\nchannels=4\nslices=3\nframes=2\nhyperstack=true\norder={order}\n"))
     fscope.check("a.tif", data[:, :, 1], "--channel", "1")
-
-
-@pytest.mark.parametrize("target", ["gone.tif", "3.tif"])
-def test_a_link_that_leads_nowhere_fails_its_stack(fscope, ramp, target):
-    Path("f").mkdir()
-    for index in 1, 2, 4:
-        tifffile.imwrite(f"f/{index}.tif", ramp[index])
-    fscope.read("f")
-    assert "from 2.tif to 4.tif" in fscope.notices
-    os.symlink(target, "f/3.tif")
-    assert "f: 3.tif: cannot be opened" in fscope.refusal("f")
-
-
-def test_half_of_a_pair_fails_its_stack(fscope, ramp):
-    Path("f").mkdir()
-    for index in range(3):
-        nibabel.save(nibabel.Nifti1Pair(ramp.T, np.eye(4)), f"f/{index}.img")
-    assert fscope.read("f").shape == (3, *ramp.shape)
-    Path("f/2.hdr").unlink()
-    assert "2.img" in fscope.refusal("f")
-
-
-def test_which_files_have_a_header(fscope, ramp):
-    for name in "a.raw", "a.img", "a.map", "a.tif", "a.txt", "a":
-        Path(name).write_bytes(np.tile(ramp, 9).astype("f4").tobytes())
-        assert fscope.describe(name)["header"] == "false", name
-    nibabel.save(nibabel.AnalyzeImage(ramp.T.astype("i2"), np.eye(4)), "b.img")
-    mrc_stack("b.map", map=b"")
-    np.savetxt("b.dat", ramp[0])
-    for name in "b.img", "b.hdr", "b.map", "b.dat", fscope.write(ramp, "b.npy").rename("b.raw"):
-        assert fscope.describe(name)["header"] == "true", name

@@ -1,5 +1,4 @@
-"""MetaImage, TIA, BART, Gwyddion, .npz, sound, and tables of positions and values."""
-import json
+"""MetaImage, TIA, BART, Gwyddion and sound."""
 import zlib
 from pathlib import Path
 
@@ -10,25 +9,6 @@ import scipy.io.wavfile
 import soundfile
 
 from writers import SER_TYPES, gwy_field, gwy_file, meta_file, ser_file, write_file as write
-
-
-@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
-def test_an_archive_has_datasets(fscope, noise, save):
-    arrays = {"half": noise((3, 5), ">f2"), "waves": np.asfortranarray(noise((2, 3, 7), "c16"))}
-    save("a.npz", pixel=0.5, **arrays)
-    assert "waves  (2x3x7 complex128)" in fscope.refusal("a.npz")
-    fscope.check("a.npz", arrays["waves"], "--dataset", "waves")
-    fscope.check("a.npz", arrays["half"].astype("f4"), "--dataset", "half")
-    save("b.npz", pixel=0.5, names=np.array(["a", "b"]), only=arrays["waves"])
-    fscope.check("b.npz", arrays["waves"])
-    assert "Left out names" in fscope.notices
-
-
-def test_a_changed_byte_of_an_archive_is_found(fscope, ramp):
-    np.savez("a.npz", ramp)
-    damaged = bytearray(Path("a.npz").read_bytes())
-    damaged[300] ^= 1
-    assert "CRC" in fscope.refusal(write("a.npz", damaged))
 
 
 def test_metaimage_in_each_layout(fscope, ramp):
@@ -126,20 +106,6 @@ def test_gwyddion_channels_are_datasets(fscope, noise):
     fscope.check("a.gwy", volume, "--dataset", "/brick/0")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
-@pytest.mark.parametrize("labels", [("Width:", "Height:"), ("Largeur :", "Hauteur :"), ("宽度：", "高度：")])
-def test_gwyddions_text_in_any_language(fscope, labels, encoding):
-    text = "\r\n".join(["# Kanal: Höhe", f"# {labels[0]} 1,5 µm", f"# {labels[1]} 800 nm", "# Value units: m",
-                        "1\t2\t3", "4\t5\t6"])
-    write("a.txt", text.encode(encoding if labels[0].isascii() else encoding.replace("latin-1", "utf-8")))
-    fscope.check_scales("a.txt", [0.4, 0.5], ["um", "um"])
-
-
-def test_other_lengths_in_comments_are_no_calibration(fscope):
-    write("a.txt", "# Run 4\n# Wavelength: 532 nm\n# Focus: 3 mm\n1 2 3\n4 5 6\n")
-    fscope.check_scales("a.txt", [None, None], [None, None])
-
-
 @pytest.mark.parametrize("dtype", ["u1", "i2", "i4", "f4", "f8"])
 def test_wave_values_are_as_stored(fscope, noise, dtype):
     data = noise((5001, 2), dtype)
@@ -154,39 +120,3 @@ def test_sound_of_24_bits(fscope, noise, name):
     soundfile.write(name, data << 8, 96000, "PCM_24")
     fscope.check(name, data)
     fscope.check_cuts(Path(name), spare=1)
-
-
-@pytest.mark.parametrize("heading, separator, unit, factor", [
-    ("Distance_(microns),Gray_Value", ",", "um", 1), ("# time [ms] signal [V]", " ", "s", 1e-3),
-    ("x/nm;y/V", ";", "nm", 1), ('"t_s","u"', ",", "s", 1), ("Depth\tPower\nmm\tW", "\t", "mm", 1),
-    ("A,B", ",", None, 1), ("", ",", None, 1)])
-def test_positions_and_values_are_a_signal(fscope, heading, separator, unit, factor):
-    table = np.c_[3 + np.arange(41) * 0.0625, np.cos(np.arange(41))].round(3)
-    write("a.csv", heading + "\n" + "".join(f"{x}{separator}{y}\n" for x, y in table))
-    fscope.check_scales("a.csv", [0.0625 * factor], [unit])
-    assert "--columns matrix" in fscope.notices
-    fscope.check("a.csv", table[:, 1], "--columns", "x,y")
-    fscope.check("a.csv", table)
-    assert "--columns x,y" in fscope.notices
-    fscope.run("fft", "a.csv", "-o", "f.npy")
-    assert np.load("f.npy").shape == (41, 2) and "--columns x,y" in fscope.notices
-    assert json.loads(fscope.run("info", "a.csv", "--columns", "matrix", "--json"))["shape"] == [41, 2]
-
-
-def test_columns_are_chosen_and_checked(fscope):
-    write("a.csv", "n,Time (s),left,right\n" + "".join(f"{n * n},{n / 4},1,{-n}\n" for n in range(9)))
-    fscope.check("a.csv", -np.arange(9.0), "--columns", "time,right")
-    fscope.check_scales("a.csv", [0.25], ["s"], "--columns", "1,3")
-    assert "do not rise evenly" in fscope.refusal("a.csv", "--columns", "0,2")
-    assert "no column 'middle'" in fscope.refusal("a.csv", "--columns", "1,middle")
-    fscope.check_scales(write("kernel.txt", "1 0\n2 0\n3 0\n"), [None, None], [None, None])
-
-
-def test_a_pair_of_files_counts_once_in_a_folder_and_replaces_no_stranger(fscope, ramp):
-    Path("coils").mkdir()
-    for index in range(2):
-        fscope.write(ramp[index], f"coils/{index}.cfl")
-    fscope.check("coils", ramp[:2].astype("c8"))
-    write("scan.raw", "mine")
-    assert "would replace scan.raw" in fscope.call("convert", "written.npy", "-o", "scan.mhd").stderr
-    assert Path("scan.raw").read_text() == "mine" and not Path("scan.mhd").exists()

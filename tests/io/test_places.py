@@ -293,16 +293,6 @@ def test_fits_units(fscope, noise, unit, factor, ours):
     fscope.check_scales("a.fits", [0.2 * factor, 0.1 * factor], [ours] * 2)
 
 
-@pytest.mark.parametrize("dtype", ["u1", "i2", "i4", "i8"])
-@pytest.mark.parametrize("slope, zero", [(0.5, 0), (1, 0.25), (3, -7)])
-def test_fits_is_scaled_at_every_width(fscope, dtype, slope, zero):
-    data = np.array([[1, 3], [5, 127]], dtype)
-    fits.writeto("a.fits", data)
-    with fits.open("a.fits", "update", do_not_scale_image_data=True) as file:
-        file[0].header.update(BSCALE=slope, BZERO=zero)
-    assert np.array_equal(fscope.read("a.fits"), data.astype(float) * slope + zero)
-
-
 def test_a_folder_of_micrographs_is_a_stack_of_images(fscope, noise):
     Path("f").mkdir()
     data = noise((3, 9, 11), "f4")

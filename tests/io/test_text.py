@@ -1,4 +1,6 @@
-"""Text matrices as people, spreadsheets and other programs save them."""
+"""Text matrices and signals as people, spreadsheets and other programs save them."""
+import json
+
 import numpy as np
 import pytest
 
@@ -58,3 +60,52 @@ def test_a_doubtful_file_is_refused_with_its_cause(fscope, text, cause):
 def test_what_is_skipped_in_a_column_is_told(fscope, text, notice):
     assert fscope.read(save(text)).tolist() == [2, 3]
     assert notice in fscope.notices and ("Skipped" in fscope.notices) == bool(notice)
+
+
+@pytest.mark.parametrize("dtype", ["i4", "f4", "f8", "c8", "c16"])
+def test_numpy_and_we_share_text(fscope, noise, dtype):
+    data = noise((5, 3), dtype)
+    wide = "c16" if data.dtype.kind == "c" else "f8"
+    assert np.array_equal(np.loadtxt(fscope.write(data, "a.csv"), wide, delimiter=",").astype(dtype), data)
+    np.savetxt("a.txt", data, header="made by NumPy")
+    fscope.check("a.txt", data.astype(wide))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("labels", [("Width:", "Height:"), ("Largeur :", "Hauteur :"), ("宽度：", "高度：")])
+def test_gwyddions_text_in_any_language(fscope, labels, encoding):
+    text = "\r\n".join(["# Kanal: Höhe", f"# {labels[0]} 1,5 µm", f"# {labels[1]} 800 nm", "# Value units: m",
+                        "1\t2\t3", "4\t5\t6"])
+    save(text.encode(encoding if labels[0].isascii() else encoding.replace("latin-1", "utf-8")), "a.txt")
+    fscope.check_scales("a.txt", [0.4, 0.5], ["um", "um"])
+
+
+def test_other_lengths_in_comments_are_no_calibration(fscope):
+    write_file("a.txt", "# Run 4\n# Wavelength: 532 nm\n# Focus: 3 mm\n1 2 3\n4 5 6\n")
+    fscope.check_scales("a.txt", [None, None], [None, None])
+
+
+@pytest.mark.parametrize("heading, separator, unit, factor", [
+    ("Distance_(microns),Gray_Value", ",", "um", 1), ("# time [ms] signal [V]", " ", "s", 1e-3),
+    ("x/nm;y/V", ";", "nm", 1), ('"t_s","u"', ",", "s", 1), ("Depth\tPower\nmm\tW", "\t", "mm", 1),
+    ("A,B", ",", None, 1), ("", ",", None, 1)])
+def test_positions_and_values_are_a_signal(fscope, heading, separator, unit, factor):
+    table = np.c_[3 + np.arange(41) * 0.0625, np.cos(np.arange(41))].round(3)
+    write_file("a.csv", heading + "\n" + "".join(f"{x}{separator}{y}\n" for x, y in table))
+    fscope.check_scales("a.csv", [0.0625 * factor], [unit])
+    assert "--columns matrix" in fscope.notices
+    fscope.check("a.csv", table[:, 1], "--columns", "x,y")
+    fscope.check("a.csv", table)
+    assert "--columns x,y" in fscope.notices
+    fscope.run("fft", "a.csv", "-o", "f.npy")
+    assert np.load("f.npy").shape == (41, 2) and "--columns x,y" in fscope.notices
+    assert json.loads(fscope.run("info", "a.csv", "--columns", "matrix", "--json"))["shape"] == [41, 2]
+
+
+def test_columns_are_chosen_and_checked(fscope):
+    write_file("a.csv", "n,Time (s),left,right\n" + "".join(f"{n * n},{n / 4},1,{-n}\n" for n in range(9)))
+    fscope.check("a.csv", -np.arange(9.0), "--columns", "time,right")
+    fscope.check_scales("a.csv", [0.25], ["s"], "--columns", "1,3")
+    assert "do not rise evenly" in fscope.refusal("a.csv", "--columns", "0,2")
+    assert "no column 'middle'" in fscope.refusal("a.csv", "--columns", "1,middle")
+    fscope.check_scales(write_file("kernel.txt", "1 0\n2 0\n3 0\n"), [None, None], [None, None])

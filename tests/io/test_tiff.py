@@ -1,3 +1,4 @@
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -204,3 +205,19 @@ def test_our_calibration_for_imagej(fscope, ramp, spacing, unit, expected):
         assert file.imagej_metadata["unit"] == unit
         assert [file.imagej_metadata["spacing"]] + [b / a for a, b in steps] == pytest.approx(expected)
         assert file.series[0].dataoffset is not None, "ImageJ needs the planes back to back"
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_24_bits_as_imagemagick_writes_them(fscope, noise, order):
+    data = noise((3, 5), "u4") >> 8
+    stored = data.astype(">u4").view("u1").reshape(3, 5, 4)[..., 1:]
+    tifffile.imwrite("a.tif", stored[..., ::1 if order == "<" else -1].reshape(3, 15), byteorder=order,
+                     metadata=None, software=False, extratags=[(265, "H", 1, 1), (297, "H", 2, (0, 1))])
+    with tifffile.TiffFile("a.tif", mode="r+") as file:
+        file.pages[0].tags["ImageWidth"].overwrite(5)
+        file.pages[0].tags["BitsPerSample"].overwrite(24)
+        # tifffile does not write FillOrder, so a neighbouring tag stands in for it until here.
+        file.filehandle.seek(file.pages[0].tags[265].offset)
+        file.filehandle.write(struct.pack(order + "H", 266))
+    fscope.check("a.tif", data)
+    assert "ImageMagick" in fscope.notices
