@@ -56,6 +56,10 @@ Flags listFlag() {
       {"--list", "FILE", "Also take the files that this one names, one on each line; - is standard input"}};
 }
 
+Flags summaryFlag() {
+  return {{"--summary", "", "Give one row for each file: its numbers, without its curve or list"}};
+}
+
 Flags namingFlags() {
   return {{"--format", "tif", "The extension of the arrays in --out-dir"},
           {"--name", "{stem}", "Their names, from {stem}, {name} and {folder} of the inputs"}};
@@ -93,8 +97,9 @@ Command commandOf(Method method) {
       {"--output", "OUT",
        fmt::format("Write the {}{}", info.image, info.measures ? "; of many files, their table" : "")},
       {"--out-dir", "DIR", fmt::format("Write the {} of each file there", info.image)}};
-  command.groups = groupsOf((!info.outputsImage() ? table : image + namingFlags()) + own +
-                            stepFlags(info.stepFlags) + listFlag());
+  command.groups =
+      groupsOf((!info.outputsImage() ? table : image + namingFlags()) + own + stepFlags(info.stepFlags) +
+               listFlag() + (info.measures ? summaryFlag() : Flags()));
   return command;
 }
 
@@ -149,7 +154,7 @@ std::vector<Command> allCommands() {
        groupsOf(Flags{{"--out-dir", "DIR", "Where the arrays and tables go. Several processes may share it"},
                       {"--skip-existing", "", "Leave the arrays that are there: resumes a run"},
                       {"--shard", "3/20", "Take every 20th of the files, from number 3, counted from 0"}} +
-                namingFlags() + listFlag() + stepFlags("--axes --roi")),
+                namingFlags() + listFlag() + summaryFlag() + stepFlags("--axes --roi")),
        runRecipe});
   return commands;
 }

@@ -1,6 +1,7 @@
 #include "app/commands/array_io.h"
 #include "app/commands/commands.h"
 #include "app/commands/options.h"
+#include "core/batch/batch_tables.h"
 #include "core/batch/input.h"
 #include "core/batch/output.h"
 #include "core/data/text.h"
@@ -86,6 +87,7 @@ void measureOne(const Method& method, const Recipe& recipe, const std::string& p
     const std::string key(outputIsImage ? "output" : info.imageFlag.substr(2));
     report.values.push_back({key, key, "", *image});
   }
+  if (arguments.has("--summary")) report.table.reset();
   present(std::move(report), table, console);
 }
 
@@ -100,11 +102,13 @@ void measureMany(const Method& method, Recipe recipe, const Paths& files, const 
   const auto output = tableOutput(arguments);
   recipe.methods = {method};
   Engine& engine = console.engine(engineOptions(arguments, std::ssize(files)));
-  Table table;
+  const Batch batch = batchOf(recipe, files, arguments);
+  BatchTables tables(batch, arguments.has("--summary"));
+  const Table& table = tables.of(0);
   Json entries = Json::array();
   const auto record = [&](const BatchResult& result) {
     console.tellOf(result);
-    if (output || !console.printsJson) result.addRowsTo(table, 0);
+    if (output || !console.printsJson) tables.add(result);
     if (!console.printsJson || result.status == BatchResult::Status::Skipped) return;
     Json& entry = entries.emplace_back(Json{{"input", result.input.string()}});
     if (const auto& report = result.measured[0].report) entry.update(reportToJson(*report));
@@ -112,7 +116,7 @@ void measureMany(const Method& method, Recipe recipe, const Paths& files, const 
     if (result.error.empty() && !result.images[0].empty()) entry["output"] = result.images[0].string();
     entry["notices"] = result.notices;
   };
-  runBatch(engine, batchOf(recipe, files, arguments), record, console.progress());
+  runBatch(engine, batch, record, console.progress());
   if (output == "-") return console.printCsv(table);
   Json result{{"files", entries}};
   if (output) {

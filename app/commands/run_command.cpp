@@ -1,7 +1,7 @@
 #include "app/commands/array_io.h"
 #include "app/commands/commands.h"
 #include "app/commands/options.h"
-#include "core/batch/output.h"
+#include "core/batch/batch_tables.h"
 #include "core/data/text.h"
 #include "core/recipe/recipe_json.h"
 #include "core/report/report_json.h"
@@ -43,25 +43,18 @@ void runRecipe(const Arguments& arguments, Console& console) {
   batch.shard = arguments.get("--shard", parseShard).value_or(batch.shard);
   Engine& engine = console.engine(engineOptions(arguments, ceilDiv(std::ssize(files), batch.shard.count)));
 
-  const std::vector<Method>& methods = batch.recipe.methods;
-  std::vector<Table> tables(methods.size());
+  BatchTables tables(batch, arguments.has("--summary"));
   Json result{{"done", 0}, {"skipped", 0}, {"failed", 0}, {"files", Json::array()}};
   const auto record = [&](const BatchResult& file) {
     const char* status = std::array{"done", "skipped", "failed"}[static_cast<int>(file.status)];
     result[status] = result[status].get<Index>() + 1;
     console.tellOf(file);
     if (console.printsJson) result["files"].push_back(entryOf(file, batch, status));
-    for (std::size_t method = 0; method < methods.size(); ++method) file.addRowsTo(tables[method], method);
+    tables.add(file);
   };
   runBatch(engine, batch, record, console.progress());
-  for (std::size_t method = 0; method < methods.size(); ++method) {
-    if (!methods[method].info().measures || tables[method].columns.empty()) continue;
-    const std::string shard =
-        batch.shard.count > 1 ? fmt::format(".{}-of-{}", batch.shard.index, batch.shard.count) : "";
-    const std::filesystem::path path = batch.folder / (batch.labelOf(method) + shard + ".csv");
-    saveTable(tables[method], path, console.progress());
+  for (const std::filesystem::path& path : tables.save(console.progress()))
     result["tables"].push_back(path.string());
-  }
   result["device"] = engine.lastRun().device.id;
   result["plans_made"] = engine.memory().plansMade;
   console.report(result, std::vector<std::string>{"done", "skipped", "failed", "tables", "device"});

@@ -1,7 +1,5 @@
 #include "core/batch/batch.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <thread>
@@ -118,22 +116,6 @@ std::string Batch::labelOf(std::size_t method) const {
   const std::string name = recipe.methods[method].name();
   const auto earlier = std::ranges::count(std::span(recipe.methods).first(method), name, &Method::name);
   return earlier == 0 ? name : fmt::format("{}-{}", name, earlier + 1);
-}
-
-void BatchResult::addRowsTo(Table& table, std::size_t method) const {
-  if (status == Status::Skipped) return;
-  const auto& [report, ownError] = measured[method];
-  Table rows = report ? report->flattened() : Table();
-  const auto count = static_cast<std::size_t>(std::max<Index>(1, rows.rows()));
-  const std::string reason =
-      ownError.empty() ? error.substr(std::min(error.size(), input.string().size() + 2)) : ownError;
-  rows.columns.insert(rows.columns.begin(), {"file", "file", "", std::vector(count, input.string())});
-  // The notes stand in a file's first row only.
-  rows.columns.push_back({"note", "note", "", std::vector{fmt::format("{}", fmt::join(notices, "; "))}});
-  rows.columns.push_back({"error", "error", "", std::vector{report ? "" : reason}});
-  table.append(rows);
-  std::ranges::stable_partition(
-      table.columns, [](const Column& column) { return column.key != "note" && column.key != "error"; });
 }
 
 void runBatch(Engine& engine, const Batch& batch, const std::function<void(const BatchResult&)>& report,

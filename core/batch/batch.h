@@ -53,10 +53,6 @@ struct BatchResult {
   std::vector<std::string> notices;
   std::string device;              ///< Of its last run, if it had one.
   std::vector<Measured> measured;  ///< For each method.
-
-  /// Adds that method's rows, with the columns `file`, `note` and `error`. Without a result it is one row
-  /// that says why.
-  void addRowsTo(Table& table, std::size_t method) const;
 };
 
 /// Reads and writes several files while it computes one, and reports each of the shard in order, on this

@@ -100,6 +100,10 @@ void FileWork::process(BatchResult& result, const Weigher& weigh) const {
   attemptPart(result, false, [&] {
     const LoadedFile file = openInput(result.input, options_.forFile(result.input), quiet_);
     hear(result, file.notices);
+    if (!file.replacedCalibration.empty())
+      hear(result,
+           {fmt::format("its own spacing, {}, was replaced by {}", formatSpacing(file.replacedCalibration),
+                        formatSpacing(file.array.calibration))});
     pictureDepth = file.pictureDepth;
     job.emplace(file.array, batch_.recipe);
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/data/non_finite.h"
+#include "core/data/text.h"
 #include "core/io/base/named_errors.h"
 
 namespace fscope {
@@ -14,6 +15,29 @@ void tellOfFilling(LoadedFile& file, Index count, NanPolicy policy) {
   file.notices.push_back(fmt::format("{} non-finite {} filled with {}", count,
                                      count == 1 ? "value was" : "values were",
                                      policy == NanPolicy::Mean ? "the mean" : "zero"));
+}
+
+/// The file, and what follows it in the name of a further input. A file of the whole name comes first.
+std::pair<std::filesystem::path, std::optional<std::string>> partsOfOther(const std::string& name) {
+  std::error_code ignored;
+  const auto isThere = [&](std::size_t end) { return std::filesystem::exists(name.substr(0, end), ignored); };
+  std::size_t end = isThere(name.size()) ? std::string::npos : name.find(':');
+  while (end != std::string::npos && !isThere(end)) end = name.find(':', end + 1);
+  if (end == std::string::npos) return {name, std::nullopt};
+  return {name.substr(0, end), name.substr(end + 1)};
+}
+
+LoadedFile openOther(const std::string& name, const InputOptions& options, const Progress& progress) {
+  const auto [path, ending] = partsOfOther(name);
+  Input input = options.forFile(path);
+  if (ending) {
+    const auto words = split(*ending, ':');
+    const bool isRaw = words.size() == 2 && std::ranges::count(namesOf(SampleType()), words[1]) > 0;
+    input.read.dataset = isRaw ? "" : *ending;
+    input.read.raw.reset();
+    if (isRaw) input.read.raw = {parseShape(words[0]), fromName<SampleType>(words[1])};
+  }
+  return openInput(path, input, progress);
 }
 
 }  // namespace
@@ -76,9 +100,20 @@ void readStepFiles(Recipe& recipe, const Progress& progress) {
   for (Step& step : recipe.steps) readStepFile(step, progress);
 }
 
+std::string nameOfOther(const std::filesystem::path& path, const ReadOptions& own,
+                        const ReadOptions& shared) {
+  if (own.raw && own.raw != shared.raw) {
+    if (own.raw != RawLayout{own.raw->shape, own.raw->type})
+      fail("{} has an offset or an order of its own, which cannot be said of a second file; export it first",
+           path.native());
+    return fmt::format("{}:{}:{}", path.native(), formatShape(own.raw->shape), nameOf(own.raw->type));
+  }
+  return own.dataset == shared.dataset ? path.native() : fmt::format("{}:{}", path.native(), own.dataset);
+}
+
 std::vector<std::filesystem::path> otherPathsOf(Method method) {
   std::vector<std::filesystem::path> paths;
-  for (const Parameter& input : method.otherInputs()) paths.emplace_back(input.text());
+  for (const Parameter& input : method.otherInputs()) paths.push_back(partsOfOther(input.text()).first);
   return paths;
 }
 
@@ -88,7 +123,7 @@ std::vector<Array> openOthers(Method method, const InputOptions& options, std::v
   for (const Parameter& input : method.otherInputs()) {
     const auto& [path, given] = *std::get<OtherInput*>(input.slot);
     const LoadedFile file =
-        path.empty() || !given.empty() ? LoadedFile{given} : openInput(path, options.forFile(path), progress);
+        path.empty() || !given.empty() ? LoadedFile{given} : openOther(path, options, progress);
     arrays.push_back(file.array);
     for (const std::string& notice : file.notices) notices.push_back(fmt::format("{}: {}", path, notice));
   }

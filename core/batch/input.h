@@ -31,6 +31,10 @@ class InputOptions {
 void readStepFile(Step& step, const Progress& progress = {});
 void readStepFiles(Recipe& recipe, const Progress& progress = {});
 
+/// The name of a further input may say how that file alone is read: FILE:DATASET, or FILE:SHAPE:TYPE for raw
+/// samples. This gives such a name where `own` differs from `shared` in those.
+std::string nameOfOther(const std::filesystem::path& path, const ReadOptions& own, const ReadOptions& shared);
+
 /// The files that a method's parameters name, as MethodInputs::others lists them. Empty where one is left
 /// out.
 std::vector<std::filesystem::path> otherPathsOf(Method method);

@@ -112,7 +112,7 @@ void overrideSpacing(Calibration& calibration, const Calibration& scales) {
     replace(calibration[calibration.size() - scales.size() + index], scales[index]);
 }
 
-std::vector<int> frameAxes(const Shape& shape, const Calibration& calibration) {
+std::vector<int> frameAxes(const Shape& shape, const Calibration& calibration, bool thinFrames) {
   const int rank = static_cast<int>(shape.size());
   std::vector<int> axes(rank);
   std::iota(axes.begin(), axes.end(), 0);
@@ -126,7 +126,7 @@ std::vector<int> frameAxes(const Shape& shape, const Calibration& calibration) {
   else
     leaveOut([&](int axis) { return calibration[axis].spacing.has_value(); });
   leaveOut([&](int axis) {
-    return axis == rank - 3 && !isFineDepth(calibration[axis], calibration.back()) &&
+    return axis == rank - 3 && (thinFrames || !isFineDepth(calibration[axis], calibration.back())) &&
            8 * shape[axis] < std::min(shape[rank - 2], shape[rank - 1]);
   });
   return axes;

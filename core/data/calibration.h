@@ -59,8 +59,9 @@ void overrideSpacing(Calibration& calibration, const Calibration& scales);
 
 /// The axes that remain when a stack is treated as frames. Left out are the axes of time and frames, the
 /// first of four, and an uncalibrated axis beside calibrated ones. Last, a z shorter than an eighth of both y
-/// and x is left out, unless it is marked as space and its spacing is at most 1.5 times that of x.
-std::vector<int> frameAxes(const Shape& shape, const Calibration& calibration);
+/// and x is left out, unless it is marked as space and its spacing is at most 1.5 times that of x. With
+/// `thinFrames` there is no such exception.
+std::vector<int> frameAxes(const Shape& shape, const Calibration& calibration, bool thinFrames = false);
 
 /// As resolveAxes for a rank. With fewer than four axes, t (-4) names the first axis of time or frames, or
 /// else one in 1/s.

@@ -45,6 +45,12 @@ std::vector<Index> denseStrides(const Shape& shape) {
   return strides;
 }
 
+Shape positionOf(Index element, const Shape& shape) {
+  Shape place = denseStrides(shape);
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) place[axis] = element / place[axis] % shape[axis];
+  return place;
+}
+
 std::string formatShape(const Shape& shape, std::string_view separator) {
   return fmt::format("{}", fmt::join(shape, separator));
 }

@@ -49,6 +49,9 @@ Index elementCount(const Shape& shape);
 /// Distance in elements between neighbours along each axis of a dense array.
 std::vector<Index> denseStrides(const Shape& shape);
 
+/// The position along each axis of that element of a dense array.
+Shape positionOf(Index element, const Shape& shape);
+
 /// "480x480x480"
 std::string formatShape(const Shape& shape, std::string_view separator = "x");
 

@@ -81,6 +81,8 @@ struct LoadedFile {
   std::vector<Range> dataRegion;
   /// For a text table that can be read in two ways, the ReadOptions::columns that gives this reading again.
   std::string columns;
+  /// The file's own, where ReadOptions::spacing has put another in its place.
+  Calibration replacedCalibration;
   /// Set by openInput for a supplied array that it has not scanned, and raised once values have been filled.
   std::shared_ptr<std::atomic<bool>> hasFilled;
 };

@@ -111,7 +111,14 @@ void applyReadOptions(LoadedFile& loaded, const ReadOptions& options, const Prog
     io::moveFramesFirst(loaded, *options.frames, progress);
     io::markFrames(loaded.array.calibration[0]);
   }
-  if (!options.spacing.empty()) correctSpacing(loaded.array, options.spacing);
+  if (!options.spacing.empty()) {
+    const Calibration own = loaded.array.calibration;
+    correctSpacing(loaded.array, options.spacing);
+    if (!std::ranges::equal(own, loaded.array.calibration, [](const AxisScale& before, const AxisScale& now) {
+          return !before.spacing || hasSameSpacing(before, now);
+        }))
+      loaded.replacedCalibration = own;
+  }
   // A length that is given for the frames does not make them a volume again.
   if (options.frames) io::markFrames(loaded.array.calibration[0]);
 }

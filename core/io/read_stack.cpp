@@ -61,9 +61,11 @@ LoadedFile readStack(const Format& format, const std::vector<std::filesystem::pa
   const auto frameAt = [=](Index index, const Progress& progress) {
     Array frame = index == 0 ? first : readFrame(paths[index], progress).array.squeezed();
     if (frame.shape() != first.shape() || frame.type() != first.type()) {
-      fail("its files do not form a stack: {} is {}, but {} is {}", paths.front().filename().string(),
-           describeArray(first.shape(), first.type()), paths[index].filename().string(),
-           describeArray(frame.shape(), frame.type()));
+      fail(
+          "its files do not form a stack: {} is {}, but {} is {}; to work on each, choose the files and not "
+          "their folder",
+          paths.front().filename().string(), describeArray(first.shape(), first.type()),
+          paths[index].filename().string(), describeArray(frame.shape(), frame.type()));
     }
     return frame;
   };

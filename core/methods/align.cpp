@@ -11,7 +11,7 @@ namespace {
 Report reportOfDrifts(const std::vector<Drift>& drifts, const std::vector<double>& confidences,
                       int frameRank) {
   Report report{.table = Table{"frames", {{"frame", "frame", "", std::vector<double>(drifts.size())}}},
-                .curve = Report::Curve{"frame"}};
+                .curve = Report::Curve{.x = "frame", .yTitle = "drift"}};
   auto& numbers = std::get<0>(report.table->columns.front().cells);
   std::iota(numbers.begin(), numbers.end(), 0);
   std::vector<std::vector<double>> rows(drifts.size());
@@ -50,7 +50,8 @@ struct Align {
   void parameters(Parameters& declare) {
     declare("smoothing", smoothing,
             {.range = {0, 1e6},
-             .help = "B in the weight exp(-2 B f^2), with f in cycles a pixel. Noisier frames need more",
+             .help = "B in the weight exp(-2 B f^2), with f in cycles a pixel. Noisy frames need more, and "
+                     "clean ones align finer with less",
              .example = "5"});
     declare("sum", sums, {.help = "Give the sum of the moved frames"});
   }

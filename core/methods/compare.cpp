@@ -12,10 +12,10 @@ namespace {
 using Slip = Explanation::Slip;
 
 /// What B should be.
-enum class Expectation { Same, Fourier, Cosine };
+enum class Expectation { Same, Fourier, Cosine, HalfFourier };
 
 std::span<const std::string_view> namesOf(Expectation) {
-  static constexpr std::string_view names[] = {"same", "fft", "dct"};
+  static constexpr std::string_view names[] = {"same", "fft", "dct", "rfft"};
   return names;
 }
 
@@ -60,6 +60,8 @@ class Transforms {
     const Shape& shape = signal_.shape();
     if (std::ssize(step_.axes) == signal_.rank() && !std::equal(shape.begin(), shape.end(), shape.rbegin()))
       all.insert(all.end(), {{Slip::SwappedSizes, step_.axes}, {Slip::ColumnMajor, step_.axes}});
+    else if (step_.axes.size() > 1 && swapped(shape, step_.axes) != shape)
+      all.push_back({Slip::SwappedSizes, step_.axes});
     for (unsigned members = 1; members < 1U << shape.size(); ++members) {
       std::vector<int> axes;
       for (int axis = 0; axis < signal_.rank(); ++axis) {
@@ -68,6 +70,13 @@ class Transforms {
       if (axes != step_.axes) all.push_back({Slip::Axes, axes});
     }
     return all;
+  }
+
+  /// That of numpy.fft.rfftn, and of cuFFT's R2C.
+  Region half() const {
+    Region ranges = resolveRanges({}, signal_.shape());
+    ranges[step_.axes.back()].end = ranges[step_.axes.back()].end / 2 + 1;
+    return ranges;
   }
 
   /// From the one that was meant.
@@ -86,7 +95,7 @@ class Transforms {
     Array signal = candidate.slip == Slip::ColumnMajor
                        ? signal_.permuted({step_.axes.rbegin(), step_.axes.rend()}, {}, lab_.progress())
                        : signal_;
-    signal = signal.reshaped(candidate.slip == Slip::SwappedSizes ? reversed : shape);
+    signal = signal.reshaped(candidate.slip == Slip::SwappedSizes ? swapped(shape, step_.axes) : shape);
     signal.renew();  // So that the device lets go of each before it takes the next.
     TransformStep step = step_;
     step.axes = candidate.axes;
@@ -135,6 +144,25 @@ std::optional<Explanation> explain(const Transforms& transforms, const Array& ex
   });
 }
 
+/// B without the one or two values by which cuFFT's real transforms in place lengthen each row.
+Array withoutRowPadding(const Array& given, const Shape& shape, std::vector<std::string>& notices) {
+  Shape padded = shape;
+  padded.back() = 2 * (shape.back() / 2 + 1);
+  if (isComplex(given.type()) || shape.size() < 2 || given.shape() != padded) return given;
+  notices.push_back(fmt::format("B's rows are padded to {}, as for a transform in place; the first {} count",
+                                padded.back(), shape.back()));
+  return given.cropped(resolveRanges({}, shape));
+}
+
+/// What can be said of a B that no change explains.
+std::string unexplained(const Array& signal, const Array& given, bool isTransform, const Agreement& agreement,
+                        double tolerance, const Progress& progress) {
+  if (given.bounds().magnitude() == 0) return "B is all zeros, as if nothing had been written to it";
+  if (isTransform && given.size() == signal.size() && Agreement(signal, given, tolerance, progress).isWhole())
+    return "B is still A, as if the transform had not run";
+  return "No usual mistake explains the difference; " + agreement.where();
+}
+
 struct Compare {
   static constexpr MethodInfo info{
       .about = {"compare", "Compare values",
@@ -148,17 +176,25 @@ struct Compare {
   OtherInput other;
   Expectation expectation = Expectation::Same;
   double tolerance = 1e-5;
+  bool swaps = false;
 
   void parameters(Parameters& declare) {
     declare("with", other, {.help = "B", .isRequired = true});
     declare("as", expectation,
-            {.label = "B should be", .help = "A itself, or its transform", .example = "fft"});
+            {.label = "B should be",
+             .help = "A itself, or its transform. rfft is the half that R2C gives",
+             .example = "fft"});
     declare("tolerance", tolerance,
             {.range = {0, 1}, .help = "The relative L2 error up to which they are equal"});
+    declare("swap", swaps, {.help = "--with names A, and each file is a B: for many outputs of one signal"});
   }
 
-  static void addExplanation(Report& report, const Explanation& found, const Array& signal) {
+  void addExplanation(Report& report, const Explanation& found, const Array& signal) const {
     report.summary = found.sentence(signal.shape(), !isComplex(signal.type()));
+    if (found.misreading.error > tolerance)
+      report.summary += fmt::format("; but even so they differ by {:.2g}", found.misreading.error);
+    if (found.misreading.halvedAxis && expectation == Expectation::Fourier)
+      report.notices.emplace_back("if B is meant to be a half spectrum, compare it as rfft");
     report.values.insert(report.values.end(),
                          {{"explanation/changes", "changes", "", found.changes()},
                           {.key = "explanation/scale", .data = found.misreading.scale},
@@ -167,20 +203,28 @@ struct Compare {
   }
 
   Report run(Lab& lab, const MethodInputs& inputs) const {
-    const Array &signal = inputs.job->data(), &given = *inputs.other();
+    const Job job = swaps ? Job(*inputs.other(), inputs.job->recipe()) : *inputs.job;
+    const Array& signal = job.data();
     const Progress& progress = lab.progress();
-    const Transforms transforms(lab, *inputs.job, expectation);
-    const bool isAsLong = given.size() == signal.size();
-    const Discrepancy gap = isAsLong ? transforms.discrepancy(given) : Discrepancy{HUGE_VAL};
+    const Transforms transforms(lab, job, expectation);
+    Report report;
+    Array given = swaps ? inputs.job->data() : *inputs.other();
+    if (expectation == Expectation::Same) given = withoutRowPadding(given, signal.shape(), report.notices);
+    const bool isHalf = expectation == Expectation::HalfFourier;
+    const Shape shape = isHalf ? lengthsOfBox(transforms.half()) : signal.shape();
+    const bool isAsLong = given.size() == elementCount(shape);
     // A file without a header may come as one long row.
-    const bool isShapedAlike = isAsLong && (given.rank() == 1 || given.shape() == signal.shape());
+    const bool isShapedAlike = isAsLong && (given.rank() == 1 || given.shape() == shape);
 
-    Report report{.holds = isShapedAlike && gap.relative <= tolerance};
-    const Array expected =
-        report.holds && !inputs.wantsImage ? Array() : transforms.of(transforms.candidates().front());
-    Shape worst = signal.shape();
-    for (std::size_t axis = 0; axis < worst.size(); ++axis)
-      worst[axis] = gap.worst / denseStrides(signal.shape())[axis] % worst[axis];
+    Array whole = isHalf ? transforms.of(transforms.candidates().front()) : Array();
+    Array expected = isHalf ? whole.cropped(transforms.half()) : Array();
+    const Discrepancy gap = !isAsLong ? Discrepancy{HUGE_VAL}
+                            : isHalf  ? discrepancyOf(lab, Job(expected, {}), Layer::Image, given)
+                                      : transforms.discrepancy(given);
+    report.holds = isShapedAlike && gap.relative <= tolerance;
+    if (!isHalf && (!report.holds || inputs.wantsImage))
+      expected = whole = transforms.of(transforms.candidates().front());
+    const Shape worst = positionOf(gap.worst, shape);
     const auto ifAsLong = [&](const Report::Value::Data& data) {
       return isAsLong ? data : Report::Value::Data();
     };
@@ -192,8 +236,10 @@ struct Compare {
 
     // An explanation must leave far less than there is to explain.
     const double limit = std::max(tolerance, std::min(1e-3, isShapedAlike ? gap.relative / 30 : 1));
-    auto found =
-        report.holds ? std::nullopt : explain(transforms, expected, given, tolerance, limit, progress);
+    auto found = report.holds ? std::nullopt : explain(transforms, whole, given, tolerance, limit, progress);
+    // To be halved is then no mistake.
+    if (found && isHalf && isShapedAlike && found->changes() == std::vector<std::string>{"half"})
+      found.reset();
     if (found && found->changes().empty()) found->slip = Slip::SwappedSizes;
     if (found) {
       addExplanation(report, *found, signal);
@@ -208,12 +254,15 @@ struct Compare {
              formatShape(given.shape()),
              given.size() == 2 * expected.size() && !isComplex(given.type())
                  ? "; if B holds pairs of real and imaginary parts, read it as complex"
+             : expectation == Expectation::Fourier &&
+                     given.size() == elementCount(lengthsOfBox(transforms.half()))
+                 ? "; B is as long as a half spectrum, so compare it as rfft"
                  : "");
       report.summary =
           !agreement
               ? fmt::format("B is {} to within {:.2g}",
                             expectation == Expectation::Same ? "A" : "the transform of A", gap.relative)
-              : fmt::format("No usual mistake explains the difference; {}", agreement->where());
+              : unexplained(signal, given, expectation != Expectation::Same, *agreement, tolerance, progress);
       report.values.push_back({.key = "explanation"});
     }
     report.values.push_back({.key = "summary", .data = report.summary});
@@ -226,7 +275,9 @@ struct Compare {
     const bool complex = isComplex(expected.type()) || isComplex(given.type());
     const bool usesExplanation = found && !isShapedAlike;
     const Explanation shown = usesExplanation ? *found : Explanation();
-    const Array base = shown.slip == Slip::None || gap.relative <= limit ? expected : transforms.of(shown);
+    const Array base = !usesExplanation                                    ? expected
+                       : shown.slip == Slip::None || gap.relative <= limit ? whole
+                                                                           : transforms.of(shown);
     report.image = differenceOf({base, shown.axes, shown.misreading}, given, complex, progress);
     if (isShapedAlike) report.image = report.image.reshaped(expected.shape());
     if (isShapedAlike && expectation == Expectation::Same) placeLike(report.image, signal);

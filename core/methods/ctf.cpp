@@ -128,7 +128,14 @@ struct Ctf {
     };
   }
 
-  Report reportOf(const ThonRings::Result& fit, const ThonRings::Profile& profile) const {
+  std::string advice(Index frames) const {
+    return fmt::format(
+        "check the pixel size, the voltage and the range, and that the file is {} (--spectrum){}",
+        spectrum ? "a spectrum" : "no spectrum",
+        frames > 1 ? "; its frames are averaged, so they must share one defocus" : "");
+  }
+
+  Report reportOf(const ThonRings::Result& fit, const ThonRings::Profile& profile, Index frames) const {
     const CtfModel& model = fit.model;
     const double half = std::hypot(model.cosine, model.sine);
     Report report{.values = {{"defocus",
@@ -156,8 +163,7 @@ struct Ctf {
     if (!cs) report.notices.emplace_back("a Cs of 2.7 mm was assumed");
     if (fit.significance < 10 || profile.ringCount < 2.5)
       report.notices.emplace_back(
-          "few rings agree with the model, so the fit may be false; check the pixel size, the voltage and "
-          "the range");
+          fmt::format("few rings agree with the model, so the fit may be false; {}", advice(frames)));
     const auto [least, most] = angstromsIn(search);
     if (model.defocus < 1.05 * least || model.defocus > 0.98 * most)
       report.notices.emplace_back("the defocus is at an end of the search; widen that (--search)");
@@ -169,6 +175,8 @@ struct Ctf {
     const Region& region = inputs.job->transform().region;
     const auto top = static_cast<double>(region.end()[-2].begin),
                left = static_cast<double>(region.back().begin);
+    const Index frames =
+        elementCount(lengthsOfBox(region)) / region.end()[-2].length() / region.back().length();
     return [=, this, amplitudes = planAmplitudes(*inputs.job, demand)](Workbench& bench) {
       const Array values = amplitudes(bench);
       const auto rows = static_cast<int>(values.shape()[0]), columns = static_cast<int>(values.shape()[1]);
@@ -183,12 +191,11 @@ struct Ctf {
       const ThonRings::Result fit = rings.fit({voltage.value_or(300), cs.value_or(2.7), amplitudeContrast},
                                               least, most, phaseShift, bench.progress());
       if (fit.significance < 6)
-        fail(
-            "no Thon rings stand above the noise between {:g} A and {:g} A; check the pixel size, the "
-            "voltage and the range",
-            longest, shortest);
+        fail("no Thon rings stand above the noise between {:g} A and {:g} A; {}", longest, shortest,
+             advice(frames));
       const ThonRings::Profile profile = rings.profile(fit.model);
-      Report report = reportOf(fit, profile);
+      Report report = reportOf(fit, profile, frames);
+      report.values.push_back({"frames", frames > 1 ? "frames averaged" : "", "", frames});
       report.outlines = zerosOf(fit.model, std::max(profile.reach, 1 / shortest), pixel);
       // Such a file is shown as an image.
       for (Report::Outline& outline : spectrum ? std::span(report.outlines) : std::span<Report::Outline>()) {

@@ -228,6 +228,9 @@ struct ShellCorrelation {
       return own;
     });
     addResolutions(report, rings.lengths.unit);
+    if (looksLikeAMask(job.data()) != looksLikeAMask(*inputs.other()))
+      report.notices.insert(report.notices.begin(),
+                            "one of the two runs from 0 to 1 as a mask does, so this may be no resolution");
     if (!halves && !inputs.wantsImage) return report;
 
     const std::vector<double> weights = shellWeights(report.table->numbers("correlation"));

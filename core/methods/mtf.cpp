@@ -101,6 +101,8 @@ struct Mtf {
       report.curve->ys.push_back(fmt::format("mtf_{}", axis));
       report.values.push_back(
           {fmt::format("mtf50_{}", axis), fmt::format("MTF50 in {}", axis), unit, own->at(0.5)});
+      report.values.push_back(
+          {fmt::format("mtf10_{}", axis), fmt::format("MTF10 in {}", axis), unit, own->at(0.1)});
     }
     return mean;
   }
@@ -111,13 +113,22 @@ struct Mtf {
     if (found == nullptr || unit == "px") return;
     const double half = *found;
     report.values.push_back({"mtf50_per_pixel", "MTF50 by pixels", "cycles/px", half * pixel});
+    // In millimetres, cycles are line pairs already.
     if (const auto factor = unitFactor(unit, "mm"); factor && pixel * *factor >= 1e-3)
-      report.values.push_back({"mtf50_per_mm", "MTF50 in line pairs", "lp/mm", half / *factor});
+      report.values.push_back(
+          {"mtf50_per_mm", unit == "mm" ? "" : "MTF50 in line pairs", "lp/mm", half / *factor});
   }
 
   /// The region must be several times as wide as the blur.
-  static void judge(Report& report, const Transfer& transfer, const SpreadFunction& spread) {
+  static void judge(Report& report, const Transfer& transfer, const MeasuredTarget& found) {
+    const SpreadFunction& spread = found.spreads.front();
     const auto half = transfer.at(0.5);
+    // A blurred point has its steepest fall at about 0.3 of the period of MTF50.
+    if (const auto* frequency = std::get_if<double>(&half);
+        frequency != nullptr && found.discRadius && *frequency * *found.discRadius < 0.75)
+      fail(
+          "the disc is hardly wider than its blur, and has no edge of its own; measure it as a point "
+          "(--target)");
     const double widths = std::holds_alternative<double>(half)
                               ? std::get<double>(half) * spread.step * static_cast<double>(spread.line.size())
                               : 100;
@@ -127,7 +138,7 @@ struct Mtf {
           "(--roi)");
     if (widths < 4)
       report.notices.emplace_back(
-          "the region is narrow for this blur, which raises the curve; choose a wider one");
+          "the region is narrow for this blur, which distorts the curve; choose a wider one");
     if (spread.contrastToNoise < 10)
       report.notices.push_back(fmt::format(
           "the target is only {:.1f} times the noise, so the curve is uncertain; average more frames",
@@ -179,7 +190,7 @@ struct Mtf {
       report.values.push_back({"contrast_to_noise", "contrast to noise", "", first.contrastToNoise});
       report.notices.insert(report.notices.end(), found.notices.begin(), found.notices.end());
       report.outlines = {found.outline};
-      judge(report, transfer, first);
+      judge(report, transfer, found);
       return report;
     };
   }

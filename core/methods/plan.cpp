@@ -61,7 +61,7 @@ struct SizePlan {
 
   /// Each question costs cuFFT up to half a second, so this tries the longest side that the data allow, then
   /// the next fast one below it, and goes on with that one's work area as a guide.
-  Index largestCube(Lab& lab, Index budget) const {
+  Index cubeWithin(Lab& lab, Index budget) const {
     const double mostBySize =
         std::pow(static_cast<double>(maxElements), 1 / static_cast<double>(shape.size()));
     Index most = std::min(maxAxisLength, static_cast<Index>(mostBySize - 1e-6));
@@ -87,6 +87,17 @@ struct SizePlan {
       }
     }
     return 0;
+  }
+
+  /// That search goes by one work area, and would pass over a power of two or the shape in question.
+  Index largestCube(Lab& lab, const Schedule& own) const {
+    Index side = cubeWithin(lab, own.budgetBytes);
+    if (own.fits && shape == Shape(shape.size(), shape.front())) side = std::max(side, shape.front());
+    const Shape even(shape.size(), nearPowerOfTwo(side));
+    const bool isWorthAsking = side > 0 && even.front() > side && even.front() <= maxAxisLength &&
+                               std::pow(even.front(), shape.size()) <= static_cast<double>(maxElements) &&
+                               demandFor(even).needs().totalBytes <= own.budgetBytes;
+    return isWorthAsking && inOnePiece(lab, even).fits ? even.front() : side;
   }
 
   /// Nearby shapes with small prime factors or less work area.
@@ -144,7 +155,7 @@ struct SizePlan {
     const bool isInSlabs = !used.fits && used.canRun();
     const std::string mark = schedule.estimated ? " (estimate)" : "";
     Report report{.table = fasterShapes(lab, schedule)};
-    const Index cube = largestCube(lab, schedule.budgetBytes);
+    const Index cube = largestCube(lab, schedule);
     report.summary = fmt::format("{} {} {} on {}: {}", isComplex(kind.type()) ? "Complex" : "Real",
                                  nameOf(jobFor(shape).transform().precision), formatShape(shape),
                                  schedule.deviceName, verdictOn(schedule, used, frames));
@@ -166,7 +177,12 @@ struct SizePlan {
         {"disk_bytes", used.diskBytes > 0 ? "scratch disk" : "", "B", used.diskBytes},
         {.key = "frames_at_once", .data = frames},
         {"budget_bytes", "budget", "B", schedule.budgetBytes},
-        {"largest_cube", "side of largest cube" + mark, "", cube},
+        {"largest_cube",
+         (shape.size() == 1   ? "largest length"
+          : shape.size() == 2 ? "side of largest square"
+                              : "side of largest cube") +
+             mark,
+         "", cube},
         {.key = "fits", .data = schedule.fits},
         {.key = "can_run", .data = used.canRun()},
         {.key = "slabs", .data = used.slabs},

@@ -20,7 +20,8 @@ void readRawLayout(const Arguments& arguments, ReadOptions& read) {
 }  // namespace
 
 std::vector<Flag> inputFlags() {
-  return {{"--spacing", "0.1,0.05nm", "Overrides the calibration of the last axes. One value serves all"},
+  return {{"--spacing", "0.1,0.05nm",
+           "Overrides the calibration of the last axes. One value serves all but those of time"},
           {"--channel", "CHANNEL", "luma (default), red, green, blue or a number from 0"},
           {"--dataset", "NAME", "Which array of a container, or which series of a DICOM folder"},
           {"--frames", "AXIS", "Move this axis first and treat it as frames, such as -1 for MATLAB's stacks"},

@@ -35,6 +35,7 @@ Recipe& Recipe::removeMasks() {
 
 TransformChoices Recipe::transformChoices() const {
   TransformChoices choices{.part = output.part};
+  choices.thinFrames = input.thinFrames;
   for (const Step& step : steps) {
     if (!step.enabled) continue;
     validate(step.operation);

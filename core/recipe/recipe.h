@@ -44,6 +44,8 @@ struct Output {
 struct Input {
   ReadOptions read;
   NanPolicy nan = NanPolicy::Error;
+  /// See frameAxes. Recipes of version 1 were saved under this rule.
+  bool thinFrames = false;
   bool operator==(const Input&) const = default;
 };
 

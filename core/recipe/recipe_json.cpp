@@ -35,6 +35,7 @@ Parameters keysOf(Input& input) {
   declare("dataset", input.read.dataset);
   declare("columns", input.read.columns);
   declare("nan", input.nan);
+  declare("thin_frames", input.thinFrames);
   return declare;
 }
 
@@ -65,6 +66,7 @@ Json stepToJson(const Step& step) { return recordOf(step, {{"type", aboutOf(step
 Json inputToJson(const Input& input) {
   Json object = recordOf(input);
   if (input.read.columns.empty()) object.erase("columns");
+  if (!input.thinFrames) object.erase("thin_frames");
   object["spacing"] = Json::array();
   for (const AxisScale& scale : input.read.spacing) object["spacing"].push_back(recordOf(scale));
   object["raw"] = input.read.raw ? recordOf(*input.read.raw) : Json();
@@ -155,6 +157,7 @@ Recipe recipeFromJson(const Json& json, std::span<const Method> methods) {
   readParameters(json, {}, "recipe", {"format", "version", "input", "steps", "methods", "output"});
   Recipe recipe;
   if (json.contains("input")) recipe.input = inputFromJson(json["input"], "recipe.input");
+  if (version == 1) recipe.input.thinFrames = true;
   readList(json, "steps", "recipe", [&](const Json& item, const std::string& place) {
     recipe.steps.push_back(stepFromJson(item, place));
   });

@@ -8,7 +8,7 @@
 // Where these take `methods`, they are those that a recipe may name: allMethods().
 namespace fscope {
 
-/// Version 2 adds methods and new steps to version 1, and changes nothing.
+/// Version 2 adds methods and new steps to version 1, which implies Input::thinFrames.
 inline constexpr int recipeVersion = 2;
 
 Json recipeToJson(const Recipe& recipe);

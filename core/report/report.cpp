@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/data/text.h"
+#include "core/data/units.h"
 
 namespace fscope {
 namespace {
@@ -63,6 +64,33 @@ Table Report::flattened() const {
     }
   }
   return flat;
+}
+
+Report inUnit(Report report, const std::string& shown) {
+  const std::string own = report.get<std::string>("unit");
+  if (!unitFactor(own, shown)) return report;
+  const double factor = *unitFactor(own, shown);
+  const auto convert = [&](std::string& unit, std::span<double> numbers) {
+    if (unit != own && unit != "cycles/" + own) return;
+    for (double& value : numbers) value *= unit == own ? factor : 1 / factor;
+    unit = unit == own ? shown : "cycles/" + shown;
+  };
+  for (Report::Value& value : report.values) {
+    if (auto* single = std::get_if<double>(&value.data)) convert(value.unit, {single, 1});
+    if (auto* list = std::get_if<std::vector<double>>(&value.data)) convert(value.unit, *list);
+    if (value.key == "unit") value.data = shown;
+  }
+  for (Column& column : report.table ? std::span(report.table->columns) : std::span<Column>()) {
+    if (auto* cells = std::get_if<std::vector<double>>(&column.cells)) convert(column.unit, *cells);
+  }
+  for (Report::Map& map : report.maps) {
+    if (map.unit != own || factor == 1) continue;
+    map.unit = shown;
+    const Array given = std::exchange(map.values, Array(map.values.shape(), SampleType::Float32));
+    std::ranges::transform(given.values<float>(), map.values.values<float>().begin(),
+                           [factor](float value) { return static_cast<float>(value * factor); });
+  }
+  return report;
 }
 
 }  // namespace fscope

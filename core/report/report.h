@@ -32,6 +32,7 @@ struct Report {
     bool isLogarithmic = false;
     std::vector<double> levels;  ///< Drawn across it.
     std::string title;           ///< To tell it from others.
+    std::string yTitle;          ///< Where that of the first column does not suit the others.
   };
 
   /// Values across the image, to be shown in colour on top of it.
@@ -90,6 +91,12 @@ struct Report {
 
   /// The table, with a column for each value that has a title. Without rows of its own it has one.
   Table flattened() const;
+
+  /// That one row, without the table.
+  Table summarised() const { return Report{.values = values}.flattened(); }
 };
+
+/// With its lengths and frequencies in that unit, if they convert to it. It must have the value `unit`.
+Report inUnit(Report report, const std::string& shown);
 
 }  // namespace fscope

@@ -169,8 +169,8 @@ Transform resolveTransform(const Array& data, const TransformChoices& chosen) {
     adoptRecord(transform, *data.spectrum, chosen);
     return transform;
   }
-  transform.axes =
-      chosen.axes.empty() ? frameAxes(shape, data.calibration) : resolveAxes(chosen.axes, data.calibration);
+  transform.axes = chosen.axes.empty() ? frameAxes(shape, data.calibration, chosen.thinFrames)
+                                       : resolveAxes(chosen.axes, data.calibration);
   if (chosen.inverse) {
     adoptRecord(transform, describedRecord(transform, *chosen.inverse, data.calibration), chosen);
     return transform;

@@ -19,6 +19,7 @@ struct TransformChoices {
 
   Basis basis = Basis::Fourier;
   std::vector<int> axes;
+  bool thinFrames = false;  ///< Without axes; see frameAxes.
   std::optional<Norm> norm;
   std::optional<Precision> precision;
   Index block = 0;

@@ -69,3 +69,63 @@ def test_without_an_explanation_it_says_where_they_agree(cli, normal, close):
     assert compared(cli, first, first.reshape(50, 20))["explanation"]["changes"] == ["swapped-sizes"]
     assert compared(cli, first, first * 1.001, "--tolerance", 0.01)["equal"]
     assert "20x50 and 7x9" in cli.error(1, "compare", first, normal((7, 9)))
+
+
+@pytest.mark.parametrize("shape, axes", [((20, 31), (0, 1)), ((5, 8, 6), (1, 2))])
+def test_a_half_spectrum_passes_or_shows_its_bad_row(cli, normal, close, shape, axes):
+    signal = normal(shape)
+    half = np.fft.rfftn(signal, axes=axes)
+    words = "--as", "rfft", "--axes", "y,x"
+    assert compared(cli, signal, half.astype(np.complex64), *words)["equal"]
+    assert compared(cli, signal, half.ravel(), *words)["equal"]
+    assert compared(cli, signal, half / 4, *words)["explanation"]["scale"] == pytest.approx(0.25)
+    assert "as rfft" in compared(cli, signal, half, "--as", "fft", "--axes", "y,x")["notices"][0]
+    broken = half.copy()
+    broken[3] = 0
+    report = compared(cli, signal, broken, *words, "-o", "difference.npy")
+    assert report["relative_error"] == pytest.approx(np.linalg.norm(half[3]) / np.linalg.norm(half))
+    assert report["worst_index"][0] == 3 and "differ only from (3, 0" in report["summary"]
+    close(np.load("difference.npy"), broken - half)
+    assert "as rfft" in cli.error(1, "compare", signal, broken, "--as", "fft", "--axes", "y,x")
+
+
+def test_an_explanation_that_leaves_an_error_says_so(cli, normal):
+    signal = normal((20, 31))
+    summary = compared(cli, signal, np.fft.fft2(signal + 1e-4 * normal((20, 31))).T, "--as", "fft")["summary"]
+    assert "transposed" in summary and "but even so" in summary
+
+
+def test_buffers_that_were_never_written_and_batches_of_swapped_sizes(cli, normal):
+    signal = normal((3, 8, 11))
+    assert "all zeros" in compared(cli, signal, np.zeros(signal.shape, "c8"), "--as", "fft")["summary"]
+    assert "still A" in compared(cli, signal, signal.astype("c8"), "--as", "fft")["summary"]
+    swapped = np.fft.fft2(signal.reshape(3, 11, 8)).reshape(signal.shape)
+    assert "read as 3x11x8" in compared(cli, signal, swapped, "--as", "fft", "--axes", "y,x")["summary"]
+
+
+@pytest.mark.parametrize("columns, pitch", [(10, 12), (11, 12)])
+def test_rows_that_are_padded_for_a_transform_in_place(cli, normal, columns, pitch):
+    padded = normal((7, pitch))
+    report = compared(cli, padded[:, :columns], padded)
+    assert report["equal"] and "padded" in report["notices"][0]
+
+
+def test_a_second_file_is_read_as_its_name_says(cli, normal):
+    signal = normal((9, 14)).astype("f4")
+    signal.tofile("in.raw")
+    np.fft.rfft2(signal).astype("c8").tofile("out:1.raw")
+    assert cli.json("compare", "in.raw", "out:1.raw:9x8:complex64", "--as", "rfft", "--shape", "9x14",
+                    "--dtype", "float32")["equal"]
+    np.savez("both.npz", signal=signal, spectrum=np.fft.fft2(signal))
+    assert cli.json("compare", "both.npz", "both.npz:spectrum", "--dataset", "signal", "--as", "fft")["equal"]
+    assert cli.json("compare", "both.npz", "--with", "in.raw:9x14:float32", "--dataset", "signal")["equal"]
+    assert "no array named 'x'" in cli.error(1, "compare", signal, "both.npz:x")
+
+
+def test_many_outputs_are_held_against_one_signal(cli, normal):
+    signal = normal((9, 14))
+    np.save("signal.npy", signal)
+    done = cli.call("compare", np.fft.fft2(signal), np.fft.fft2(signal) / 2, "--with", "signal.npy", "--swap",
+                    "--as", "fft", "--json")
+    right, scaled = json.loads(done.stdout)["files"]
+    assert done.returncode == 3 and right["equal"] and scaled["explanation"]["scale"] == pytest.approx(0.5)

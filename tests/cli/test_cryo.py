@@ -28,7 +28,7 @@ def test_defocus_and_astigmatism(cli, seed):
     assert found["defocus"] == pytest.approx(defocus, abs=60)
     assert found["astigmatism_angle"] == pytest.approx(degrees, abs=4)
     assert found["score"] > 0.1 and found["fit_resolution"] < 6
-    assert len(found["notices"]) == 0
+    assert len(found["notices"]) == 0 and found["frames"] == 2
 
 
 def test_the_error_of_the_defocus_covers_the_truth_as_often_as_it_claims(cli):
@@ -110,6 +110,7 @@ def test_a_tight_mask_does_not_make_resolution_and_a_bad_one_is_refused(cli):
     body = 0.15 * np.exp(-radius**2 / 300)
     found = cli.json("fsc", a + body, b + body, "--mask", 1.0 * (radius < 12), "--axes", "z,y,x")
     assert np.mean(found["masked"][14:]) > 0.143 > abs(np.mean(found["correlation"][14:]))
+    assert "as a mask does" in cli.json("fsc", a, 1.0 * (radius < 12), "--axes", "z,y,x")["notices"][0]
     assert "keeps nothing" in cli.error(1, "fsc", a, b, "--mask", np.zeros(a.shape, np.uint8))
     assert "negative" in cli.error(1, "fsc", a, b, "--mask", a)
     assert "last axes" in cli.error(1, "fsc", a, b, "--mask", a[1:])

@@ -64,6 +64,14 @@ def test_a_disc_in_noisy_slices(cli, seed):
     assert "mean of 9 frames" in found["notices"][0]
 
 
+def test_a_point_is_no_disc(cli, normal):
+    y, x = np.indices((61, 70)) - 31.3
+    point = 3000 * np.exp(-(y**2 + x**2) / 18) + normal(y.shape)
+    assert "measure it as a point" in cli.error(1, "mtf", point, "--target", "disc")
+    found = cli.json("mtf", point, "--target", "point")
+    assert found["mtf10_x"] == pytest.approx(np.sqrt(np.log(10) / 18) / np.pi, rel=0.02)
+
+
 @pytest.mark.parametrize("target", ["edge", "point", "disc"])
 @pytest.mark.parametrize("seed", seeds(4))
 def test_no_target_is_no_bare_number(cli, seed, target):

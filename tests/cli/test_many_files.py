@@ -123,3 +123,24 @@ def test_the_manuals_lines_for_gnu_parallel_lose_no_file(cli, normal):
     subprocess.run(["bash", "-e", "-c", script], check=True, env={
         **os.environ, "HOME": os.getcwd(), "PATH": f"{Path(cli.program).parent}:{os.environ['PATH']}"})
     assert len({path.read_bytes() for path in Path("clean").iterdir()}) == 9
+
+
+def test_a_summary_has_one_row_for_each_file(cli, periods):
+    rows = rows_of(cli.call("profile", *periods, "--summary", "-o", "-").stdout)
+    peaks = [float(row["peak frequency (cycles/px)"]) for row in rows]
+    assert peaks == pytest.approx([1 / period for period in periods.values()], abs=0.02)
+    assert len(rows_of(cli.call("profile", "a.npy", "--summary", "-o", "-").stdout)) == 1
+    write_recipe(methods=[{"type": "profile"}])
+    tables = cli.json("run", "recipe.json", *periods, "--summary", "--out-dir", "out")["tables"]
+    assert tables == ["out/profile-summary.csv"] and rows_of(Path(tables[0]).read_text()) == rows
+
+
+def test_lengths_share_a_column_and_a_replaced_spacing_is_noted(cli, periods):
+    for name, spacing in ("nm.tif", "0.2nm"), ("um.tif", "0.003um"):
+        cli.json("convert", "a.npy", "--spacing", spacing, "-o", name)
+    rows = rows_of(cli.call("peaks", "a.npy", "nm.tif", "um.tif", "--count", 1, "-o", "-").stdout)
+    assert [float(row["period (nm)"]) for row in rows[1:]] == pytest.approx([0.8, 12], rel=1e-3)
+    assert rows[0]["period (nm)"] == "" and "period (um)" not in rows[0]
+    write_recipe(input={"spacing": [{"spacing": 0.2, "unit": "nm"}]})
+    notices = cli.json("run", "recipe.json", "a.npy", "nm.tif", "um.tif", "--out-dir", "out")["notices"]
+    assert len(notices) == 1 and "um.tif" in notices[0] and "was replaced by" in notices[0]

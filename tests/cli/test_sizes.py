@@ -12,6 +12,12 @@ def test_a_described_card(cli):
     assert cli.json("plan", cube, "--precision", "double", "--gpu-memory", "4GB", "--device", "cpu")["fits"]
 
 
+@pytest.mark.parametrize("side", [1000, 1024])
+def test_the_largest_cube_is_a_power_of_two_where_that_needs_no_work_area(cli, side):
+    plan = cli.json("plan", f"{side}x{side}x{side}", "--complex", "--gpu-memory", "17.5GB", "--device", "cpu")
+    assert plan["largest_cube"] >= 1024
+
+
 def test_what_the_host_cannot_hold(cli):
     plan = cli.json("plan", "9000x9000x9000")
     assert not plan["can_run"] and "2.92 TB of scratch disk" in plan["reason"]

@@ -1,4 +1,7 @@
 """No way of closing a file or ending a run loses steps."""
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -46,3 +49,12 @@ def test_sessions_outlast_a_second_window_a_crash_and_an_empty_run(user, image):
     assert mean_in(user.export("kept.npy")) == pytest.approx(image.mean(), rel=1e-5)
     user.keys("alt+f i Down Return", "image.npy")
     assert mean_in(user.export("detrended.npy")) < 1e-5
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_window_starts_on_the_settings_of_every_version(user, version):
+    saved = Path(__file__).parents[1] / f"fixtures/settings/version-{version}.json"
+    (user.folder / "home/.config/fourierscope").mkdir(parents=True)
+    shutil.copy(saved, user.folder / "home/.config/fourierscope/settings.json")
+    user.sit_at()
+    user.quit(user.start())

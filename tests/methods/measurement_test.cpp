@@ -282,5 +282,23 @@ TEST_P(Measurements, RemovingPeaksIsAStepThatFindsEachFilesOwn) {
   EXPECT_THAT(engine().takeNotices(), ElementsAre("only 0 peaks stand above the background"));
 }
 
+TEST_P(Measurements, ThePeaksOfASecondDomainAreNoSuperlattice) {
+  const std::vector<Peak> peaks = peaksOf(Job(sinusoids({256, 256},
+                                                        {{{0, 48}, 9},
+                                                         {{48, 0}, 8},
+                                                         {{48, 48}, 4},
+                                                         {{42, 54}, 3},
+                                                         {{-56, 40}, 2.5},
+                                                         {{-41.3, 52.6}, 2},
+                                                         {{3.4, 91.3}, 1.5},
+                                                         {{100.7, 4.4}, 1}},
+                                                        0.01),
+                                              {}),
+                                          8);
+  const ExplainingLattice found = latticeExplaining(peaks[0], peaks[1], peaks);
+  EXPECT_EQ(found.cells, 1);
+  EXPECT_EQ(found.unexplained, 5);
+}
+
 }  // namespace
 }  // namespace fscope::testing

@@ -152,3 +152,8 @@ def test_a_note_is_a_warning_at_the_callers_line():
     assert [(str(each.message), each.category, each.filename) for each in caught] == [
         ("no peak stands above the background", fs.Notice, __file__)]
     assert report["notices"] == ["no peak stands above the background"]
+
+
+def test_a_numpy_type_describes_raw_samples():
+    np.arange(6, dtype=np.complex64).tofile("a.raw")
+    assert fs.read("a.raw", shape=(2, 3), dtype=np.complex64)[1, 2] == 5

@@ -48,6 +48,7 @@ class Errands : public WindowTest {
       all.push_back(
           {action + " on a parent whose child iterates", [this, action] { return upsetLongWork(action); }});
     }
+    all.push_back({"many files", [this] { return processFiles(); }});
     addVolumeErrands(all);
     return all;
   }
@@ -110,6 +111,14 @@ class Errands : public WindowTest {
     user->answerFileDialog(factors);
     return std::ranges::any_of(document.recipe().steps,
                                [&](const Step& each) { return each.operation.index() == step.index(); });
+  }
+
+  bool processFiles() {
+    openWaves();
+    user->trigger("processFiles");
+    user->answerFileDialog(path("waves.npy"));
+    user->click("accept");
+    return user->notices().contains("1 of 1 files done");
   }
 
   /// It must show its results, and open its image.

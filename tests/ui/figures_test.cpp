@@ -103,6 +103,13 @@ TEST_F(Figures, HoldNoHandlesOrCrosshairs) {
   EXPECT_EQ(drawing.count("#ffbe28"), 1);
 }
 
+TEST_F(Figures, APdfHoldsItsPictureWithoutLoss) {
+  open(twoWaves(1));
+  save("figure.pdf");
+  EXPECT_TRUE(contentOfFile(path("figure.pdf")).contains("/Subtype /Image"));
+  EXPECT_FALSE(contentOfFile(path("figure.pdf")).contains("DCTDecode"));
+}
+
 /// The value that a reader takes a tick for.
 double readTick(QString label, QString common) {
   const auto plain = [](QString words) {

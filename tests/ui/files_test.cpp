@@ -182,5 +182,33 @@ TEST_F(Files, MarkupInANameStaysText) {
   EXPECT_EQ(user->session.documents().size(), 2);
 }
 
+TEST_F(Files, AFileIsReloadedUnderItsSteps) {
+  open(twoWaves());
+  user->trigger("window");
+  write("data.npy", wavesOf({96, 125}, {}, 7));
+  user->trigger("reload");
+  EXPECT_EQ(user->session.documents().size(), 1);
+  EXPECT_EQ(user->document().job().data().at(5).real(), 7);
+  EXPECT_EQ(step<WindowStep>().window, WindowKind::Hann);
+}
+
+TEST_F(Files, RawFilesAskInTurnAndOfferTheLastLayout) {
+  user->drop({writeText("a.raw", QByteArray(24, 1)), writeText("b.raw", QByteArray(24, 2))});
+  user->type("rawShape", "3x4", false);
+  user->click("accept");
+  user->click("accept");
+  ASSERT_EQ(user->session.documents().size(), 2);
+  EXPECT_EQ(user->document().job().data().shape(), (Shape{3, 4}));
+}
+
+TEST_F(Files, TypingARangeOrASpacingChangesNoOtherAxis) {
+  open(wavesOf({12, 20, 24}, {}, 0, 1));
+  user->type("spacing-z", "300 nm");
+  EXPECT_EQ(user->document().job().transform().axes.size(), 3);
+  user->trigger("add-region");
+  user->type("step-range-y", "2:9");
+  EXPECT_EQ(step<RegionStep>().ranges, (Region{{2, 9}, {6, 18}}));
+}
+
 }  // namespace
 }  // namespace fscope::ui

@@ -148,5 +148,22 @@ TEST_F(Measuring, NoisePowerIsAveragedOverNamedRegionsAndLimitedToASector) {
   EXPECT_NEAR(user->find<CurvePlot>("profilePlot").chart().curves.at(0).x.at(1), 1.0 / 32, 1e-9);
 }
 
+TEST_F(Measuring, AFurtherBoxReadsTheMapAndATypedReferenceStays) {
+  start("strained", "strain");
+  user->click("methodBox");
+  dragOnImage({60, 80}, {320, 120});
+  dragOnImage({150, 415}, {250, 435});
+  const auto& marks = user->pane(Role::Image).scene().marks;
+  const auto second =
+      std::ranges::find_if(marks, [](const Mark& mark) { return mark.label.startsWith("Region 2"); });
+  ASSERT_NE(second, marks.end());
+  EXPECT_NEAR(second->label.split(' ').at(2).toDouble(), 3, 0.5) << second->label.toStdString();
+  user->type("method-reference", "100:200,410:440");
+  user->click("methodOpen");
+  user->clickRow("files", 0);
+  user->trigger("methods");
+  EXPECT_NEAR(mapAt(200, 250), -3, 0.5);
+}
+
 }  // namespace
 }  // namespace fscope::ui

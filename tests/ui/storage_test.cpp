@@ -278,5 +278,17 @@ TEST_F(Storage, TheExampleRecipesApply) {
   }
 }
 
+TEST_F(Storage, AThinStackStaysFramesUnderARecipeOfVersionOne) {
+  Array thin = wavesOf({3, 40, 48}, {}, 0, 1);
+  thin.calibration = parseSpacing("1,1,1A");
+  open(thin, "thin.mrc");
+  EXPECT_EQ(user->document().job().transform().axes.size(), 3);
+  const QString old = writeText("old.json", R"({"format": "fourierscope-recipe", "version": 1})");
+  user->drop({old});
+  EXPECT_EQ(user->document().job().transform().axes, (std::vector{1, 2}));
+  const Recipe again = recipeFromText(recipeToText(loadRecipe(toPath(old), {})), {});
+  EXPECT_EQ(Job(user->document().file().array, again).transform().axes, (std::vector{1, 2}));
+}
+
 }  // namespace
 }  // namespace fscope::ui

@@ -15,7 +15,8 @@
 namespace fscope::ui {
 namespace {
 
-Choices exportableLayers(const Job& job) {
+Choices exportableLayers(const Document& document) {
+  const Job& job = document.job();
   Choices layers{{job.transform().basis == Basis::Cosine ? "Cosine coefficients" : "Spectrum",
                   static_cast<int>(Layer::Spectrum)}};
   if (!job.canInvert()) return layers;
@@ -23,7 +24,9 @@ Choices exportableLayers(const Job& job) {
   if (job.recipe().hasMasks() || isStored)
     layers.emplace_back(job.recipe().hasMasks() ? "Result" : "Inverse", static_cast<int>(Layer::Result));
   if (job.recipe().hasMasks()) layers.emplace_back("What was removed", static_cast<int>(Layer::Removed));
-  if (!isStored) layers.emplace_back("Image, as it was read", static_cast<int>(Layer::Image));
+  if (!isStored)
+    layers.emplace_back(document.origin().derivation ? "Image, as it was made" : "Image, as it was read",
+                        static_cast<int>(Layer::Image));
   return layers;
 }
 
@@ -64,7 +67,8 @@ class ExportPrompt : public Prompt {
                              text(format.extensions.front()));
     }
     showChoices(*format_, formats, text(output.extension));
-    showChoices(*layer_, exportableLayers(job_), static_cast<int>(output.layer.value_or(job_.outputLayer())));
+    showChoices(*layer_, exportableLayers(*document_),
+                static_cast<int>(output.layer.value_or(job_.outputLayer())));
     showChoices(*part_, exportableParts(job_, layer()), static_cast<int>(output.part));
     centred_->setChecked(output.shift || layer() != Layer::Spectrum);
     half_->setChecked(output.half);

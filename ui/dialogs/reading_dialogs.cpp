@@ -47,6 +47,17 @@ class RawPrompt : public Prompt {
     check();
   }
 
+  /// Only one that gives the file's size exactly is offered.
+  void suggest(const RawLayout& raw) {
+    if (raw.offset + elementCount(raw.shape) * sampleBytes(raw.type) != fileBytes_) return;
+    type_->setCurrentIndex(static_cast<int>(raw.type));
+    offset_->setText(QString::number(raw.offset));
+    byteOrder_->setCurrentIndex(raw.bigEndian ? 1 : 0);
+    axisOrder_->setCurrentIndex(raw.fortranOrder ? 1 : 0);
+    shape_->setText(text(formatShape(raw.shape)));
+    shape_->selectAll();
+  }
+
   RawLayout rawLayout() const {
     return {parseShape(shape_->text().toStdString()), static_cast<SampleType>(type_->currentIndex()),
             readCount(offset_->text().toStdString()), byteOrder_->currentIndex() == 1,
@@ -108,9 +119,21 @@ void askForDatasets(QWidget* parent, const Origin& origin, const std::vector<Cho
 }
 
 void askForRawLayout(QWidget* parent, const Origin& origin, const ReadAnswer& answer) {
-  auto* prompt = new RawPrompt(parent, origin);
-  QObject::connect(prompt, &QDialog::accepted, prompt,
-                   [prompt, answer] { answer({.raw = prompt->rawLayout()}); });
+  // One at a time, so that each can offer the answer before it.
+  for (const QDialog* earlier : parent->findChildren<QDialog*>("rawPrompt")) {
+    if (earlier->isHidden()) continue;
+    QObject::connect(
+        earlier, &QDialog::finished, parent, [=] { askForRawLayout(parent, origin, answer); },
+        Qt::QueuedConnection);
+    return;
+  }
+  auto* prompt = named(new RawPrompt(parent, origin), "rawPrompt");
+  if (const QVariant last = parent->property("lastRawLayout"); last.isValid())
+    prompt->suggest(last.value<RawLayout>());
+  QObject::connect(prompt, &QDialog::accepted, prompt, [parent, prompt, answer] {
+    parent->setProperty("lastRawLayout", QVariant::fromValue(prompt->rawLayout()));
+    answer({.raw = prompt->rawLayout()});
+  });
   prompt->open();
 }
 

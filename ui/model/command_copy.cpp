@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/recipe/command.h"
+#include "ui/model/repetition.h"
 #include "ui/model/wording.h"
 
 namespace fscope::ui {
@@ -32,21 +33,10 @@ class CommandChain {
     add(commandWords(job, fileOf(document), output));
   }
 
-  void addMethod(Derivation work, const Path& output) {
+  void addMethod(const Derivation& work, const Path& output) {
     const Document& first = *session_.find(work.parents.front());
-    const std::vector<Parameter> others = work.method.otherInputs();
-    for (std::size_t at = 0; at < others.size(); ++at) {
-      const Document* other = session_.find(work.parents.at(at + 1));
-      if (other == nullptr) continue;
-      others[at].read(fileOf(*other).native());
-      const ReadOptions& own = other->recipe().input.read;
-      if (own != first.recipe().input.read)
-        emit session_.noticed(
-            {say("The command reads {} with the spacing, channel and layout of {}, which differ from its own "
-                 "here.",
-                 other->origin().name, first.origin().name)});
-    }
-    add(commandWords(makeJob(first.file().array, first.settledRecipe()), work.method, fileOf(first), output));
+    const Method method = withFiles(session_, work, [this](const Document& other) { return fileOf(other); });
+    add(commandWords(makeJob(first.file().array, first.settledRecipe()), method, fileOf(first), output));
   }
 
   void copy() const {

@@ -211,6 +211,10 @@ void Deriver::receive(const Due& work, const Report& report, const std::optional
     if (!document->remake(file))
       emit session_.noticed(
           {say("{} has changed its shape, so steps that no longer suit it are switched off.", work.name)});
+    for (const std::string& notice : old.notices) {
+      if (std::ranges::count(file.notices, notice) == 0)
+        emit session_.retracted(say("{}: {}", work.name, notice));
+    }
     for (const std::string& notice : file.notices) {
       if (std::ranges::count(old.notices, notice) == 0)
         emit session_.noticed({say("{}: {}", work.name, notice)});

@@ -55,6 +55,17 @@ Recipe suitingPart(const Array& data, const Recipe& recipe) {
   return part;
 }
 
+/// Names the axes that Input::thinFrames gives, where they are not those that the window would take.
+void pinThinFrames(const Array& data, Recipe& recipe) {
+  const Job plain = makeJob(data, {recipe.input});
+  const std::vector<int> axes = frameAxes(data.shape(), plain.calibration(), true);
+  for (Step& step : recipe.steps) {
+    auto* transform = std::get_if<TransformStep>(&step.operation);
+    if (transform != nullptr && transform->axes.empty() && !data.spectrum && axes != plain.transform().axes)
+      transform->axes = axes;
+  }
+}
+
 }  // namespace
 
 bool isDensity(const Job& job) {
@@ -99,6 +110,8 @@ Output Document::defaultOutput() const {
     return {.layer = view_.showRemoved ? Layer::Removed : Layer::Result, .extension = ".tif"};
   }
   if (job_.canInvert() && transform.stored) return {.layer = Layer::Result, .extension = ".tif"};
+  if (origin_.derivation && !transform.stored && !transform.isAveraged())
+    return {.layer = Layer::Image, .extension = ".tif"};
   Output output{.layer = Layer::Spectrum, .shift = transform.basis == Basis::Fourier, .extension = ".tif"};
   if (job_.isComplex(Layer::Spectrum) && !transform.stored) output.part = Part::Magnitude;
   output.centredPhase =
@@ -109,8 +122,7 @@ Output Document::defaultOutput() const {
 
 Recipe Document::exportRecipe() const {
   Recipe exported = settledRecipe();
-  exported.output = defaultOutput();
-  if (chosenOutput_ && exported.output == replacedOutput_) exported.output = *chosenOutput_;
+  exported.output = hasChosenOutput() ? chosenOutput_.value() : defaultOutput();
   return exported;
 }
 
@@ -214,6 +226,7 @@ bool Document::adopt(const Recipe& other) {
       transform->edges = Edges::Extend;
   }
   if (!other.input.read.spacing.empty()) edited.input.read.spacing = other.input.read.spacing;
+  if (other.input.thinFrames && suits(file_.array, {edited.input})) pinThinFrames(file_.array, edited);
   if (!edit(edited)) return false;
   chooseOutput(other.output);
   return true;

@@ -41,6 +41,7 @@ class Document : public QObject {
   /// The recipe with the output that was last chosen for steps of this kind, or else what the views show.
   Recipe exportRecipe() const;
   void chooseOutput(const Output& output);
+  bool hasChosenOutput() const { return chosenOutput_ && defaultOutput() == replacedOutput_; }
 
   Entry entry() const { return {origin_, exportRecipe(), view_, id_}; }
 

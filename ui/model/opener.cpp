@@ -146,10 +146,17 @@ Document& Opener::add(const Opening& opening, const LoadedFile& file) {
                            .documentId = added.id()});
   if (Document* replaced = session_.find(opening.replacedId)) {
     session_.deriver().replaceParent(replaced->id(), added.id());
+    emit session_.replaced(replaced->id(), added.id());
     session_.close(replaced);
   }
   if (opening.followedBy && !isRefused) session_.deriver().derive({*opening.followedBy, {added.id()}});
   return added;
+}
+
+void Opener::reload(const Document& document) {
+  read({.entry = {document.origin(), document.exportRecipe(), document.view()},
+        .hasSteps = true,
+        .replacedId = document.id()});
 }
 
 void Opener::setFrames(Document& document, std::optional<int> frames) {
@@ -202,8 +209,8 @@ void Opener::mentionMethods(const Recipe& recipe) {
   std::ranges::transform(recipe.methods, names.begin(), &Method::name);
   if (names.empty()) return;
   emit session_.noticed(
-      {say("The recipe's methods ({}) are kept with it, and run under fscope run. Here they "
-           "are in the Analyse menu.",
+      {say("The recipe's methods ({}) are kept with it, and run under File → Process many files. "
+           "For this file they are in the Analyse menu.",
            fmt::join(names, ", "))});
 }
 

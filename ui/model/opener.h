@@ -53,9 +53,11 @@ class Opener : public QObject {
   /// Throws if a restored entry's steps do not suit the data.
   Document& add(const Opening& opening, const LoadedFile& file);
 
+  /// Reads the file again, as a document that takes this one's place.
+  void reload(const Document& document);
+
   void setChannel(Document& document, const std::string& channel);
-  /// Reads the file again, as a document that takes this one's place. The steps go along unless the axes
-  /// move.
+  /// Reloads it. The steps go along unless the axes move.
   void setFrames(Document& document, std::optional<int> frames);
   void applyRecipe(Document& document, const Recipe& recipe);
 

@@ -1,5 +1,7 @@
 #include "ui/model/overlay.h"
 
+#include <QTransform>
+
 #include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 
@@ -28,6 +30,29 @@ QString Overlay::readoutAt(QPointF point) const {
   const bool isUnsure = !map.trust.empty() && map.trust.at(index).real() < 0.5;
   return say("{} {} {}{}", map.title, number(map.values.at(index).real()), unitName(map.unit),
              isUnsure ? " (unsure)" : "");
+}
+
+QString Overlay::statisticsIn(const QRectF& part) const {
+  const QTransform toCells =
+      QTransform::fromScale(image.width() / box().width(), image.height() / box().height())
+          .translate(-box().left(), -box().top());
+  const QRect cells = toCells.mapRect(part).toRect() & image.rect();
+  const std::span<const float> values = map.values.values<float>();
+  const std::span<const float> trust =
+      map.trust.empty() ? std::span<const float>() : map.trust.values<float>();
+  double count = 0, mean = 0, squares = 0;
+  for (int y = cells.top(); y <= cells.bottom(); ++y) {
+    for (Index at = Index{y} * image.width() + cells.left(), end = at + cells.width(); at < end; ++at) {
+      if (!std::isfinite(values[at]) || (!trust.empty() && trust[at] < 0.5)) continue;
+      const double away = values[at] - mean;
+      mean += away / ++count;
+      squares += away * (values[at] - mean);
+    }
+  }
+  // Angles have no mean across their jump.
+  if (count == 0 || map.kind == Report::Map::Kind::Cyclic) return {};
+  return say("{} ± {} {}", number(mean, 3), number(std::sqrt(squares / count), 2), unitName(map.unit))
+      .trimmed();
 }
 
 }  // namespace fscope::ui

@@ -21,6 +21,9 @@ struct Overlay {
   /// The value at a point of the image, with its name and unit. Nothing beside the map.
   QString readoutAt(QPointF point) const;
 
+  /// The mean and deviation of the trusted values in a part of the image. Nothing if there are none.
+  QString statisticsIn(const QRectF& part) const;
+
   Report::Map map;
   Shading shading;
   QImage image;

@@ -26,6 +26,9 @@ std::string pointedValue(const Parameter& parameter, const Document& document) {
       items.push_back(formatRegion({place.rows(), place.columns()}));
     }
   }
+  // Further boxes read the map, and must not move its zero.
+  if (parameter.spec.pointed == Spec::Pointed::Box && !parameter.isRepeatable() && !items.empty())
+    return items.front();
   const std::size_t count = !parameter.isRepeatable() ? 1 : takesSpots ? 2 : items.size();
   return items.size() < count ? "" : fmt::format("{}", fmt::join(std::span(items).last(count), ";"));
 }

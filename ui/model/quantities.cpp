@@ -88,10 +88,13 @@ std::string shownUnit(const Job& job, const std::string& unit) {
   return unitFactor(unit, handy) ? handy : unit;
 }
 
-std::string densityUnit(const std::string& unit, int dimensions) {
+std::string densityUnit(const std::string& valueUnit, const std::string& unit, int dimensions) {
+  const bool isAWord = valueUnit.find_first_of("/ ^*.") == std::string::npos;
+  const std::string values = valueUnit.empty() ? "value" : isAWord ? valueUnit : "(" + valueUnit + ")";
   if (isLengthUnit(reciprocalUnit(unit)))
-    return fmt::format("value²·{}{}", frequencyUnitName(unit), superscript(-dimensions));
-  return fmt::format("value²·{}{}", unitName(unit), dimensions > 1 ? superscript(dimensions) : QString());
+    return fmt::format("{}²·{}{}", values, frequencyUnitName(unit), superscript(-dimensions));
+  return fmt::format("{}²·{}{}", values, unitName(unit),
+                     dimensions > 1 ? superscript(dimensions) : QString());
 }
 
 }  // namespace fscope::ui

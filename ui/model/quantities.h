@@ -41,7 +41,7 @@ std::string lengthUnit(const Job& job);
 /// The unit in which to show a measurement of the job that came in `unit`.
 std::string shownUnit(const Job& job, const std::string& unit);
 
-/// "value²·mm²"
-std::string densityUnit(const std::string& unit, int dimensions);
+/// "HU²·mm²", or "value²·mm²" where the values have no unit.
+std::string densityUnit(const std::string& valueUnit, const std::string& unit, int dimensions);
 
 }  // namespace fscope::ui

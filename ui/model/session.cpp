@@ -166,8 +166,7 @@ void Session::exportTo(Document& document, const Output& output, const Path& pat
     recipe.output = output;
     const Job job = makeJob(document.file().array, recipe);
     document.chooseOutput(output);
-    ++exports_;
-    tasks_.enqueue(
+    write(
         "Exporting",
         [this, job, path, depth = document.file().pictureDepth](Engine& engine, const Progress& progress) {
           tasks_.post([this, notices = saveOutput(engine, job, path, depth, progress)] {
@@ -175,15 +174,22 @@ void Session::exportTo(Document& document, const Output& output, const Path& pat
           });
         },
         [this, path](const Outcome& outcome) {
-          --exports_;
           emit remarked(check(outcome) ? say("Exported {}", path.native())
                                        : say("{} was not written", path.native()));
         });
   });
 }
 
-bool Session::save(const Path& path, const std::function<void()>& write) {
-  const bool isDone = attempt(write);
+void Session::write(const std::string& purpose, Worker::Task work, const Tasks::Settled& settled) {
+  ++exports_;
+  tasks_.enqueue(purpose, std::move(work), [this, settled](const Outcome& outcome) {
+    --exports_;
+    settled(outcome);
+  });
+}
+
+bool Session::save(const Path& path, const std::function<void()>& work) {
+  const bool isDone = attempt(work);
   if (isDone) emit remarked(say("Saved {}", path.native()));
   return isDone;
 }

@@ -81,10 +81,12 @@ class Session : public QObject {
   std::vector<Entry> unopened() const;
 
   void exportTo(Document& document, const Output& output, const Path& path);
+  /// Queues work that writes files. The window does not close unasked while there is any.
+  void write(const std::string& purpose, Worker::Task work, const Tasks::Settled& settled);
   bool isExporting() const { return exports_ > 0; }
 
-  /// Calls `write`, and tells the user how that went.
-  bool save(const Path& path, const std::function<void()>& write);
+  /// Calls `work`, which writes that file, and tells the user how that went.
+  bool save(const Path& path, const std::function<void()>& work);
 
   /// Stops all reading and computing.
   void cancel();
@@ -120,6 +122,8 @@ class Session : public QObject {
 
  signals:
   void documentsChanged();
+  /// The second has been read in place of the first, which is about to close.
+  void replaced(int id, int successor);
   /// The user has asked for other files, and is done with the errors so far.
   void movedOn();
   void closing(const fscope::ui::Document& document);
@@ -134,6 +138,8 @@ class Session : public QObject {
   void memorySampled(const fscope::MemoryReport& report);
 
   void noticed(const fscope::ui::Notice& notice);
+  /// The notice of this text no longer holds.
+  void retracted(const QString& text);
   /// A line for the status bar, which needs no answer.
   void remarked(const QString& remark);
 

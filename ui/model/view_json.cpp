@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/recipe/recipe_json.h"
 #include "ui/model/quantities.h"
 #include "ui/model/stored_json.h"
 #include "ui/model/wording.h"
@@ -147,6 +148,7 @@ Json viewToJson(const ViewState& view) {
   object["projected_by"] = nameOf(view.projectedBy);
   object["volume"] = volumeToJson(view.volume);
   for (const Probe& probe : view.probes) object["probes"].push_back(probeToJson(probe));
+  for (const Method& method : view.methods) object["methods"].push_back(methodToJson(method));
   return object;
 }
 
@@ -172,6 +174,8 @@ ViewState viewFromJson(const Json& object) {
   readVolume(member(object, "volume", Json::object()), view.volume);
   for (const Json& probe : member(object, "probes", Json::array()))
     view.probes.push_back(probeFromJson(probe));
+  for (const Json& method : member(object, "methods", Json::array()))
+    view.methods.push_back(methodFromJson(method, allMethods(), "methods"));
   view.chosenProbe = static_cast<int>(view.probes.size()) - 1;
   return view;
 }

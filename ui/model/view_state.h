@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/recipe/method.h"
 #include "core/report/report.h"
 #include "core/shading/shading.h"
 #include "ui/model/probe.h"
@@ -100,6 +101,8 @@ struct ViewState {
 
   std::vector<Probe> probes;
   int chosenProbe = -1;
+  /// Those that the user has set up for this file, one of a kind, and the latest last.
+  std::vector<Method> methods;
 
   bool operator==(const ViewState&) const = default;
 

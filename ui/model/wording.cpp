@@ -16,7 +16,8 @@ QString sentence(std::string_view clause, bool capital) {
   // A first word with a dot or a colon in it is a file's name.
   if (capital && !written.section(' ', 0, 0).contains(QRegularExpression("[.:A-Z]")))
     written[0] = written[0].toUpper();
-  return written.endsWith('.') ? written : written + '.';
+  written.remove(QRegularExpression(R"( \(--[a-z-]+\))"));
+  return written.endsWith('.') || written.endsWith('?') ? written : written + '.';
 }
 
 QString capitalised(std::string_view words) {

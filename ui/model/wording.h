@@ -22,7 +22,8 @@ QString say(fmt::format_string<Args...> pattern, Args&&... args) {
 
 inline constexpr const char* cancelledText = "Cancelled. Press F5 to try again.";
 
-/// With a full stop and, unless it starts with a name, a capital. Nothing stays nothing.
+/// With a full stop and, unless it starts with a name, a capital; and without flags between brackets, which
+/// are for the command line. Nothing stays nothing.
 QString sentence(std::string_view clause, bool capital = true);
 
 QString capitalised(std::string_view words);

@@ -101,13 +101,21 @@ QPushButton* AnalysisPanel::figureButton(const QString& suffix, CurvePlot* plot)
 }
 
 QPushButton* AnalysisPanel::commandButton(const QString& suffix, const std::function<Derivation()>& work) {
-  return pushButton(
+  QPushButton* button = pushButton(
       "Command", suffix + "Command", "Copy the fscope line that gives this result; it takes many files too",
-      [this, suffix, work] {
+      [this, work] {
         const MethodInfo& info = work().method.info();
         copyAsCommand(session_, work(),
-                      suggestedPath(say("-{}{}", info.about.name, info.image.empty() ? ".csv" : ".tif")));
+                      suggestedPath(say("-{}{}", info.about.name, info.outputsImage() ? ".tif" : ".csv")));
       });
+  commandWork_ = work;
+  commandButton_ = button;
+  return button;
+}
+
+std::optional<Derivation> AnalysisPanel::shownWork() const {
+  if (!isVisible() || commandButton_ == nullptr || !commandButton_->isEnabled()) return std::nullopt;
+  return commandWork_();
 }
 
 void AnalysisPanel::arrange(QWidget* results, QLayout* controls) {

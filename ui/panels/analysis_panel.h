@@ -20,6 +20,10 @@ namespace fscope::ui {
 
 /// A panel that measures while it is shown, and measures again when what it depends on changes.
 class AnalysisPanel : public QWidget {
+ public:
+  /// What it measures of the current file, if it is in view and a command could do the same.
+  std::optional<Derivation> shownWork() const;
+
  protected:
   /// Shows a result, on the GUI thread.
   using Answer = std::function<void()>;
@@ -74,6 +78,8 @@ class AnalysisPanel : public QWidget {
  private:
   Path suggestedPath(const QString& ending) const;
 
+  std::function<Derivation()> commandWork_;
+  const QPushButton* commandButton_ = nullptr;
   WorkTracker tracker_;
   Identity subject_;
   std::optional<QString> withdrawnFor_;

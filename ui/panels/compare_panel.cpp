@@ -3,6 +3,7 @@
 #include <QScrollArea>
 #include <QSizePolicy>
 
+#include "core/methods/base/measuring.h"
 #include "ui/model/quantities.h"
 #include "ui/panels/report_display.h"
 
@@ -32,11 +33,8 @@ ComparePanel::ComparePanel(Session& session)
                               })),
       sharpened_(pushButton("Sharpened", "openSharpened",
                             "Open the mean of the two, weighted by this curve and sharpened",
-                            [this] {
-                              session_.deriver().derive(
-                                  {methodNamed("fsc"),
-                                   {session_.current()->id(), other()->id(), masks_->currentData().toInt()}});
-                            })),
+                            [this] { session_.deriver().derive(correlationOfShells()); })),
+      command_(commandButton("fsc", [this] { return correlationOfShells(); })),
       csv_(csvButton("fsc", [this] { return curve_->table.value(); })),
       figure_(figureButton("fsc", plot_)) {
   note_->setAlignment(Qt::AlignTop);
@@ -52,7 +50,7 @@ ComparePanel::ComparePanel(Session& session)
   controls->addLayout(form);
   controls->addStretch();
   controls->addLayout(rowOf({correlation_, sharpened_, nullptr}));
-  controls->addLayout(rowOf({nullptr, csv_, figure_}));
+  controls->addLayout(rowOf({nullptr, command_, csv_, figure_}));
   auto* results = new QWidget;
   QHBoxLayout* row = rowOf({plot_, scrolling(note_)});
   row->setStretch(0, 3);
@@ -72,6 +70,10 @@ ComparePanel::ComparePanel(Session& session)
   });
 }
 
+Derivation ComparePanel::correlationOfShells() const {
+  return {methodNamed("fsc"), {session_.current()->id(), other()->id(), masks_->currentData().toInt()}};
+}
+
 void ComparePanel::measure() {
   const Document* document = session_.current();
   Choices choices;
@@ -81,8 +83,9 @@ void ComparePanel::measure() {
   for (const auto& each : session_.documents()) {
     if (each.get() == document) continue;
     choices.emplace_back(each->origin().name, each->id());
-    if (!wasChosen && document != nullptr && each->job().data().shape() == document->job().data().shape())
-      chosen = each->id();
+    if (wasChosen || document == nullptr || each->job().data().shape() != document->job().data().shape())
+      continue;
+    if (chosen.isNull() || !looksLikeAMask(each->job().data())) chosen = each->id();
   }
   showChoices(*others_, choices, chosen);
   others_->setEnabled(!choices.empty());
@@ -107,7 +110,7 @@ void ComparePanel::clear(const QString& reason) {
   curve_.reset();
   plot_->setChart({});
   note_->setText(reason);
-  for (QPushButton* button : {correlation_, sharpened_, csv_, figure_}) button->setEnabled(false);
+  for (QPushButton* button : {correlation_, sharpened_, command_, csv_, figure_}) button->setEnabled(false);
 }
 
 void ComparePanel::showComparison(const Job& job, const Report& curve, const Report& shift) {
@@ -116,13 +119,18 @@ void ComparePanel::showComparison(const Job& job, const Report& curve, const Rep
   unit_ = shown.get<std::string>("unit");
   Chart chart = chartOf(shown);
   chart.yLabel = job.transform().axes.size() > 2 ? "Shell correlation" : "Ring correlation";
+  for (Curve& each : chart.curves) {
+    const Report::Value* crossing = shown.find("resolution/" + each.name.toStdString());
+    if (const auto* period = crossing != nullptr ? std::get_if<double>(&crossing->data) : nullptr)
+      each.name += say(" at {}", quantity(*period, unit_, 3));
+  }
   chart.curves.front().y.front() = NAN;  // Zero frequency says nothing about resolution.
   plot_->setChart(chart);
   QStringList lines = linesOf(shown) << shiftText(job, shift.get<std::vector<double>>("shift"))
                                      << say("Its confidence: {:.2f}", shift.get<double>("confidence"));
   for (const std::string& notice : shift.notices) lines << sentence(notice);
   note_->setText(lines.join('\n'));
-  for (QPushButton* button : {correlation_, sharpened_, csv_, figure_}) button->setEnabled(true);
+  for (QPushButton* button : {correlation_, sharpened_, command_, csv_, figure_}) button->setEnabled(true);
 }
 
 }  // namespace fscope::ui

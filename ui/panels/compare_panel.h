@@ -20,6 +20,7 @@ class ComparePanel : public AnalysisPanel {
   void measure() override;
   void clear(const QString& reason) override;
   void showComparison(const Job& job, const Report& curve, const Report& shift);
+  Derivation correlationOfShells() const;
   const Document* other() const { return session_.find(others_->currentData().toInt()); }
 
   const Document* mask() const { return session_.find(masks_->currentData().toInt()); }
@@ -34,6 +35,7 @@ class ComparePanel : public AnalysisPanel {
   QLabel* note_ = noteLabel("compareNote");
   QPushButton* correlation_;
   QPushButton* sharpened_;
+  QPushButton* command_;
   QPushButton* csv_;
   QPushButton* figure_;
 };

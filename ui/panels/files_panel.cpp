@@ -161,6 +161,14 @@ void FilesPanel::setSpacing(int axis, const std::string& typed) {
     // The marks are the file's, and stay with it; a saved recipe has none.
     for (AxisScale& each : scales) each.kind = AxisKind::Unknown;
     recipe.input.read.spacing = scales;
+    // Between typing z and typing x, a volume would else be frames for a moment.
+    const Job& job = session_.current()->job();
+    if (!job.data().spectrum &&
+        makeJob(session_.current()->file().array, {recipe.input}).transform().axes != job.transform().axes) {
+      auto transform = recipe.findOr<TransformStep>();
+      if (transform.axes.empty()) transform.axes = job.transform().axes;
+      recipe.add(transform);
+    }
   });
 }
 

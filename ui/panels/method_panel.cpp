@@ -6,6 +6,18 @@
 #include "ui/panels/report_display.h"
 
 namespace fscope::ui {
+namespace {
+
+/// The document's own parameters for a method of that kind, or null.
+const Method* keptBy(const Document& document, const Method& kind) {
+  for (const std::vector<Method>* kept : {&document.view().methods, &document.recipe().methods}) {
+    if (const auto found = std::ranges::find(*kept, kind.name(), &Method::name); found != kept->end())
+      return &*found;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
     : AnalysisPanel(session, "Measuring"),
@@ -23,13 +35,14 @@ MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
               work().method.body().check();
             });
             if (!isValid) work() = before;
+            remember();
             refresh();
           },
           4)),
       open_(pushButton("Open image", "methodOpen", "Open the image as a file that follows this one",
                        [this, dismiss] {
                          session_.deriver().derive(work());
-                         if (!work().method.info().measures) dismiss();
+                         dismiss();
                        })),
       command_(commandButton("method", [this] { return work(); })),
       csv_(csvButton("method", [this] { return report_.flattened(); })),
@@ -53,7 +66,10 @@ MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
   views_->setMinimumContentsLength(14);
   controls->addLayout(rowOf({views_, nullptr, open_, command_, csv_, figure_}));
   arrange(results, controls);
-  connect(methods_, &QComboBox::activated, this, &MethodPanel::refresh);
+  connect(methods_, &QComboBox::activated, this, &MethodPanel::choose);
+  connect(&session, &Session::replaced, this, [this](int id, int successor) {
+    for (Derivation& each : works_) std::ranges::replace(each.parents, id, successor);
+  });
   connect(views_, &QComboBox::activated, this, &MethodPanel::showChosenView);
 }
 
@@ -62,19 +78,53 @@ void MethodPanel::hideEvent(QHideEvent* event) {
   if (!isVisible()) map_->giveRoomBack();
 }
 
-void MethodPanel::takePointedValues(const Document& document) {
+void MethodPanel::recall(const Document& document) {
+  const bool isNewFile = std::exchange(documentId_, document.id()) != document.id();
+  if (const auto& kept = document.view().methods; isNewFile && !kept.empty() && shows(kept.back()))
+    methods_->setCurrentIndex(methods_->findData(text(kept.back().name())));
+  if (std::exchange(methodIndex_, methods_->currentIndex()) == methods_->currentIndex() && !isNewFile) return;
+  const Method* own = keptBy(document, work().method);
+  if (own != nullptr) work().method = *own;
   for (const Parameter& parameter : work().method.parameters()) {
     if (parameter.spec.pointed == Spec::Pointed::Nothing) continue;
     const std::string value = pointedValue(parameter, document);
-    if (std::exchange(pointed_[{work().method.name(), parameter.key}], value) != value) parameter.read(value);
+    pointed_.try_emplace({document.id(), work().method.name(), parameter.key}, value);
+    // Places in another file mean nothing here.
+    if (own == nullptr) parameter.read(value);
   }
+}
+
+void MethodPanel::remember() {
+  session_.changeView([this](ViewState& view) {
+    std::erase_if(view.methods, [this](const Method& kept) { return kept.name() == work().method.name(); });
+    view.methods.push_back(work().method);
+  });
+}
+
+void MethodPanel::takePointedValues(const Document& document) {
+  bool hasMoved = false;
+  for (const Parameter& parameter : work().method.parameters()) {
+    if (parameter.spec.pointed == Spec::Pointed::Nothing) continue;
+    const std::string value = pointedValue(parameter, document);
+    if (std::exchange(pointed_[{document.id(), work().method.name(), parameter.key}], value) == value)
+      continue;
+    parameter.read(value);
+    hasMoved = true;
+  }
+  if (hasMoved) remember();
+}
+
+void MethodPanel::choose(int index) {
+  if (session_.current() != nullptr) recall(*session_.current());
+  methods_->setCurrentIndex(index);
+  refresh();
+  remember();
 }
 
 bool MethodPanel::shows(const Method& method) { return method.name() != "plan" && method.name() != "bench"; }
 
 void MethodPanel::showMethod(std::string_view name) {
-  methods_->setCurrentIndex(methods_->findData(text(name)));
-  refresh();
+  choose(methods_->findData(text(name)));
   (open_->isVisible() ? static_cast<QWidget*>(open_) : methods_)->setFocus();
 }
 
@@ -94,15 +144,21 @@ void MethodPanel::chooseParents() {
 }
 
 void MethodPanel::measure() {
+  const Document* document = session_.current();
+  if (document != nullptr) {
+    recall(*document);
+    takePointedValues(*document);
+  }
   chooseParents();
-  if (session_.current() != nullptr) takePointedValues(*session_.current());
   const auto points = [&](Spec::Pointed what) {
     return std::ranges::count(work().method.parameters(), what,
                               [](const Parameter& each) { return each.spec.pointed; }) > 0;
   };
   spots_->setVisible(points(Spec::Pointed::Spots));
   boxTool_ = points(Spec::Pointed::Box) ? &boxTool : &regionTool;
-  box_->setText(points(Spec::Pointed::Box) ? "Draw reference" : "Draw region");
+  const bool hasBox =
+      document != nullptr && std::ranges::count(document->view().probes, Probe::Kind::Box, &Probe::kind) > 0;
+  box_->setText(points(Spec::Pointed::Box) && !hasBox ? "Draw reference" : "Draw region");
   box_->setVisible(work().method.info().aim == MethodInfo::Aim::Measure);
   form_->showFields(fieldsOf(work(), session_));
   form_->parentWidget()->setFixedWidth(

@@ -165,17 +165,21 @@ void PeaksPanel::showChoice() {
     return note_->setText(
         "Choose a peak to calibrate by it, or with Ctrl two in different directions for their lattice.");
   const ExplainingLattice found = explainingLattice();
-  const Lattice lattice = latticeOf(found.first, found.second);
-  const std::string unit = shownUnit(*job_, lattice.unit);
-  const double factor = unitFactor(lattice.unit, unit).value_or(1);
-  const QString heading = found.cells > 1 ? say("A superlattice of {} cells of peaks {} and {}", found.cells,
-                                                pair->first + 1, pair->second + 1)
-                                          : say("Lattice of peaks {} and {}, {:.2f}° apart", pair->first + 1,
-                                                pair->second + 1, lattice.reciprocalAngle);
-  note_->setText(
-      say("{}:\na = {}, b = {}, at {:.2f}°{}", heading, quantity(lattice.lengthA * factor, unit),
-          quantity(lattice.lengthB * factor, unit), lattice.angle,
-          found.unexplained > 0 ? say("\nStrong peaks that are not on it: {}", found.unexplained) : ""));
+  const auto cellOf = [this](const Lattice& lattice) {
+    const std::string unit = shownUnit(*job_, lattice.unit);
+    const double factor = unitFactor(lattice.unit, unit).value_or(1);
+    return say("a = {}, b = {}, at {:.2f}°", quantity(lattice.lengthA * factor, unit),
+               quantity(lattice.lengthB * factor, unit), lattice.angle);
+  };
+  const Lattice own = latticeOf(peaks_[pair->first], peaks_[pair->second]);
+  QStringList lines{say("Lattice of peaks {} and {}, {:.2f}° apart:", pair->first + 1, pair->second + 1,
+                        own.reciprocalAngle),
+                    cellOf(own)};
+  if (found.cells > 1)
+    lines << say("The other peaks need a superlattice of {} cells:", found.cells)
+          << cellOf(latticeOf(found.first, found.second));
+  if (found.unexplained > 0) lines << say("Strong peaks that are not on it: {}", found.unexplained);
+  note_->setText(lines.join('\n'));
 }
 
 void PeaksPanel::addSpots(bool keep) {

@@ -106,17 +106,20 @@ void ProfilePanel::measureRings(const Document& document) {
   std::vector<Measurement> measurements;
   std::vector<int> ids;
   QStringList names;
+  std::string valueUnit = document.job().data().placement.valueUnit;
   for (const Document* each : documents) {
+    if (each->job().data().placement.valueUnit != valueUnit) valueUnit.clear();
     measurements.push_back({method(), {each->job()}, each->origin().name.toStdString()});
     ids.push_back(each->id());
     names << each->origin().name;
   }
   ask(Identity::of(ids, kind()), measurements,
-      [this, names, job = document.job()](const std::vector<Report>& reports) {
+      [this, names, valueUnit, job = document.job()](const std::vector<Report>& reports) {
         profiles_.clear();
         for (int at = 0; at < names.size(); ++at) profiles_.emplace_back(names[at], reports[at]);
         unit_ = shownUnit(job, reports.front().get<std::string>("unit"));
-        Report summary = inUnit(reports.front(), unit_);
+        valueUnit_ = valueUnit;
+        Report summary = inShownUnits(reports.front(), job);
         std::erase_if(summary.values, [](const Report::Value& value) { return value.key == "nyquist"; });
         remark_ = (linesOf(summary) << measuringText(forMeasuring(job))).join('\n');
         draw();
@@ -163,14 +166,14 @@ Chart ProfilePanel::ringChart() {
   Chart chart{.xLabel = isAngular  ? "Angle (°)"
                         : byPeriod ? say("Period ({})", unitName(unit_))
                                    : say("Frequency ({})", frequencyUnitName(unit_)),
-              .yLabel = say("PSD ({})", densityUnit(unit_, dimensions)),
+              .yLabel = say("PSD ({})", densityUnit(valueUnit_, unit_, dimensions)),
               .logarithmicX = !isAngular && logarithmicX_->isChecked()};
   for (const auto& [name, profile] : profiles_) {
     const auto& unit = profile.get<std::string>("unit");
     const auto factor = unitFactor(unit, unit_);
     if (!factor || dimensionsOf(profile) != dimensions) {
-      note_->setText(
-          say("{} is left out: its density is in {}.", name, densityUnit(unit, dimensionsOf(profile))));
+      note_->setText(say("{} is left out: its density is in {}.", name,
+                         densityUnit(valueUnit_, unit, dimensionsOf(profile))));
       continue;
     }
     const std::vector<double>& positions = profile.table->numbers(profile.curve->x);

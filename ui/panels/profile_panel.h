@@ -40,7 +40,8 @@ class ProfilePanel : public AnalysisPanel {
   std::set<int> overlaid_;                            ///< Documents' ids.
   std::vector<std::pair<QString, Report>> profiles_;  ///< The current file's first.
   std::optional<Report> line_;
-  std::string unit_;  ///< Of the plot.
+  std::string unit_;       ///< Of the plot.
+  std::string valueUnit_;  ///< Empty unless all curves share it.
   QString remark_;
   CurvePlot* plot_ = named(new CurvePlot, "profilePlot");
   QComboBox* kind_ =

@@ -8,46 +8,25 @@ namespace fscope::ui {
 Report inShownUnits(Report report, const Job& job) {
   if (report.find("unit") == nullptr) return report;
   const std::string shown = shownUnit(job, report.get<std::string>("unit"));
-  return inUnit(std::move(report), shown);
-}
-
-Report inUnit(Report report, const std::string& shown) {
-  const std::string own = report.get<std::string>("unit");
-  if (!unitFactor(own, shown)) return report;
-  const double factor = *unitFactor(own, shown);
-  const auto convert = [&](std::string& unit, std::span<double> numbers) {
-    if (unit != own && unit != "cycles/" + own) return;
-    for (double& value : numbers) value *= unit == own ? factor : 1 / factor;
-    unit = unit == own ? shown : "cycles/" + shown;
-  };
+  const std::string& valueUnit = job.data().placement.valueUnit;
   for (Report::Value& value : report.values) {
-    if (auto* single = std::get_if<double>(&value.data)) convert(value.unit, {single, 1});
-    if (auto* list = std::get_if<std::vector<double>>(&value.data)) convert(value.unit, *list);
-    if (value.key == "unit") value.data = shown;
+    if (value.unit == "value" && !valueUnit.empty()) value.unit = valueUnit;
   }
-  for (Column& column : report.table ? std::span(report.table->columns) : std::span<Column>()) {
-    if (auto* cells = std::get_if<std::vector<double>>(&column.cells)) convert(column.unit, *cells);
-  }
-  for (Report::Map& map : report.maps) {
-    if (map.unit != own || factor == 1) continue;
-    map.unit = shown;
-    const Array given = std::exchange(map.values, Array(map.values.shape(), SampleType::Float32));
-    std::ranges::transform(given.values<float>(), map.values.values<float>().begin(),
-                           [factor](float value) { return static_cast<float>(value * factor); });
-  }
-  return report;
+  return inUnit(std::move(report), shown);
 }
 
 Chart chartOf(const Report& report, const Report::Curve& curve) {
   const Table& table = report.table.value();
   const std::vector<double>& x = table.numbers(curve.x);
+  const Column& first = table.column(curve.ys.front());
   Chart chart{.xLabel = titleOf(table.column(curve.x)),
-              .yLabel = titleOf(table.column(curve.ys.front())),
+              .yLabel = titleOf(
+                  Column{.title = curve.yTitle.empty() ? first.title : curve.yTitle, .unit = first.unit}),
               .logarithmicY = curve.isLogarithmic};
   const auto add = [&](const QString& name, const std::vector<double>& y) {
     const auto count = static_cast<int>(chart.curves.size());
-    chart.curves.push_back(
-        {count > 0 ? name : QString(), x, y, count, count > 0 ? Qt::DashLine : Qt::SolidLine});
+    chart.curves.push_back({count > 0 || curve.ys.size() > 1 ? name : QString(), x, y, count,
+                            count > 0 ? Qt::DashLine : Qt::SolidLine});
   };
   for (const std::string& key : curve.ys) add(text(table.column(key).title), table.numbers(key));
   for (const double level : curve.levels) add(text(number(level)), std::vector(x.size(), level));

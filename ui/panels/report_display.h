@@ -8,10 +8,7 @@
 // Any report, as the window shows it.
 namespace fscope::ui {
 
-/// With its lengths and frequencies in that unit, if they convert to it.
-Report inUnit(Report report, const std::string& shown);
-
-/// The same in the unit that the window uses for the job.
+/// In the unit that the window uses for the job.
 Report inShownUnits(Report report, const Job& job);
 
 Chart chartOf(const Report& report, const Report::Curve& curve);

@@ -28,7 +28,8 @@ struct ByteColumn {
 constexpr ByteColumn byteColumns[] = {{"input_bytes", "input"},
                                       {"spectrum_bytes", "spectrum"},
                                       {"work_bytes", "work area", true},
-                                      {"peak_bytes", "peak", true},
+                                      {"whole_bytes", "in one piece", true},
+                                      {"peak_bytes", "peak as run", true},
                                       {"budget_bytes", "available"}};
 
 /// With a cell for each row.
@@ -180,12 +181,11 @@ void SizesPanel::showAdvice() {
   if (rows_.empty()) return;
   const std::vector<int> chosen = table_->chosenRows();
   const Report& plan = rows_[chosen.empty() ? 0 : chosen.front()].plan;
-  QStringList advice{say("On {}, the largest cube that fits in one piece has a side of {}.",
-                         plan.get<std::string>("device_name"), plan.get<Index>("largest_cube"))};
-  if (!plan.get<bool>("can_run"))
-    advice << sentence(plan.get<std::string>("reason"));
-  else if (!plan.get<bool>("fits"))
-    advice << say("In one piece this shape would need {}.", formatBytes(plan.get<Index>("whole_bytes")));
+  const std::size_t rank = plan.get<Shape>("shape").size();
+  QStringList advice{say("On {}, equal sides fit in one piece up to {}.",
+                         plan.get<std::string>("device_name"),
+                         formatShape(Shape(rank, plan.get<Index>("largest_cube")), "×"))};
+  if (!plan.get<bool>("can_run")) advice << sentence(plan.get<std::string>("reason"));
   QStringList faster;
   for (const Shape& shape : plan.get<std::vector<Shape>>("faster_shapes"))
     faster << say("{} (peak {})", formatShape(shape, "×"),

@@ -66,16 +66,20 @@ void adaptTransformFields(const TransformStep& step, const Job& job, FormFields&
 
 FormFields rangeFields(Region& ranges, const Job& job) {
   const Region whole = resolveRanges({}, job.data().shape());
-  if (ranges.size() < whole.size())
-    ranges.insert(ranges.begin(), whole.begin(), whole.end() - std::ssize(ranges));
+  Region shown = ranges;
+  if (shown.size() < whole.size())
+    shown.insert(shown.begin(), whole.begin(), whole.end() - std::ssize(ranges));
   FormFields fields;
-  for (int axis = 0; axis < std::ssize(ranges); ++axis) {
+  for (int axis = 0; axis < std::ssize(shown); ++axis) {
     fields.push_back({"ranges", say("Range {}", axisLabel(job.calibration(), axis)),
-                      "The first sample, and the one after the last", text(formatRegion({ranges[axis]})),
-                      [&range = ranges[axis]](const std::string& typed) {
+                      "The first sample, and the one after the last", text(formatRegion({shown[axis]})),
+                      [&ranges, shown, axis](const std::string& typed) {
                         const Region given = parseRegion(typed);
                         if (given.size() != 1) fail("'{}' is not one range, such as 10:74", typed);
-                        range = given.front();
+                        // Leading axes that were left out stay so, and the recipe suits stacks of any length.
+                        const auto first = std::min<Index>(axis, std::ssize(shown) - std::ssize(ranges));
+                        ranges.assign(shown.begin() + first, shown.end());
+                        ranges[axis - first] = given.front();
                       }});
   }
   return fields;

@@ -25,6 +25,22 @@ bool canPlot(const Chart& chart, double x, double y) {
          (!chart.logarithmicY || y > 0);
 }
 
+/// For the legend.
+Qt::Alignment emptiestCorner(const Canvas& canvas) {
+  const QRectF area = canvas.axisRect()->rect();
+  std::array<int, 4> points{};  // Top right, top left, bottom right, bottom left.
+  for (int graph = 0; graph < canvas.graphCount(); ++graph) {
+    const auto data = canvas.graph(graph)->data();
+    for (int at = 0; at < data->size(); at += data->size() / 500 + 1) {
+      const double x = (canvas.xAxis->coordToPixel(data->at(at)->key) - area.center().x()) / area.width();
+      const double y = (canvas.yAxis->coordToPixel(data->at(at)->value) - area.center().y()) / area.height();
+      if (std::abs(x) > 0.2 && std::abs(y) > 0.1) ++points[(x < 0 ? 1 : 0) + (y > 0 ? 2 : 0)];
+    }
+  }
+  const auto corner = std::ranges::min_element(points) - points.begin();
+  return (corner % 2 == 0 ? Qt::AlignRight : Qt::AlignLeft) | (corner < 2 ? Qt::AlignTop : Qt::AlignBottom);
+}
+
 }  // namespace
 
 CurvePlot::CurvePlot(QWidget* parent) : QWidget(parent), canvas_(new Canvas(this)) {
@@ -118,6 +134,7 @@ void CurvePlot::resizeEvent(QResizeEvent*) {
 void CurvePlot::showAll() {
   canvas_->rescaleAxes();
   canvas_->yAxis->scaleRange(1.1);
+  canvas_->axisRect()->insetLayout()->setInsetAlignment(0, emptiestCorner(*canvas_));
   canvas_->replot(QCustomPlot::rpQueuedRefresh);
 }
 

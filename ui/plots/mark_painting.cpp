@@ -8,6 +8,7 @@
 
 #include "ui/model/quantities.h"
 #include "ui/model/wording.h"
+#include "ui/plots/scene_painting.h"
 
 namespace fscope::ui {
 namespace {
@@ -59,7 +60,7 @@ void paintShape(QPainter& painter, const Mark& mark, const QTransform& toPixels)
   painter.strokePath(path, QPen(mark.colour, width));
 }
 
-/// In the first corner around its place that is free.
+/// In the first corner around its place that is free, or else further out at the end of a line.
 void paintLabel(QPainter& painter, const Mark& mark, const Framing& framing, std::vector<QRectF>& taken) {
   const QPointF place = framing.transform().map(mark.place);
   const QRectF frame = framing.frame();
@@ -69,10 +70,12 @@ void paintLabel(QPainter& painter, const Mark& mark, const Framing& framing, std
   const auto within = [](double start, double length, double first, double last) {
     return std::max(first, std::min(start, last - length));
   };
-  for (const bool mayShift : {false, true}) {
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    const bool mayShift = attempt > 0;
+    const double away = gap + std::max(0, attempt - 1) * size.height() / 2;
     for (int corner = 0; corner < 4; ++corner) {
       const QRectF wanted(place + QPointF(corner % 2 == 0 ? gap : -gap - size.width(),
-                                          corner < 2 ? -gap - size.height() : gap),
+                                          corner < 2 ? -away - size.height() : away),
                           size);
       const QRectF plate({within(wanted.left(), size.width(), frame.left(), frame.right()),
                           within(wanted.top(), size.height(), frame.top(), frame.bottom())},
@@ -81,6 +84,11 @@ void paintLabel(QPainter& painter, const Mark& mark, const Framing& framing, std
           std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(plate); }))
         continue;
       taken.push_back(plate);
+      painter.setPen(QPen(mark.colour, 0.8));
+      if (attempt > 1)
+        painter.drawLine(place + QPointF(0, corner < 2 ? -gap : gap),
+                         QPointF(std::clamp(place.x(), plate.left(), plate.right()),
+                                 corner < 2 ? plate.bottom() : plate.top()));
       return paintOnPlate(painter, plate, mark.label, mark.colour);
     }
   }
@@ -130,6 +138,7 @@ void paintMarks(QPainter& painter, const Scene& scene, const Framing& framing) {
       drawn.push_back(&mark);
     }
   }
+  if (scene.inset) taken.emplace_back(insetRoom(framing.frame()));
   for (const Mark* mark : drawn) paintLabel(painter, *mark, framing, taken);
   if (scene.scaleBar && !scene.plane.isCurve() && !scene.plane.column.unit.empty())
     paintScaleBar(painter, scene.plane.column, framing);

@@ -38,7 +38,9 @@ PictureRequest bareRequest(const Framing& framing) {
 Figure bareFigure(const Scene& scene, QSize size) {
   return {size,
           [picture = scene.picture.image, size](QPaintDevice& device) {
-            QPainter(&device).drawImage(QRect({}, size), picture);
+            QPainter painter(&device);
+            painter.setRenderHint(QPainter::LosslessImageRendering);
+            painter.drawImage(QRect({}, size), picture);
           },
           1};
 }

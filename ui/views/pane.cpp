@@ -4,6 +4,7 @@
 #include <QSizeF>
 
 #include "ui/views/marks.h"
+#include "ui/views/probe_marks.h"
 #include "ui/views/turning.h"
 
 namespace fscope::ui {
@@ -46,9 +47,7 @@ void Pane::describe(Scene& scene, const Document& document) const {
   const ViewState& view = document.view();
   scene.viewport = view.*viewportOf(job, view, role_);
   scene.leaderRoom = leader_ != nullptr ? std::optional(leader_->room()) : std::nullopt;
-  scene.overlay = role_ == Role::Image && showsLastAxes(job, scene.plane) && cutsRegion(job, scene.plane)
-                      ? document.findings().overlay
-                      : nullptr;
+  scene.overlay = overlayOn(document, role_, scene.plane);
   scene.overlayOpacity = scene.overlay ? document.findings().overlayOpacity : 1;
   scene.title = scene.overlay ? scene.overlay->title() : titleOf(job, view, role_, scene.plane);
   if (session_.isSideBySide()) scene.title = say("{}: {}", document.origin().name, scene.title);

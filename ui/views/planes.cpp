@@ -153,7 +153,9 @@ QString titleOf(const Job& job, const ViewState& view, Role role, const Plane& p
   if (part == Part::Phase) title += " (rad)";
   if (part == Part::Psd) {
     const auto metric = findMetric(job.calibration(), job.transform().axes);
-    if (metric) title += say(" ({})", densityUnit(metric->unit, static_cast<int>(metric->spacing.size())));
+    if (metric)
+      title += say(" ({})", densityUnit(job.data().placement.valueUnit, metric->unit,
+                                        static_cast<int>(metric->spacing.size())));
   }
   if (!isSpectral(role)) {
     const QString name = role == Role::Image ? (job.data().rank() > 1 ? "Image" : "Signal")

@@ -2,6 +2,7 @@
 
 #include <QPolygonF>
 
+#include "ui/model/overlay.h"
 #include "ui/model/probe_place.h"
 #include "ui/model/quantities.h"
 #include "ui/model/view_place.h"
@@ -42,6 +43,18 @@ std::optional<QLineF> probeIn(const Probe& probe, const Job& job, Role role, con
   return QLineF(box.topLeft(), box.bottomRight());
 }
 
+namespace {
+
+/// Those of the map, where one lies over the picture.
+QString valuesInBox(const Document& document, Role role, const Plane& plane, const Probe& box) {
+  const Findings& findings = document.findings();
+  if (const auto overlay = overlayOn(document, role, plane))
+    return overlay->statisticsIn(QRectF(box.from, box.to).normalized().adjusted(-0.5, -0.5, 0.5, 0.5));
+  return findings.boxValues.contains(box.name) ? findings.boxValues.at(box.name) : QString();
+}
+
+}  // namespace
+
 void addProbeMarks(const Document& document, Role role, const Plane& plane, std::vector<Mark>& marks) {
   const ViewState& view = document.view();
   for (int at = 0; at < std::ssize(view.probes); ++at) {
@@ -60,16 +73,21 @@ void addProbeMarks(const Document& document, Role role, const Plane& plane, std:
     }
     if (probe.kind == Probe::Kind::Pixel) mark.shape = Mark::Shape::Circle;
     if (probe.kind == Probe::Kind::Box) {
-      const auto& values = document.findings().boxValues;
+      const QString values = valuesInBox(document, role, plane, probe);
       mark.place = plane.isCurve() ? QPointF(line->x1(), -0.4) : line->p1();
-      mark.label =
-          values.contains(probe.name) ? say("{}: {}", probe.name, values.at(probe.name)) : probe.name;
+      mark.label = values.isEmpty() ? probe.name : say("{}: {}", probe.name, values);
     }
     marks.push_back(mark);
     if (probe.kind == Probe::Kind::Pixel || !mark.strong) continue;
     for (const QPointF end : {line->p1(), line->p2()})
       marks.push_back({.shape = Mark::Shape::Handle, .colour = probeColour, .place = end});
   }
+}
+
+std::shared_ptr<const Overlay> overlayOn(const Document& document, Role role, const Plane& plane) {
+  const bool suits =
+      role == Role::Image && showsLastAxes(document.job(), plane) && cutsRegion(document.job(), plane);
+  return suits ? document.findings().overlay : nullptr;
 }
 
 }  // namespace fscope::ui

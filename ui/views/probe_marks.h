@@ -21,4 +21,7 @@ std::optional<QLineF> probeIn(const Probe& probe, const Job& job, Role role, con
 /// The rulers, named regions and pixel of a plane of the image or the result.
 void addProbeMarks(const Document& document, Role role, const Plane& plane, std::vector<Mark>& marks);
 
+/// The method's map that lies over that picture, or null.
+std::shared_ptr<const Overlay> overlayOn(const Document& document, Role role, const Plane& plane);
+
 }  // namespace fscope::ui

@@ -32,10 +32,12 @@ void ValueField::enter(const QString& typed) {
 }
 
 bool ValueField::event(QEvent* event) {
-  // Unless something is being typed, undo is for the steps.
+  // Unless something is being typed, undo is for the steps, and Ctrl+E exports.
   if (event->type() == QEvent::ShortcutOverride && !isModified()) {
     const auto* key = static_cast<QKeyEvent*>(event);
-    if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) return false;
+    if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo) ||
+        key->keyCombination() == (Qt::CTRL | Qt::Key_E))
+      return false;
   }
   return QLineEdit::event(event);
 }

@@ -30,6 +30,9 @@ void removePeaks(Session& session, const Document& document) {
         if (!session.check(outcome) || target == nullptr) return;
         if (spots->empty())
           emit session.noticed({say("{}: no peak stands out of the background.", target->origin().name)});
+        else
+          emit session.remarked(
+              "These spots stay in place. For files with other stripes, use Steps → Add → Remove peaks.");
         target->addSpots(*spots);
       });
 }

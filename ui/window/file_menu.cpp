@@ -11,10 +11,12 @@
 
 #include "core/examples/examples.h"
 #include "core/recipe/recipe_json.h"
+#include "ui/dialogs/batch_dialog.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/figure_dialog.h"
 #include "ui/dialogs/file_prompts.h"
 #include "ui/dialogs/reading_dialogs.h"
+#include "ui/model/repetition.h"
 #include "ui/model/workspace.h"
 #include "ui/views/figure_maker.h"
 #include "ui/widgets/controls.h"
@@ -79,6 +81,14 @@ void exportFigure(MainWindow& window) {
   });
 }
 
+std::function<void()> withRecipe(MainWindow& window, const std::function<void(const Recipe&)>& use) {
+  return [&window, use] {
+    Session& session = window.session();
+    session.attemptHere(
+        [&] { use(recipeToRepeat(session, *session.current(), window.panels().shownWork())); });
+  };
+}
+
 void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
   Session& session = window.session();
   commands.add(
@@ -105,20 +115,33 @@ void addSaving(MainWindow& window, Commands& commands, QMenu& menu) {
                     });
       },
       Commands::always);
-  commands.add(
-      menu,
-      {"saveRecipe",
-       "Save re&cipe…",
-       "Save the steps, for other files or for fscope run",
-       {{"Ctrl+Shift+S"}}},
-      [&] {
-        askWhereToSave(&window, "Save recipe", pathBeside(session.current()->origin(), "-recipe.json"),
-                       recipeFilters,
-                       [&session, recipe = session.current()->exportRecipe()](const Path& path) {
-                         session.save(path, [&] { saveRecipe(path, recipe); });
-                       });
-      },
-      Commands::always);
+  commands.add(menu,
+               {"saveRecipe",
+                "Save re&cipe…",
+                "Save the steps and the measurement in view, for other files or for fscope run",
+                {{"Ctrl+Shift+S"}}},
+               withRecipe(window,
+                          [&](const Recipe& recipe) {
+                            askWhereToSave(&window, "Save recipe",
+                                           pathBeside(session.current()->origin(), "-recipe.json"),
+                                           recipeFilters, [&session, recipe](const Path& path) {
+                                             if (session.save(path, [&] { saveRecipe(path, recipe); }))
+                                               emit session.remarked(say("Saved {}, which gives {}",
+                                                                         path.native(), yieldOf(recipe)));
+                                           });
+                          }),
+               Commands::always);
+  commands.add(menu,
+               {"processFiles",
+                "Process &many files…",
+                "Do the steps and the measurement in view to other files",
+                {{"Ctrl+Shift+B"}}},
+               withRecipe(window,
+                          [&](const Recipe& recipe) {
+                            askToProcessFiles(&window, session, recipe,
+                                              pathBeside(session.current()->origin(), ".tif").parent_path());
+                          }),
+               Commands::always);
   commands.add(
       menu,
       {"saveWorkspace",
@@ -145,6 +168,10 @@ void addFileMenu(MainWindow& window, Commands& commands) {
   menu.addSeparator();
   addSaving(window, commands, menu);
   menu.addSeparator();
+  commands.add(
+      menu, {"reload", "Reload &this file", "Read the file again, and keep its steps and view", {{"Ctrl+R"}}},
+      [&session = window.session()] { session.opener().reload(*session.current()); },
+      [](const Document& document) { return !document.origin().path.empty(); });
   commands.add(
       menu, {"close", "C&lose", "Close the current file", {{"Ctrl+W"}}},
       [&session = window.session()] { session.close(session.current()); }, Commands::always);

@@ -92,6 +92,7 @@ void MainWindow::arrangeCentre(QAction& open) {
 
 void MainWindow::answerSession() {
   connect(&session_, &Session::noticed, notices_, &NoticeBoard::post);
+  connect(&session_, &Session::retracted, notices_, &NoticeBoard::retract);
   connect(&session_, &Session::movedOn, notices_, &NoticeBoard::dismissErrors);
   connect(&session_, &Session::closing, notices_,
           [this](const Document& document) { notices_->dismissThoseOf(document.id()); });

@@ -105,6 +105,10 @@ void NoticeBoard::dismissThoseOf(int documentId) {
   dismissIf([&](const Notice& notice) { return notice.documentId == documentId; });
 }
 
+void NoticeBoard::retract(const QString& text) {
+  dismissIf([&](const Notice& notice) { return notice.text == text; });
+}
+
 void NoticeBoard::showThoseOf(int documentId) {
   documentId_ = documentId;
   showLatest();

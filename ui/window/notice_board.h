@@ -25,6 +25,7 @@ class NoticeBoard : public QWidget {
   /// Notices of other documents wait until theirs is current again.
   void showThoseOf(int documentId);
   void dismissThoseOf(int documentId);
+  void retract(const QString& text);
 
   /// Of those that apply now, the oldest first.
   QStringList texts() const;

@@ -1,7 +1,6 @@
 #include "ui/window/panels.h"
 
 #include <QMenuBar>
-#include <memory>
 
 #include "ui/panels/compare_panel.h"
 #include "ui/panels/display_panel.h"
@@ -72,6 +71,7 @@ QDockWidget* Panels::addDock(const QString& title, const QString& name, QWidget*
 void Panels::addAnalysis(const QString& title, QWidget* content) {
   QDockWidget* dock = addDock(title, title.toLower(), content);
   analyses_ << dock;
+  if (const auto* panel = dynamic_cast<const AnalysisPanel*>(content)) measuring_ << panel;
   QAction* action = named(strip_->addAction(title), title.toLower(),
                           say("Show or hide {} (Ctrl+{})", title, analyses_.size()));
   action->setCheckable(true);
@@ -119,6 +119,13 @@ void Panels::raise(const QString& name) {
     window_.resizeDocks({wanted}, {height}, Qt::Vertical);
 }
 
+std::optional<Derivation> Panels::shownWork() const {
+  for (const AnalysisPanel* panel : measuring_) {
+    if (auto work = panel->shownWork()) return work;
+  }
+  return std::nullopt;
+}
+
 void Panels::placeSides() {
   window_.addDockWidget(Qt::LeftDockWidgetArea, side_);
   window_.addDockWidget(Qt::RightDockWidgetArea, memory_);
@@ -144,17 +151,24 @@ void Panels::restore(const Settings& settings) {
       section->setChecked(!settings.folded->contains(section->text().toLower()));
     return;
   }
-  // Settings without `folded` describe a dock for each section. One that is closed there is folded.
-  std::vector<std::unique_ptr<QDockWidget>> former;
-  for (const QString name : {"files", "display", "steps", "memory"}) {
-    window_.addDockWidget(Qt::LeftDockWidgetArea,
-                          former.emplace_back(named(new QDockWidget, name + "Dock")).get());
-    former.back()->show();
+  // Settings without `folded` describe a dock for each section. They are read in a window of their own, since
+  // Qt may apply a restored state again later, and then follows pointers to docks that are gone.
+  QMainWindow former;
+  for (const QString name : {"files", "display", "steps", "memory", "profile", "peaks", "compare", "sizes"}) {
+    auto* dock = named(new QDockWidget, name + "Dock");
+    former.addDockWidget(Qt::LeftDockWidgetArea, dock);
+    dock->setVisible(!analysisNames().contains(name));
   }
-  window_.restoreState(settings.panels);
-  for (int at = 0; at < sections_.size(); ++at) sections_[at]->setChecked(!former[at]->isHidden());
-  former.clear();
-  placeSides();
+  former.restoreState(settings.panels);
+  for (QAction* section : sections_)
+    section->setChecked(!former.findChild<QDockWidget*>(section->text().toLower() + "Dock")->isHidden());
+  for (QDockWidget* dock : analyses_) {
+    auto* old = former.findChild<QDockWidget*>(dock->objectName());
+    if (old == nullptr || old->isHidden()) continue;
+    if (const auto area = former.dockWidgetArea(old); area != Qt::NoDockWidgetArea)
+      window_.addDockWidget(area, dock);
+    raise(dock->windowTitle().toLower());
+  }
 }
 
 void Panels::store(Settings& settings) const {

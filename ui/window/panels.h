@@ -15,6 +15,7 @@
 
 namespace fscope::ui {
 
+class AnalysisPanel;
 class MethodPanel;
 
 /// The side bar and the docks of a window, and the strip of buttons that brings up one analysis at a time.
@@ -27,6 +28,9 @@ class Panels : public QObject {
   /// Its command's, unless that is the name of a panel on another subject.
   static QString nameFor(const Method& method);
   void raise(const QString& name);
+
+  /// That of the first panel in view that has any.
+  std::optional<Derivation> shownWork() const;
 
   void restoreDefaults();
   void restore(const Settings& settings);
@@ -49,6 +53,7 @@ class Panels : public QObject {
   QDockWidget* memory_ = nullptr;
   QList<QAction*> sections_;
   QList<QDockWidget*> analyses_;
+  QList<const AnalysisPanel*> measuring_;
   QList<QAction*> analysisSwitches_;
 };
 

@@ -44,6 +44,8 @@ def typed(value: Any) -> str:
         if value.stop is None or value.step not in (None, 1):
             raise Error(f"{value} is not a range with an end and no step; write it like numpy.s_[10:74]")
         return f"{value.start or 0}:{value.stop}"
+    if isinstance(value, type) and issubclass(value, np.number):
+        return np.dtype(value).name
     if isinstance(value, Mapping):
         return json.dumps(value, default=lambda item: item.tolist() if hasattr(item, "tolist") else str(item))
     return ",".join(map(typed, value)) if is_list(value) else str(value)

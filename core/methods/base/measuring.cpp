@@ -29,6 +29,11 @@ Job forMeasuring(const Job& job) {
   return job.with(recipe);
 }
 
+bool looksLikeAMask(const Array& data) {
+  if (data.isSupplied() || isComplex(data.type())) return false;
+  return data.bounds().low == 0 && data.bounds().high == 1;
+}
+
 Array regionOf(const Job& job) { return job.data().cropped(job.transform().region); }
 
 void requireVariation(const Job& job, std::string_view subject) {

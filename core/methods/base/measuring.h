@@ -17,6 +17,9 @@ Array regionOf(const Job& job);
 /// Throws if the job's region has one value throughout.
 void requireVariation(const Job& job, std::string_view subject = "the data are");
 
+/// Whether its values run from 0 to 1. False for a large file, which is not read for this.
+bool looksLikeAMask(const Array& data);
+
 /// The job's precision, or double if the recipe names none and the other array needs it.
 Precision precisionWith(const Job& job, const Array& other);
 

@@ -53,6 +53,32 @@ void include(ExplainingLattice& lattice, std::array<long, 2> indices, long parts
   } while (lattice.second.frequency.radius < lattice.first.frequency.radius);
 }
 
+ExplainingLattice refined(ExplainingLattice result, const std::vector<Peak>& strong, int mostCells) {
+  for (const Peak& peak : strong) {
+    const Lattice lattice = latticeOf(result.first, result.second);
+    const double along = product(lattice.a, peak.frequency.cycles),
+                 across = product(lattice.b, peak.frequency.cycles);
+    const auto liesOn = [&](int parts) {
+      const Frequency nearest =
+          mixOf(result, std::rint(along * parts) / parts, std::rint(across * parts) / parts).frequency;
+      const double miss = std::sqrt(std::inner_product(
+          nearest.bin.begin(), nearest.bin.end(), peak.frequency.bin.begin(), 0.0, std::plus<>(),
+          [](double one, double other) { return (one - other) * (one - other); }));
+      // The finer a lattice is, the nearer any peak is to it by chance.
+      return miss < (parts == 1 ? peak.width / 2 + 0.1 * (std::abs(along) + std::abs(across))
+                                : peak.width / 6) &&
+             std::abs(std::remainder(along * parts, 1)) + std::abs(std::remainder(across * parts, 1)) < 0.25;
+    };
+    int parts = 1;
+    while (parts <= 8 && !liesOn(parts)) ++parts;
+    if (parts > 8 || result.cells * parts > mostCells)
+      ++result.unexplained;
+    else if (parts > 1)
+      include(result, {std::lround(along * parts), std::lround(across * parts)}, parts);
+  }
+  return result;
+}
+
 }  // namespace
 
 std::vector<Peak> peaksIn(const Report& report) {
@@ -106,32 +132,20 @@ Lattice latticeOf(const Peak& first, const Peak& second) {
 }
 
 ExplainingLattice latticeExplaining(const Peak& first, const Peak& second, const std::vector<Peak>& others) {
-  constexpr int mostCells = 49;
-  ExplainingLattice result{first, second};
-  for (const Peak& peak : others) {
-    if (peak.amplitude < std::min(first.amplitude, second.amplitude) / 20) continue;
-    const Lattice lattice = latticeOf(result.first, result.second);
-    const double along = product(lattice.a, peak.frequency.cycles),
-                 across = product(lattice.b, peak.frequency.cycles);
-    const auto liesOn = [&](int parts) {
-      const Frequency nearest =
-          mixOf(result, std::rint(along * parts) / parts, std::rint(across * parts) / parts).frequency;
-      const double miss = std::sqrt(std::inner_product(
-          nearest.bin.begin(), nearest.bin.end(), peak.frequency.bin.begin(), 0.0, std::plus<>(),
-          [](double one, double other) { return (one - other) * (one - other); }));
-      // The finer a lattice is, the nearer any peak is to it by chance.
-      return miss < (parts == 1 ? peak.width / 2 + 0.1 * (std::abs(along) + std::abs(across))
-                                : peak.width / 6) &&
-             std::abs(std::remainder(along * parts, 1)) + std::abs(std::remainder(across * parts, 1)) < 0.25;
-    };
-    int parts = 1;
-    while (parts <= 8 && !liesOn(parts)) ++parts;
-    if (parts > 8 || result.cells * parts > mostCells)
-      ++result.unexplained;
-    else if (parts > 1)
-      include(result, {std::lround(along * parts), std::lround(across * parts)}, parts);
+  std::vector<Peak> strong = others;
+  std::erase_if(strong, [&](const Peak& peak) {
+    return peak.amplitude < std::min(first.amplitude, second.amplitude) / 20;
+  });
+  const ExplainingLattice own = refined({first, second}, strong, 1);
+  // The peaks of other domains fall on a fine enough lattice by chance, so a large cell needs many, and must
+  // leave few.
+  for (const int mostCells : {49, 4}) {
+    ExplainingLattice finer = refined({first, second}, strong, mostCells);
+    const int gained = own.unexplained - finer.unexplained;
+    if (gained * gained * 4 >= finer.cells && gained >= (finer.cells > 4 ? 4 : 1) * finer.unexplained)
+      return finer;
   }
-  return result;
+  return own;
 }
 
 Calibration calibrateByPeak(const Job& job, const Peak& peak, double period, const std::string& unit) {

@@ -1,6 +1,9 @@
 #include "core/methods/base/comparison/discrepancy.h"
 
+#include <fmt/ranges.h>
+
 #include <numeric>
+
 #include "core/kernels/gaps.h"
 #include "core/methods/base/comparison/any_values.h"
 #include "core/pipeline/layers.h"
@@ -39,7 +42,7 @@ Discrepancy discrepancyOf(Lab& lab, const Job& job, Layer layer, const Array& gi
 }
 
 Agreement::Agreement(const Array& expected, const Array& given, double tolerance, const Progress& progress)
-    : total_(expected.size()), count_(std::min(expected.size(), given.size())) {
+    : total_(expected.size()), count_(std::min(expected.size(), given.size())), shape_(expected.shape()) {
   const double scale = 1 / std::max({expected.bounds().magnitude(), given.bounds().magnitude(), 1e-300});
   const AnyValues own(expected), other(given);
   const std::vector<double> squares = inRuns(count_, progress, [&](Range run) {
@@ -49,20 +52,23 @@ Agreement::Agreement(const Array& expected, const Array& given, double tolerance
   });
   const double meanSquare = std::reduce(squares.begin(), squares.end()) / static_cast<double>(count_);
   const auto countIn = [&](Range run) {
-    Index agreeing = 0, firstOther = count_;
+    Index agreeing = 0, firstOther = count_, lastOther = 0;
     for (Index index = run.end - 1; index >= run.begin; --index) {
       const std::complex<double> value = own[index] * scale;
       if (std::norm(other[index] * scale - value) <=
-          100 * tolerance * tolerance * std::max(std::norm(value), meanSquare))
+          100 * tolerance * tolerance * std::max(std::norm(value), meanSquare)) {
         ++agreeing;
-      else
+      } else {
         firstOther = index;
+        lastOther = std::max(lastOther, index);
+      }
     }
-    return std::pair(agreeing, firstOther);
+    return std::array{agreeing, firstOther, lastOther};
   };
-  for (const auto& [agreeing, firstOther] : inRuns(count_, progress, countIn)) {
+  for (const auto& [agreeing, firstOther, lastOther] : inRuns(count_, progress, countIn)) {
     agreeing_ += agreeing;
     leading_ = std::min(leading_, firstOther);
+    last_ = std::max(last_, lastOther);
   }
 }
 
@@ -70,6 +76,10 @@ std::string Agreement::where() const {
   const auto percent = [&](Index part) {
     return std::floor(1000 * static_cast<double>(part) / static_cast<double>(total_)) / 10;
   };
+  if (!isWhole() && last_ + 1 < count_ && 4 * (last_ - leading_) < total_)
+    return fmt::format("they agree in {}% of the values, and differ only from ({}) to ({})",
+                       percent(agreeing_), fmt::join(positionOf(leading_, shape_), ", "),
+                       fmt::join(positionOf(last_, shape_), ", "));
   if (percent(leading_) >= 1 && leading_ > 2 && agreeing_ - leading_ < (total_ - leading_) / 2 + 1 &&
       total_ - leading_ > 1)
     return fmt::format("they agree in the first {}% of the values, as if a buffer were too short",

@@ -28,8 +28,9 @@ class Agreement {
 
  private:
   /// Values: the expected ones; those that were compared; those that agree; those before the first that does
-  /// not.
-  Index total_, count_, agreeing_ = 0, leading_ = count_;
+  /// not; the last that does not.
+  Index total_, count_, agreeing_ = 0, leading_ = count_, last_ = 0;
+  Shape shape_;
 };
 
 }  // namespace fscope

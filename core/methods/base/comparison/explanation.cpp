@@ -36,6 +36,12 @@ std::string shiftClause(const Misreading& misreading, const Shape& shape, const 
 
 }  // namespace
 
+Shape swapped(const Shape& shape, const std::vector<int>& axes) {
+  Shape result = axes.empty() ? Shape(shape.rbegin(), shape.rend()) : shape;
+  for (std::size_t at = 0; at < axes.size(); ++at) result[axes[at]] = shape[axes[axes.size() - 1 - at]];
+  return result;
+}
+
 std::vector<std::string> Explanation::changes() const {
   using Sign = Misreading::Sign;
   std::vector<std::string> names;
@@ -55,7 +61,7 @@ std::vector<std::string> Explanation::changes() const {
 std::string Explanation::sentence(const Shape& shape, bool isReal) const {
   using Sign = Misreading::Sign;
   const auto rank = static_cast<int>(shape.size());
-  const Shape reversed(shape.rbegin(), shape.rend());
+  const Shape reversed = swapped(shape, axes);
   const char* transform =
       misreading.sign == Sign::Inverse ? "inverse transform (the exponent has the other sign)" : "transform";
   std::vector<std::string> clauses{

@@ -29,4 +29,7 @@ struct Explanation {
   std::string sentence(const Shape& shape, bool isReal) const;
 };
 
+/// With the lengths of those axes, or without any of all, in reverse order.
+Shape swapped(const Shape& shape, const std::vector<int>& axes);
+
 }  // namespace fscope

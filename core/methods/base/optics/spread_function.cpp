@@ -185,7 +185,9 @@ MeasuredTarget TargetFinder::edge(Workbench& bench) const {
       binned(bench, BinAcrossEdge{view, bench[edge_], -0.5 - meanOver(edge, 0, view.rows)},
              BinAcrossEdge::binsPerUnit * Index{view.columns}, 0, Taper::ToFartherEnd);
   if (spread.contrastToNoise < 1)
-    fail("no edge stands above the noise; choose a region (--roi) that one straight edge divides");
+    fail(
+        "no edge stands above the noise; choose a region (--roi) that one straight edge divides, or another "
+        "target (--target)");
   if (const auto [left, right] = std::ranges::minmax(edge); left < 1 || right > view.columns - 2)
     fail(
         "the edge leaves the region at a side; choose one (--roi) that it crosses from end to end, with room "
@@ -244,7 +246,8 @@ MeasuredTarget TargetFinder::disc(Workbench& bench) const {
           .outline = ellipseOutline(false,
                                     {static_cast<double>(image_.ys().begin) + circle.y,
                                      static_cast<double>(image_.xs().begin) + circle.x},
-                                    {circle.radius / circle.down, circle.radius / circle.right})};
+                                    {circle.radius / circle.down, circle.radius / circle.right}),
+          .discRadius = circle.radius * finest};
 }
 
 MeasuredTarget TargetFinder::point(Workbench& bench) const {

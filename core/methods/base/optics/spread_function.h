@@ -23,6 +23,7 @@ struct MeasuredTarget {
   std::optional<double> edgeAngle;  ///< From the nearest axis, in degrees.
   Report::Outline outline;
   std::vector<std::string> notices;
+  std::optional<double> discRadius;  ///< In the image's unit.
 };
 
 /// Each of its measurements throws if the image shows no such target.
