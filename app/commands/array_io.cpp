@@ -22,7 +22,8 @@ LoadedFile openFile(Engine& engine, const std::string& path, const Input& input,
   return openNamed(path, input, console);
 }
 
-void takeGivenInputs(Method& method, const Input& input, Console& console) {
+void takeGivenInputs(Method& method, Input input, Console& console) {
+  input.read.areBorrowed = true;
   for (const Parameter& parameter : method.otherInputs()) {
     OtherInput& other = *std::get<OtherInput*>(parameter.slot);
     if (console.givenArray(other.path) != nullptr) other.array = openNamed(other.path, input, console).array;

@@ -14,7 +14,7 @@ LoadedFile openNamed(const std::string& name, const Input& input, Console& conso
 LoadedFile openFile(Engine& engine, const std::string& path, const Input& input, Console& console);
 
 /// Gives the method's further inputs their arrays, where these stand in memory.
-void takeGivenInputs(Method& method, const Input& input, Console& console);
+void takeGivenInputs(Method& method, Input input, Console& console);
 
 /// saveArray, unless an output of that name stays in memory.
 void deliver(const Array& array, const std::string& output, int pictureDepth, Console& console);

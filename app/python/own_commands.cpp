@@ -44,13 +44,13 @@ void applyRecipe(const Recipe& recipe, const Arguments& arguments, const std::st
                  commands::Console& console) {
   const Batch batch{.recipe = commands::withOptions(recipe, arguments, console)};
   const std::string output = arguments.text("--output").value_or(kept), &name = arguments.operands.at(0);
-  require(batch.writesOutput() || output == kept,
+  require(batch.recipe.writesOutput() || output == kept,
           "the recipe has only methods, and no output of its own; Recipe.run writes their arrays and tables");
   Engine& engine = console.engine(commands::engineOptions(arguments));
   const LoadedFile file = commands::openFile(engine, name, batch.recipe.input, console);
   const Job job(file.array, batch.recipe);
   Json result = Json::object();
-  if (batch.writesOutput()) {
+  if (batch.recipe.writesOutput()) {
     console.notices(axisNotices(job));
     console.notices(maskNotices(job));
     commands::deliverOutput(engine, job, output, file.pictureDepth, console);

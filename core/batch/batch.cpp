@@ -108,10 +108,6 @@ std::vector<std::filesystem::path> Batch::allInputs() const {
   return paths;
 }
 
-bool Batch::writesOutput() const {
-  return recipe.methods.empty() || recipe.hasMasks() || recipe.output.layer;
-}
-
 std::string Batch::labelOf(std::size_t method) const {
   const std::string name = recipe.methods[method].name();
   const auto earlier = std::ranges::count(std::span(recipe.methods).first(method), name, &Method::name);

@@ -29,9 +29,6 @@ struct Batch {
   /// `inputs`, and the further ones of the methods.
   std::vector<std::filesystem::path> allInputs() const;
 
-  /// A recipe with methods writes its own output only if it has masks or names a layer.
-  bool writesOutput() const;
-
   /// What a method's table and images are called: its name, and for the second of a kind "-2".
   std::string labelOf(std::size_t method) const;
 };

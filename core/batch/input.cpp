@@ -30,6 +30,7 @@ std::pair<std::filesystem::path, std::optional<std::string>> partsOfOther(const 
 LoadedFile openOther(const std::string& name, const InputOptions& options, const Progress& progress) {
   const auto [path, ending] = partsOfOther(name);
   Input input = options.forFile(path);
+  input.read.areBorrowed = true;
   if (ending) {
     const auto words = split(*ending, ':');
     const bool isRaw = words.size() == 2 && std::ranges::count(namesOf(SampleType()), words[1]) > 0;

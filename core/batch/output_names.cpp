@@ -68,7 +68,7 @@ std::vector<BatchResult> nameOutputs(const Batch& batch) {
       }
       return output;
     };
-    result.output = claim(batch.writesOutput(), "");
+    result.output = claim(batch.recipe.writesOutput(), "");
     for (std::size_t method = 0; method < methods.size(); ++method)
       result.images.push_back(claim(methods[method].info().outputsImage(), "-" + batch.labelOf(method)));
     if (index % batch.shard.count == batch.shard.index) results.push_back(std::move(result));

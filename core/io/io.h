@@ -40,6 +40,9 @@ struct ReadOptions {
   /// Of a text table: its columns of positions and of values, as "x,y", by name or by number from 0. "auto"
   /// takes a table of just two such columns so, and "matrix" never does. Empty is "matrix" with a notice.
   std::string columns;
+  /// The options are another file's, so a spacing with more values than this one has axes is not meant for
+  /// it.
+  bool areBorrowed = false;
 
   bool operator==(const ReadOptions&) const = default;
 };

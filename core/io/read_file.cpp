@@ -111,7 +111,8 @@ void applyReadOptions(LoadedFile& loaded, const ReadOptions& options, const Prog
     io::moveFramesFirst(loaded, *options.frames, progress);
     io::markFrames(loaded.array.calibration[0]);
   }
-  if (!options.spacing.empty()) {
+  if (!options.spacing.empty() &&
+      !(options.areBorrowed && std::ssize(options.spacing) > loaded.array.rank())) {
     const Calibration own = loaded.array.calibration;
     correctSpacing(loaded.array, options.spacing);
     if (!std::ranges::equal(own, loaded.array.calibration, [](const AxisScale& before, const AxisScale& now) {

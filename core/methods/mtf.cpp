@@ -113,10 +113,8 @@ struct Mtf {
     if (found == nullptr || unit == "px") return;
     const double half = *found;
     report.values.push_back({"mtf50_per_pixel", "MTF50 by pixels", "cycles/px", half * pixel});
-    // In millimetres, cycles are line pairs already.
     if (const auto factor = unitFactor(unit, "mm"); factor && pixel * *factor >= 1e-3)
-      report.values.push_back(
-          {"mtf50_per_mm", unit == "mm" ? "" : "MTF50 in line pairs", "lp/mm", half / *factor});
+      report.values.push_back({"mtf50_per_mm", "MTF50 in line pairs", "lp/mm", half / *factor});
   }
 
   /// The region must be several times as wide as the blur.
@@ -127,8 +125,7 @@ struct Mtf {
     if (const auto* frequency = std::get_if<double>(&half);
         frequency != nullptr && found.discRadius && *frequency * *found.discRadius < 0.75)
       fail(
-          "the disc is hardly wider than its blur, and has no edge of its own; measure it as a point "
-          "(--target)");
+          "the disc is hardly wider than its blur; choose a larger one, or measure it as a point (--target)");
     const double widths = std::holds_alternative<double>(half)
                               ? std::get<double>(half) * spread.step * static_cast<double>(spread.line.size())
                               : 100;

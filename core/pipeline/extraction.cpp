@@ -100,6 +100,8 @@ Array extractOutput(Workbench& bench, const Demand::Piece<std::byte>& exchange, 
   Array array;
   visitPrecision(job.transform().precision, [&]<class Real>(Real) {
     // In this order, since the system counts memory as taken only once it has been written.
+    require(!output.centredPhase || !view.job().transform().isAveraged() || output.part < Part::Phase,
+            "a mean of phases, real or imaginary parts has its origin at the corner (--origin)");
     Field<Real> field = view.field<Real>(bench, output.centredPhase);
     if (!output.shift) field.origin = {};
     if (writesHalf(job)) field.origin[field.halvedAxis] = 0;

@@ -86,6 +86,9 @@ struct Recipe {
 
   /// The enabled ones.
   std::vector<Operation> masks() const;
+  /// One with methods writes its own output only if it has masks or names a layer.
+  bool writesOutput() const { return methods.empty() || hasMasks() || output.layer; }
+
   bool hasMasks() const;
   /// Whether any of them has the trait.
   bool hasMaskThat(bool MaskTraits::* trait) const;

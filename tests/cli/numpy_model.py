@@ -283,7 +283,6 @@ class Model:
             if "keep" in mask:
                 places = [k, other, -k, -other] if pairs or kind in ("wedge", "lattice") else [k]
                 weight = np.max([self.area(mask, place, step) for place in places], 0)
-                # Convention: kept areas join by their maximum, and all but a ring keep zero frequency.
                 if mask["keep"]:
                     kept.append(weight if kind == "ring" else np.maximum(weight, rho == 0))
                 elif kind == "brush":
@@ -417,7 +416,6 @@ class Model:
         reach = over(psf, self.axes, self.rank).shape if extends else (1,) * self.rank
         margins = [((m - 1) // 2, m // 2) for m in reach]
         inside = tuple(slice(before, before + n) for (before, _), n in zip(margins, y.shape))
-        # Convention: under wrap the floor is 0.
         seen, floor = np.pad(np.ones(y.shape), margins), max(y.real.min(), 0.01) * extends
         h = kernel_spectrum(psf / psf.sum(), seen.shape, self.axes)
 

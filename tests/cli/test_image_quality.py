@@ -64,6 +64,11 @@ def test_a_disc_in_noisy_slices(cli, seed):
     assert "mean of 9 frames" in found["notices"][0]
 
 
+@pytest.mark.parametrize("command", ["resolution", "mtf"])
+def test_an_absurd_pixel_is_refused(cli, normal, command):
+    assert "too oblong" in cli.error(1, command, normal((60, 70)), "--spacing", "1e7,1nm")
+
+
 def test_a_point_is_no_disc(cli, normal):
     y, x = np.indices((61, 70)) - 31.3
     point = 3000 * np.exp(-(y**2 + x**2) / 18) + normal(y.shape)

@@ -60,7 +60,7 @@ class Case:
         is_default = self.axes == default_axes(self.whole) and not has_own_default
         self.step("transform", axes=[] if is_default and self.chance(0.5) else self.axes, **self.transform)
         if self.methods and any(other.ndim < rank for other in self.files.values()):
-            self.spacing = []  # See test_a_spacing_beside_a_kernel_of_fewer_axes.
+            self.spacing = []  # The model resamples no kernel.
         if self.chance(0.1):
             self.step("window", window="blackman", enabled=False)
         self.recipe = {"format": "fourierscope-recipe", "version": 2, "methods": self.methods,
@@ -153,7 +153,6 @@ class Case:
             parts = [part for part in parts if part not in ("complex", "phase")]
         self.output.update(part=self.pick(*parts))
         if fourier:
-            # For averages, see test_an_average_with_its_origin_at_the_centre.
             self.output.update(shift=self.chance(0.5), half=self.is_real() and self.chance(0.3),
                                centred_phase=self.chance(0.3) and not is_averaged)
 
@@ -350,12 +349,11 @@ def test_a_random_recipe(cli, seed):
     check(cli, case)
 
 
-@pytest.mark.xfail(strict=True, reason="the data's spacing is forced on the kernel, which has too few axes")
-def test_a_spacing_beside_a_kernel_of_fewer_axes(cli):
-    cli.array("convolve", np.ones((4, 5)), np.ones(3), "--spacing", "1,2nm")
+def test_a_spacing_beside_a_kernel_of_fewer_axes(cli, normal, close):
+    data, kernel = normal((4, 5)), normal(3)
+    close(cli.array("convolve", data, kernel, "--spacing", "1,2nm"), cli.array("convolve", data, kernel))
 
 
-@pytest.mark.xfail(strict=True, reason="an average does not heed the origin")
-def test_an_average_with_its_origin_at_the_centre(cli, normal, close):
-    frames, words = normal((2, 4)), ("--axes", "x", "--part", "real", "--origin", "centre")
-    close(cli.array("fft", frames, *words, "--average"), cli.array("fft", frames, *words).mean(0))
+def test_an_average_of_phases_has_no_other_origin(cli, normal):
+    assert "corner" in cli.error(2, "fft", normal((2, 4)), "--axes", "x", "--part", "real", "--origin",
+                                 "centre", "--average", "-o", "mean.npy")

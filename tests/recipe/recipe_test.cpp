@@ -39,7 +39,9 @@ TEST(Recipes, SurviveJson) {
 }
 
 TEST(Recipes, EveryVersionOpensWhole) {
-  EXPECT_EQ(loadRecipe(FSCOPE_FIXTURES "/recipes/version-1.json", allMethods()), ofVersionOne());
+  Recipe first = ofVersionOne();
+  first.input.thinFrames = true;
+  EXPECT_EQ(loadRecipe(FSCOPE_FIXTURES "/recipes/version-1.json", allMethods()), first);
   EXPECT_EQ(loadRecipe(FSCOPE_FIXTURES "/recipes/version-2.json", allMethods()), ofVersionTwo());
 }
 

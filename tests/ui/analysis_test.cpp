@@ -181,11 +181,12 @@ TEST_F(Analysis, SizesPlanForADescribedCardAndTimeShapes) {
   user->choose("sizesPrecision", "double");
   user->type("sizesShapes", "628x628x628 64 x 64");
   EXPECT_EQ(cell("sizesTable", 0, 1), "1.98 GB");
-  EXPECT_THAT(cell("sizesTable", 0, 6), Says("slabs"));
-  EXPECT_EQ(cell("sizesTable", 1, 6), "fits");
+  EXPECT_THAT(cell("sizesTable", 0, 4), Says("5.9")) << "in one piece";
+  EXPECT_THAT(cell("sizesTable", 0, 7), Says("slabs"));
+  EXPECT_EQ(cell("sizesTable", 1, 7), "fits");
   user->type("sizesShapes", "32x48 48x32");
   user->click("sizesTime");
-  for (const int row : {0, 1}) EXPECT_GT(cell("sizesTable", row, 7).chopped(3).toDouble(), 0);
+  for (const int row : {0, 1}) EXPECT_GT(cell("sizesTable", row, 8).chopped(3).toDouble(), 0);
   user->type("sizesShapes", "big");
   EXPECT_THAT(user->textOf("sizesNote"), Says("big"));
 }

@@ -228,7 +228,7 @@ bool Document::adopt(const Recipe& other) {
   if (!other.input.read.spacing.empty()) edited.input.read.spacing = other.input.read.spacing;
   if (other.input.thinFrames && suits(file_.array, {edited.input})) pinThinFrames(file_.array, edited);
   if (!edit(edited)) return false;
-  chooseOutput(other.output);
+  if (other.writesOutput()) chooseOutput(other.output);
   return true;
 }
 

@@ -74,7 +74,7 @@ Recipe recipeToRepeat(Session& session, const Document& document, const std::opt
 
 QString yieldOf(const Recipe& recipe) {
   QStringList parts;
-  if (Batch{.recipe = recipe}.writesOutput())
+  if (recipe.writesOutput())
     parts << say("the {}",
                  nameOf(recipe.output.layer.value_or(recipe.hasMasks() ? Layer::Result : Layer::Spectrum)));
   for (const Method& method : recipe.methods) {

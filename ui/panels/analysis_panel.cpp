@@ -100,13 +100,15 @@ QPushButton* AnalysisPanel::figureButton(const QString& suffix, CurvePlot* plot)
   });
 }
 
-QPushButton* AnalysisPanel::commandButton(const QString& suffix, const std::function<Derivation()>& work) {
+QPushButton* AnalysisPanel::commandButton(const QString& suffix, const std::function<Derivation()>& work,
+                                          bool withImage) {
   QPushButton* button = pushButton(
       "Command", suffix + "Command", "Copy the fscope line that gives this result; it takes many files too",
-      [this, work] {
+      [this, work, withImage] {
         const MethodInfo& info = work().method.info();
-        copyAsCommand(session_, work(),
-                      suggestedPath(say("-{}{}", info.about.name, info.outputsImage() ? ".tif" : ".csv")));
+        copyAsCommand(
+            session_, work(),
+            suggestedPath(say("-{}{}", info.about.name, withImage && !info.image.empty() ? ".tif" : ".csv")));
       });
   commandWork_ = work;
   commandButton_ = button;

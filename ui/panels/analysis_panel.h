@@ -64,7 +64,8 @@ class AnalysisPanel : public QWidget {
   /// Buttons that save what the panel shows now. `suffix` goes into the suggested name.
   QPushButton* csvButton(const QString& suffix, const std::function<Table()>& table);
   QPushButton* figureButton(const QString& suffix, CurvePlot* plot);
-  QPushButton* commandButton(const QString& suffix, const std::function<Derivation()>& work);
+  QPushButton* commandButton(const QString& suffix, const std::function<Derivation()>& work,
+                             bool withImage = false);
 
   /// Puts a column of controls beside the results.
   void arrange(QWidget* results, QLayout* controls);

@@ -44,7 +44,8 @@ MethodPanel::MethodPanel(Session& session, const std::function<void()>& dismiss)
                          session_.deriver().derive(work());
                          dismiss();
                        })),
-      command_(commandButton("method", [this] { return work(); })),
+      command_(commandButton(
+          "method", [this] { return work(); }, true)),
       csv_(csvButton("method", [this] { return report_.flattened(); })),
       figure_(figureButton("method", plot_)) {
   for (Method method : allMethods()) {

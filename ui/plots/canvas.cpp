@@ -81,6 +81,7 @@ void Canvas::drawOn(QPaintDevice& device, QSize size, bool forPrint) {
   if (!painter.isActive()) return;
   painter.setMode(QCPPainter::pmNoCaching, forPrint || device.devicePixelRatio() != 1);
   painter.setMode(QCPPainter::pmVectorized, forPrint);
+  painter.setRenderHint(QPainter::LosslessImageRendering);  // Else a PDF holds JPEGs.
   const QRect before = viewport();
   setViewport({{}, size});
   draw(&painter);

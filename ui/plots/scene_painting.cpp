@@ -23,7 +23,6 @@ void paintRaster(QPainter& painter, const Raster& raster, const Framing& framing
   painter.setRenderHint(QPainter::SmoothPixmapTransform,
                         (framing.plane().isTurnedVolume() && growth > 1.4) ||
                             (maySmooth && !framing.plane().isTurnedVolume() && growth > 1.02 && growth < 3));
-  painter.setRenderHint(QPainter::LosslessImageRendering);  // Else a PDF holds a JPEG.
   painter.drawImage(toPixels.mapRect(QRectF(cells)), raster.image, cells);
 }
 

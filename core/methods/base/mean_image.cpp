@@ -42,6 +42,9 @@ MeanImage::MeanImage(Demand& demand, const Job& job)
       scale_(1 / job.data().bounds().magnitude()),
       groups_(demand, job.data(), job.transform().region, job.data().rank() > 2),
       total_(demand.buffer<double>(1)) {
+  if (const auto [least, most] = std::ranges::minmax(metric_.spacing); most > 1e4 * least)
+    fail("a pixel of {:g} by {:g} {} is too oblong to measure in; check the spacing", metric_.spacing[0],
+         metric_.spacing[1], metric_.unit);
   if (job.data().rank() > 2)
     sums_ = demand.kept(job.data(), "frame sums",
                         Identity::of(job.data().token(), job.transform().region, Purpose::Spectra),
