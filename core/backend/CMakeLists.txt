@@ -1,6 +1,6 @@
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 
-fscope_kernel_units(kernel_units core/backend/cpu_loop.h .cpp)
+fscope_kernel_units(kernel_units core/backend/cpu_loop.h .cpp 1)
 add_library(fscope_cpu_kernels OBJECT ${kernel_units})
 target_include_directories(fscope_cpu_kernels PRIVATE ${PROJECT_SOURCE_DIR})
 
@@ -12,6 +12,9 @@ if(NOT FSCOPE_SANITIZE)
     # Without errno and traps, square roots and selections vectorise. Results stay IEEE.
     target_compile_options(${target} PRIVATE -O3 -fno-math-errno -fno-trapping-math)
   endforeach()
+  # On the kernels' large functions these passes take a third of the time to compile, and gain nothing measurable.
+  target_compile_options(fscope_cpu_kernels PRIVATE
+    "$<$<CXX_COMPILER_ID:GNU>:--param=vect-epilogues-nomask=0;-fno-schedule-insns2;-fno-gcse;-fno-gcse-after-reload>")
 endif()
 # Its wide vectors pass only between functions that are inlined. It takes long, so it is a unit of its own.
 set_source_files_properties(lane_pass.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi SKIP_UNITY_BUILD_INCLUSION ON)

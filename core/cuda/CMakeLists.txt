@@ -22,7 +22,12 @@ file(WRITE ${PROJECT_BINARY_DIR}/nvcc-path ${program})  # For scripts/setup.
 fscope_list_generations()
 # A host-only call in a kernel is a mere warning, and the kernel then comes out empty.
 set(warnings --diag-error=20011,20014 $<$<BOOL:${FSCOPE_WARNINGS_AS_ERRORS}>:--Werror=all-warnings>)
-fscope_kernel_units(units core/cuda/warp_loop.cuh .cu)
+# Each source costs nvcc a second or two. Where no tests are built nobody is editing, so families share them.
+set(families_in_unit 6)
+if(BUILD_TESTING)
+  set(families_in_unit 1)
+endif()
+fscope_kernel_units(units core/cuda/warp_loop.cuh .cu ${families_in_unit})
 foreach(unit ${units})
   cmake_path(GET unit FILENAME name)
   add_custom_command(OUTPUT ${unit}.o DEPENDS ${unit} DEPFILE ${unit}.d COMMENT "Building CUDA kernels ${name}"

@@ -37,6 +37,7 @@ set_source_files_properties(base/samples.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 file(GLOB built_in_sources CONFIGURE_DEPENDS *.cpp formats/*.cpp tiff/*.cpp zarr/*.cpp)
 add_library(fscope_io STATIC ${built_in_sources} ${record_sources})
+target_compile_options(fscope_io PRIVATE -O1)  # The loops over samples are in fscope_io_base, or in libraries.
 target_include_directories(fscope_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
 target_link_libraries(fscope_io PUBLIC fscope_io_base PRIVATE TIFF::TIFF EXPAT::EXPAT ${NIFTI_LIBRARY}
   PkgConfig::BLOSC PkgConfig::ZSTD ZLIB::ZLIB nlohmann_json::nlohmann_json)

@@ -1,13 +1,8 @@
 file(GLOB families CONFIGURE_DEPENDS *.h)
 set(FSCOPE_KERNEL_FAMILIES ${families} PARENT_SCOPE)
 
-# Writes one source for each family, which compiles its kernels into the loops of the header `loops`. Where no tests
-# are built nobody is editing, so several families share a source, and the seconds that each source costs.
-function(fscope_kernel_units result loops extension)
-  set(families_in_unit 6)
-  if(BUILD_TESTING)
-    set(families_in_unit 1)
-  endif()
+# Writes one source for every `families_in_unit` families, which compiles their kernels into the loops of the header `loops`.
+function(fscope_kernel_units result loops extension families_in_unit)
   set(left ${FSCOPE_KERNEL_FAMILIES})
   while(left)
     set(content "#include \"${loops}\"\n")

@@ -298,6 +298,12 @@ TEST_P(Measurements, ThePeaksOfASecondDomainAreNoSuperlattice) {
   const ExplainingLattice found = latticeExplaining(peaks[0], peaks[1], peaks);
   EXPECT_EQ(found.cells, 1);
   EXPECT_EQ(found.unexplained, 5);
+  const auto at = [](double y, double x) {
+    return Peak{{.bin = {y, x}, .cycles = {y / 160, x / 160}, .radius = std::hypot(y, x) / 160}, 1};
+  };
+  EXPECT_EQ(latticeExplaining(at(0, 16), at(16, 0), {at(2, 16), at(6, 16), at(10, 16)}).cells, 1)
+      << "a streak";
+  EXPECT_EQ(latticeExplaining(at(0, 64), at(64, 0), {at(8, 64), at(24, 64), at(40, 64)}).cells, 8);
 }
 
 }  // namespace

@@ -92,7 +92,7 @@ ColourTicks colourTicksOf(Interval range, bool logarithmic, int most) {
 }
 
 int colourBarRoom(const QFontMetrics& metrics) {
-  return barGap + barWidth + 2 + metrics.horizontalAdvance("00000");
+  return barGap + barWidth + 2 + metrics.horizontalAdvance("−0000") + 1;
 }
 
 void paintColourBar(QPainter& painter, const QRect& frame, const Shading& shading, const ColourTicks& ticks,

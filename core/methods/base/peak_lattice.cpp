@@ -142,7 +142,10 @@ ExplainingLattice latticeExplaining(const Peak& first, const Peak& second, const
   for (const int mostCells : {49, 4}) {
     ExplainingLattice finer = refined({first, second}, strong, mostCells);
     const int gained = own.unexplained - finer.unexplained;
-    if (gained * gained * 4 >= finer.cells && gained >= (finer.cells > 4 ? 4 : 1) * finer.unexplained)
+    // A cell that fits only a few times into the region is no period of it.
+    const std::vector<double>& shortest = finer.first.frequency.bin;
+    if (product(shortest, shortest) >= 16 && gained * gained * 4 >= finer.cells &&
+        gained >= (finer.cells > 4 ? 4 : 1) * finer.unexplained)
       return finer;
   }
   return own;
