@@ -77,10 +77,13 @@ Transform filterTransformOf(const Job& job) {
     transform.mirrorsPadding = false;
     return transform;
   }
+  // A whole mirror image has no Nyquist frequency, and the logarithms of those zeros would pull a background
+  // down.
+  const Index missing = job.recipe().find<DenoiseStep>() != nullptr ? 1 : 0;
   for (const int axis : transform.axes) {
     const Index length = transform.signalShape[axis], margin = marginFor(length, job);
     if (length > 1 && transform.paddedShape[axis] < length + margin)
-      transform.paddedShape[axis] = margin == length ? 2 * length : nextFastLength(length + margin);
+      transform.paddedShape[axis] = margin == length ? 2 * length - missing : nextFastLength(length + margin);
   }
   checkShape(transform.paddedShape);
   transform.mirrorsPadding = true;

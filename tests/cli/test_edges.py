@@ -74,3 +74,10 @@ def test_each_frame_has_stripes_of_its_own_strength_and_phase(cli, normal):
     clean = 10 * t + 0.02 * normal(t.shape)
     data = clean + (2 + t) * np.cos(2 * np.pi * (9.5 * y / 64 + 17.4 * x / 75) + 2 * t)
     assert abs(cli.array("filter", data, "--axes", "y,x", "--remove-peaks", 1) - clean).max() < 0.06
+
+
+def test_an_extended_denoiser_does_not_depend_on_rounding(cli, normal, close):
+    data = np.cos(0.9 * np.arange(20)) + normal((17, 20))
+    single, double = (cli.array("filter", data, "--denoise", "--edges", "extend", "--precision", precision)
+                      for precision in ("single", "double"))
+    close(single, double, 1e-5)

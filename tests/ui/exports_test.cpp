@@ -1,5 +1,6 @@
 #include <QClipboard>
 #include <QCoreApplication>
+#include <QDialog>
 #include <QFileInfoList>
 #include <QLineEdit>
 #include <QLocale>
@@ -115,6 +116,17 @@ TEST_F(Exports, ADecimalCommaChangesNoFile) {
   const QString neutral = filesUnder(QLocale::c(), "neutral");
   EXPECT_THAT(neutral, Says("0.25"));
   EXPECT_EQ(filesUnder(QLocale(QLocale::German), "german"), neutral);
+}
+
+TEST_F(Exports, AClickThatOutlastsItsFileWritesNothing) {
+  open(twoWaves());
+  user->trigger("export");
+  user->type("exportPath", path("late.tif"), false);
+  auto& dialog = user->find<QDialog>();
+  user->session.close(&user->document());
+  dialog.accept();
+  user->settle();
+  EXPECT_FALSE(isPresent(toPath(path("late.tif"))));
 }
 
 }  // namespace

@@ -97,6 +97,9 @@ class RandomActions : public Errands, public ::testing::WithParamInterface<bool>
       user->session.attempt([&] { saveWorkspace(toPath(path("work.fsw")), user->session); });
       return;
     }
+    // A file that is being read again would take its dialog away.
+    while (!user->session.opener().loader().isIdle()) QCoreApplication::processEvents();
+    if (user->session.current() == nullptr) return;
     user->trigger("export");
     auto& parts = user->find<QComboBox>("exportPart");
     user->choose("exportPart", parts.itemText(below(parts.count())));
@@ -193,21 +196,24 @@ TEST_P(RandomActions, LeaveNoStalePictureAndGiveAllMemoryBack) {
   const int spacing = std::clamp(count / static_cast<int>(errands.size()), 1, 100);
   std::vector<Errand> due;
   std::set<QString> reached;
-  for (int action = 0; action < count; ++action) {
+  const auto failures = [] {
+    return ::testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count();
+  };
+  for (int action = 0; action < count && failures() < 20; ++action) {
     if (action % spacing == 0) {
       if (due.empty()) due = errands;
       std::swap(due[below(std::ssize(due))], due.back());
       SCOPED_TRACE(fmt::format("{}, before action {}", due.back().name, action));
       const QString obstacle = attempt(due.back());
       EXPECT_EQ(obstacle, "");
-      ASSERT_EQ(staleness(*user), "");
+      EXPECT_EQ(staleness(*user), "");
       if (obstacle.isEmpty()) reached.insert(due.back().name);
       due.pop_back();
     }
     act();
     if (below(6) > 0) continue;
     user->settle();
-    ASSERT_EQ(staleness(*user), "") << "after action " << action
+    EXPECT_EQ(staleness(*user), "") << "after action " << action
                                     << (user->session.current() != nullptr
                                             ? recipeToText(user->document().recipe())
                                             : "");

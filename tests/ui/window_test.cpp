@@ -87,13 +87,15 @@ QString staleness(Driver& driver) {
     if (wanted.cells.size() != shown.cells.size()) return scene.title + " has another size";
     double scale =
         isSpectral(pane->role()) ? 10 * static_cast<double>(job.transform().transformSize()) : 1000;
-    double worst = 0;
-    for (std::size_t at = 0; at < shown.cells.size(); ++at) {
+    std::vector<double> gaps(shown.cells.size());
+    for (std::size_t at = 0; at < gaps.size(); ++at) {
       scale = std::max<double>(scale, std::abs(wanted.cells[at].value));
-      worst = std::max<double>(worst,
-                               std::abs(std::abs(wanted.cells[at].value) - std::abs(shown.cells[at].value)));
+      gaps[at] = std::abs(std::abs(wanted.cells[at].value) - std::abs(shown.cells[at].value));
     }
-    if (worst > 2e-5 * scale) return say("{} is off by {}", scene.title, worst);
+    // And whether a ray that grazes a voxel meets it.
+    const auto off = std::ranges::count_if(gaps, [=](double gap) { return gap > 2e-5 * scale; });
+    if (off > (scene.plane.camera ? std::ssize(gaps) / 1000 : 0))
+      return say("{} is off by {} in {} of {} cells", scene.title, std::ranges::max(gaps), off, gaps.size());
   }
   return {};
 }

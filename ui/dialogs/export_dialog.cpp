@@ -6,6 +6,7 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPointer>
 
 #include "core/data/text.h"
 #include "ui/dialogs/file_prompts.h"
@@ -90,8 +91,9 @@ class ExportPrompt : public Prompt {
       connect(box, &QCheckBox::clicked, this, &ExportPrompt::followChoices);
     connect(path_, &QLineEdit::textEdited, this, &ExportPrompt::followPath);
     connect(document_, &QObject::destroyed, this, &QDialog::reject);
-    connect(this, &QDialog::accepted, this,
-            [this, &session] { session.exportTo(*document_, chosen(), path()); });
+    connect(this, &QDialog::accepted, this, [this, &session] {
+      if (!document_.isNull()) session.exportTo(*document_, chosen(), path());
+    });
     followChoices();
     path_->selectAll();
     path_->setFocus();
@@ -122,6 +124,7 @@ class ExportPrompt : public Prompt {
   }
 
   void followChoices() {
+    if (document_.isNull()) return;
     showChoices(*part_, exportableParts(job_, layer()), part_->currentData());
     const bool isFourier =
         layer() == Layer::Spectrum && job_.transform().basis == Basis::Fourier && !job_.transform().stored;
@@ -172,7 +175,8 @@ class ExportPrompt : public Prompt {
     acceptButton().setText(exists ? "Replace" : "Export");
   }
 
-  Document* document_;
+  /// It may be replaced while the dialog is open, as when it has been read again.
+  QPointer<Document> document_;
   Job job_;
   Path folder_ = pathBeside(document_->origin(), {}).parent_path();
   bool hasOwnName_ = false;
