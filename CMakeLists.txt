@@ -4,6 +4,7 @@ project(FourierScope VERSION 0.2.0 LANGUAGES C CXX
 
 option(FSCOPE_CUDA "Build the CUDA module when a toolkit is found" ON)
 set(FSCOPE_CUDA_CARDS "" CACHE STRING "Compute capabilities to assemble for, such as 8.6, or none; by default all")
+option(FSCOPE_ONLY_AVX2 "Leave out the kernels for x86 processors without AVX2" OFF)
 option(FSCOPE_WINDOW "Build the window, which needs Qt" ON)
 option(FSCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)

@@ -7,6 +7,9 @@ target_include_directories(fscope_cpu_kernels PRIVATE ${PROJECT_SOURCE_DIR})
 fscope_add_layer(backend)
 target_link_libraries(fscope_backend PUBLIC fscope_data PRIVATE fscope_cpu_kernels PkgConfig::FFTW)
 
+if(FSCOPE_ONLY_AVX2)
+  target_compile_definitions(fscope_cpu_kernels PRIVATE FSCOPE_ONLY_AVX2)
+endif()
 if(NOT FSCOPE_SANITIZE)
   foreach(target fscope_backend fscope_cpu_kernels)
     # Without errno and traps, square roots and selections vectorise. Results stay IEEE.

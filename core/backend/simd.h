@@ -2,6 +2,9 @@
 
 namespace fscope {
 
+/// Throws: the build is for processors with AVX2 alone.
+[[noreturn]] void refuseProcessor();
+
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) && \
     !defined(__SANITIZE_THREAD__)
 
@@ -19,10 +22,12 @@ template <class Work>
 /// Runs `work`, inlined whole, with the widest instructions that pay on this processor.
 template <class Work>
 void runVectorised(const Work& work) {
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-    runWithAvx2(work);
-  else
-    runPlainly(work);
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return runWithAvx2(work);
+#ifdef FSCOPE_ONLY_AVX2
+  refuseProcessor();
+#else
+  runPlainly(work);
+#endif
 }
 
 template <class Work>

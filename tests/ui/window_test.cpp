@@ -71,9 +71,10 @@ QString staleness(Driver& driver) {
   for (const Pane* pane : driver.window.grid().panes()) {
     const Job& job = pane->document()->job();
     // Rounding decides which of two nearly equal coefficients is kept, and a whole one is then the
-    // difference.
+    // difference. A real GPU's also moves the peaks that are fitted.
     const bool isTouchy =
-        job.recipe().find<KeepLargestStep>() != nullptr || job.recipe().find<ThresholdStep>() != nullptr;
+        job.recipe().find<KeepLargestStep>() != nullptr || job.recipe().find<ThresholdStep>() != nullptr ||
+        (job.recipe().find<RemovePeaksStep>() != nullptr && driver.session.device().starts_with("cuda"));
     const Scene& scene = pane->scene();
     if (!scene.message.isEmpty() && scene.picture.image.isNull()) continue;
     if (pane->made() == nullptr || !pane->missing().empty() || !pane->isCurrent())
