@@ -144,14 +144,20 @@ std::optional<Explanation> explain(const Transforms& transforms, const Array& ex
   });
 }
 
-/// B without the one or two values by which cuFFT's real transforms in place lengthen each row.
-Array withoutRowPadding(const Array& given, const Shape& shape, std::vector<std::string>& notices) {
-  Shape padded = shape;
-  padded.back() = 2 * (shape.back() / 2 + 1);
-  if (isComplex(given.type()) || shape.size() < 2 || given.shape() != padded) return given;
-  notices.push_back(fmt::format("B's rows are padded to {}, as for a transform in place; the first {} count",
-                                padded.back(), shape.back()));
-  return given.cropped(resolveRanges({}, shape));
+/// cuFFT's real transforms in place lengthen each row by one or two values.
+Shape withPaddedRows(Shape shape) {
+  shape.back() = 2 * (shape.back() / 2 + 1);
+  return shape;
+}
+
+/// Ends the error about two shapes.
+std::string_view adviceOnShapes(const Array& expected, const Array& given, std::optional<Index> halfSize) {
+  if (given.size() == 2 * expected.size() && !isComplex(given.type()))
+    return "; if B holds pairs of real and imaginary parts, read it as complex";
+  if (given.size() == halfSize) return "; B is as long as a half spectrum, so compare it as rfft";
+  if (given.shape() == withPaddedRows(expected.shape()))
+    return "; if B's rows are padded for a transform in place, say so (--padded)";
+  return "";
 }
 
 /// What can be said of a B that no change explains.
@@ -176,6 +182,7 @@ struct Compare {
   OtherInput other;
   Expectation expectation = Expectation::Same;
   double tolerance = 1e-5;
+  bool isPadded = false;
   bool swaps = false;
 
   void parameters(Parameters& declare) {
@@ -186,6 +193,7 @@ struct Compare {
              .example = "fft"});
     declare("tolerance", tolerance,
             {.range = {0, 1}, .help = "The relative L2 error up to which they are equal"});
+    declare("padded", isPadded, {.help = "B's rows are longer than A's, as for a real transform in place"});
     declare("swap", swaps, {.help = "--with names A, and each file is a B: for many outputs of one signal"});
   }
 
@@ -209,7 +217,12 @@ struct Compare {
     const Transforms transforms(lab, job, expectation);
     Report report;
     Array given = swaps ? inputs.job->data() : *inputs.other();
-    if (expectation == Expectation::Same) given = withoutRowPadding(given, signal.shape(), report.notices);
+    if (isPadded) {
+      if (given.shape() != withPaddedRows(signal.shape()))
+        fail("B is {}, and with padded rows it would be {}", formatShape(given.shape()),
+             formatShape(withPaddedRows(signal.shape())));
+      given = given.cropped(resolveRanges({}, signal.shape()));
+    }
     const bool isHalf = expectation == Expectation::HalfFourier;
     const Shape shape = isHalf ? lengthsOfBox(transforms.half()) : signal.shape();
     const bool isAsLong = given.size() == elementCount(shape);
@@ -252,12 +265,10 @@ struct Compare {
       if (agreement && !isAsLong && (given.size() > expected.size() || !agreement->isWhole()))
         fail("the shapes, {} and {}, do not go together{}", formatShape(signal.shape()),
              formatShape(given.shape()),
-             given.size() == 2 * expected.size() && !isComplex(given.type())
-                 ? "; if B holds pairs of real and imaginary parts, read it as complex"
-             : expectation == Expectation::Fourier &&
-                     given.size() == elementCount(lengthsOfBox(transforms.half()))
-                 ? "; B is as long as a half spectrum, so compare it as rfft"
-                 : "");
+             adviceOnShapes(expected, given,
+                            expectation == Expectation::Fourier
+                                ? std::optional(elementCount(lengthsOfBox(transforms.half())))
+                                : std::nullopt));
       report.summary =
           !agreement
               ? fmt::format("B is {} to within {:.2g}",

@@ -106,8 +106,9 @@ def test_buffers_that_were_never_written_and_batches_of_swapped_sizes(cli, norma
 @pytest.mark.parametrize("columns, pitch", [(10, 12), (11, 12)])
 def test_rows_that_are_padded_for_a_transform_in_place(cli, normal, columns, pitch):
     padded = normal((7, pitch))
-    report = compared(cli, padded[:, :columns], padded)
-    assert report["equal"] and "padded" in report["notices"][0]
+    assert compared(cli, padded[:, :columns], padded, "--padded")["equal"]
+    assert "--padded" in cli.error(1, "compare", padded[:, :columns], padded)
+    assert "7x14" in cli.error(1, "compare", padded, padded, "--padded")
 
 
 def test_a_second_file_is_read_as_its_name_says(cli, normal):

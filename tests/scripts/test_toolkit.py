@@ -15,7 +15,7 @@ class Machine:
         self.folder = folder
         for name in "bin", "scripts", "build/lib/fourierscope":
             (folder / name).mkdir(parents=True)
-        for tool in "bash sed tr sort head tail cat realpath rm dirname nproc tee grep".split():
+        for tool in "bash sed tr sort head tail cat realpath rm dirname nproc tee grep paste".split():
             os.symlink(shutil.which(tool), folder / "bin" / tool)
 
     def has(self, name, script):
@@ -75,3 +75,17 @@ def test_a_toolkit_that_fails_leaves_the_programs_and_the_reason(machine):
     machine.has("cmake", 'case "$*" in *cuda*) echo "pool.h(9): error: too old"; exit 1;; esac')
     assert "CPU only" in machine.run("build")
     assert os.listdir(modules) == ["cuda.txt"] and "error: too old" in (modules / "cuda.txt").read_text()
+
+
+@pytest.mark.parametrize("level, card, cached, wanted", [
+    ("program", "8.6", None, "8.6"), ("program", None, None, "none"), ("program", "9.0", "none", "9.0"),
+    ("program", "9.0", "", ""), ("package", "9.0", "9.0", ""), ("tests", "9.0", "9.0", "")])
+def test_only_a_run_builds_for_the_cards_at_hand(machine, level, card, cached, wanted):
+    if card:
+        machine.has_driver("13.0", card)
+    if cached is not None:
+        (machine.folder / "build/build.ninja").touch()
+    (machine.folder / "build/CMakeCache.txt").write_text(f"FSCOPE_CUDA_CARDS:STRING={cached or ''}\n")
+    machine.has("cmake", 'echo "$@" > configured')
+    machine.run("setup", level)
+    assert f"-DFSCOPE_CUDA_CARDS={wanted}" in (machine.folder / "configured").read_text().split()
