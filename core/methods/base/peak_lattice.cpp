@@ -136,7 +136,7 @@ ExplainingLattice latticeExplaining(const Peak& first, const Peak& second, const
   std::erase_if(strong, [&](const Peak& peak) {
     return peak.amplitude < std::min(first.amplitude, second.amplitude) / 20;
   });
-  const ExplainingLattice own = refined({first, second}, strong, 1);
+  ExplainingLattice own = refined({first, second}, strong, 1);
   // The peaks of other domains fall on a fine enough lattice by chance, so a large cell needs many, and must
   // leave few.
   for (const int mostCells : {49, 4}) {
