@@ -5,7 +5,7 @@
 namespace fscope {
 
 /// Replaces NaN and infinity in place, so call it before the array is shared, and returns their count.
-/// NanPolicy::Error throws instead, with the count and the option to use.
+/// NanPolicy::Error throws instead, with the count, a place and the option to use.
 Index fillNonFinite(Array& array, NanPolicy policy);
 
 /// The same for a supplied array, as its samples are read: the error comes then, and `tell` hears of each

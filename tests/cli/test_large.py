@@ -104,8 +104,10 @@ def test_values_that_are_not_finite_are_found_late_in_a_file(cli, stack, close, 
     stack[40, 3, 4:6] = np.nan
     np.save("stack.npy", stack)
     words = ("fft", "stack.npy", "--axes", axes)
-    assert cli.error(1, *words, "-o", "out.npy",
-                     *LIMIT).startswith("fscope: stack.npy: 2 of 212158 values are")
+    for limit in LIMIT, ():
+        message = cli.error(1, *words, "-o", "out.npy", *limit)
+        assert message.startswith("fscope: stack.npy: 2 of 212158 values are")
+        assert "one of them at z 40, y 3, x 4;" in message
     assert not Path("out.npy").exists()
     close(cli.array(*words, "--nan", "mean", *LIMIT), cli.array(*words, "--nan", "mean"))
 

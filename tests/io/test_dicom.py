@@ -66,7 +66,7 @@ def test_several_series_and_volumes_in_time(fscope, noise):
         save_slice(f"study/a/{z}{time}", data[time, z], z, InstanceNumber=3 * time + z)
     save_slice("study/b/0", data[0, 0], 0, SeriesInstanceUID="1.2.9", SeriesNumber=7,
                SeriesDescription="scout")
-    assert "7  (1x5x6 scout)" in fscope.refusal("study")
+    assert "7  (1x5x6 scout, from b/0)" in fscope.refusal("study")
     fscope.check("study", data, "--dataset", "1")
     fscope.check("study", data[0, 0], "--dataset", "1.2.9")
 

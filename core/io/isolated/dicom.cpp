@@ -47,7 +47,10 @@ DicomSeries chooseSeries(const Source& source) {
     }
     Shape shape{0, first.rows, first.columns};
     for (const DicomHeader& header : series) shape[0] += std::ssize(header.frames);
-    options.push_back({name, std::string(trim(formatShape(shape) + " " + first.seriesDescription))});
+    std::string description(trim(formatShape(shape) + " " + first.seriesDescription));
+    if (!source.members.empty())
+      description += ", from " + first.path.lexically_relative(source.path).string();
+    options.push_back({name, description});
     if (!first.seriesId.empty() && source.options.dataset == first.seriesId) return series;
   }
   return all[chooseDataset(options, source.options.dataset)];
