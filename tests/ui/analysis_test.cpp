@@ -181,7 +181,12 @@ TEST_F(Analysis, SizesPlanForADescribedCardAndTimeShapes) {
   user->choose("sizesPrecision", "double");
   user->type("sizesShapes", "628x628x628 64 x 64");
   EXPECT_EQ(cell("sizesTable", 0, 1), "1.98 GB");
-  EXPECT_THAT(cell("sizesTable", 0, 4), Says("5.9")) << "in one piece";
+  const auto gigabytes = [this](int column) {
+    const QString bytes = cell("sizesTable", 0, column).remove("≈ ");
+    return bytes.chopped(3).toDouble() / (bytes.endsWith("MB") ? 1000 : 1);
+  };
+  // The work area is the device's own.
+  EXPECT_NEAR(gigabytes(4), 1.98 + 1.99 + gigabytes(3), 0.04) << "in one piece";
   EXPECT_THAT(cell("sizesTable", 0, 7), Says("slabs"));
   EXPECT_EQ(cell("sizesTable", 1, 7), "fits");
   user->type("sizesShapes", "32x48 48x32");
