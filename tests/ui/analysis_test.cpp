@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "tests/ui/window_test.h"
+#include "ui/panels/report_display.h"
 #include "ui/plots/curve_plot.h"
 
 namespace fscope::ui {
@@ -173,6 +174,11 @@ TEST_F(Analysis, AnAutocorrelationIsOneAtLagZero) {
   user->trigger("autocorrelation");
   EXPECT_NEAR(shown(Role::Image).at(15 * 40 + 20).real(), 1, 1e-5);
   EXPECT_THAT(readoutAt(Role::Image, user->pixelOf(Role::Image, 15, 20)), Says("y 0    x 0"));
+}
+
+TEST(ReportLines, WriteAngstromsInNoticesAsInValues) {
+  EXPECT_THAT(linesOf({.notices = {"it stays there up to 13.1 A", "from 30 A to 5 A, of scan 1 A.mrc"}}),
+              ::testing::ElementsAre("It stays there up to 13.1 Å.", "From 30 Å to 5 Å, of scan 1 A.mrc."));
 }
 
 TEST_F(Analysis, SizesPlanForADescribedCardAndTimeShapes) {

@@ -1,5 +1,7 @@
 #include "ui/panels/report_display.h"
 
+#include <QRegularExpression>
+
 #include "ui/model/quantities.h"
 #include "ui/model/wording.h"
 
@@ -52,7 +54,9 @@ QStringList linesOf(const Report& report) {
                  isMissing || value.unit == "B" ? "" : unitName(value.unit))
                  .trimmed();
   }
-  for (const std::string& notice : report.notices) lines << sentence(notice);
+  static const QRegularExpression plainAngstrom(R"((?<=\d )A(?=[ ,;)]|\.$))");
+  for (const std::string& notice : report.notices)
+    lines << sentence(notice).replace(plainAngstrom, text(unitName("A")));
   return lines;
 }
 

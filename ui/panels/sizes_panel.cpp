@@ -28,7 +28,7 @@ struct ByteColumn {
 constexpr ByteColumn byteColumns[] = {{"input_bytes", "input"},
                                       {"spectrum_bytes", "spectrum"},
                                       {"work_bytes", "work area", true},
-                                      {"whole_bytes", "in one piece", true},
+                                      {"whole_bytes", "peak in one piece", true},
                                       {"peak_bytes", "peak as run", true},
                                       {"budget_bytes", "available"}};
 
