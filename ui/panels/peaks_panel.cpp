@@ -178,7 +178,7 @@ void PeaksPanel::showChoice() {
   if (found.cells > 1)
     lines << say("The other peaks need a superlattice of {} cells:", found.cells)
           << cellOf(latticeOf(found.first, found.second));
-  if (found.unexplained > 0) lines << say("Strong peaks that are not on it: {}", found.unexplained);
+  if (found.unexplained > 0) lines << say("It misses {} of the other strong peaks.", found.unexplained);
   note_->setText(lines.join('\n'));
 }
 
