@@ -115,7 +115,7 @@ Array lensPsf() {
 Array blurredFilaments() {
   const cv::Mat1f field = texture(480, 480, 14, 13), staining = texture(480, 480, 30, 14);
   cv::Mat1f scene(field.size());
-  scene.forEach([&](float& value, const int* at) {
+  changeEach(scene, [&](float& value, const cv::Vec2i& at) {
     value = static_cast<float>(
         40 + 2500 * std::exp(0.4 * staining(at[0], at[1]) - std::pow(field(at[0], at[1]) / 0.04, 2)));
   });
@@ -158,12 +158,12 @@ Array coilKSpace() {
                         makeScale(1 / (1.5 * columns), "1/mm")};
   cv::RNG random(18);
   // For even lengths, a chequered sign on both sides of the transform centres both.
-  const auto chequer = [](const int* at) { return (at[0] + at[1]) % 2 == 0 ? 1.0F : -1.0F; };
+  const auto chequer = [](const cv::Vec2i& at) { return (at[0] + at[1]) % 2 == 0 ? 1.0F : -1.0F; };
   for (int coil = 0; coil < coils; ++coil) {
     cv::Mat2f samples(rows, columns,
                       reinterpret_cast<cv::Vec2f*>(result.data()) + std::ptrdiff_t{coil} * rows * columns);
     random.fill(samples, cv::RNG::NORMAL, 0, 6);
-    samples.forEach([&](cv::Vec2f& value, const int* at) {
+    changeEach(samples, [&](cv::Vec2f& value, const cv::Vec2i& at) {
       const double distance = std::hypot(at[0] - 64 - 80 * std::sin(turn * coil / coils),
                                          at[1] - 56 - 70 * std::cos(turn * coil / coils));
       const auto gain =
@@ -172,7 +172,7 @@ Array coilKSpace() {
           (value + cv::Vec2f(static_cast<float>(gain.real()), static_cast<float>(gain.imag()))) * chequer(at);
     });
     cv::dft(samples, samples);
-    samples.forEach([&](cv::Vec2f& value, const int* at) { value *= chequer(at); });
+    changeEach(samples, [&](cv::Vec2f& value, const cv::Vec2i& at) { value *= chequer(at); });
   }
   return result;
 }

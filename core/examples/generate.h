@@ -30,6 +30,15 @@ Array generate(const Shape& shape, std::string_view spacing, double noise, int s
   return array;
 }
 
+/// Calls `change(value, {y, x})` for each cell. OpenCV's own loop would start a second pool of threads, whose
+/// locks ThreadSanitizer cannot see.
+template <class Cell, class Change>
+void changeEach(cv::Mat_<Cell>& cells, const Change& change) {
+  for (int y = 0; y < cells.rows; ++y) {
+    for (int x = 0; x < cells.cols; ++x) change(cells(y, x), cv::Vec2i(y, x));
+  }
+}
+
 /// Noise of unit variance whose grains are about `grain` samples wide.
 inline cv::Mat1f texture(int height, int width, double grain, int seed) {
   cv::Mat1f field(height, width);

@@ -73,7 +73,7 @@ Array micrograph() {
   constexpr double pixel = 1.4, wavelength = 0.019687, aberration = 2.7e7;
   cv::Mat2f spectrum;
   cv::dft(texture(side, side, 0.7, 26), spectrum, cv::DFT_COMPLEX_OUTPUT);
-  spectrum.forEach([](cv::Vec2f& value, const int* at) {
+  changeEach(spectrum, [](cv::Vec2f& value, const cv::Vec2i& at) {
     const double down = signedBin(at[0], side) / (side * pixel),
                  right = signedBin(at[1], side) / (side * pixel);
     const double square = down * down + right * right;
