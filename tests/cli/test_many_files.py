@@ -132,7 +132,14 @@ def test_a_summary_has_one_row_for_each_file(cli, periods):
     assert len(rows_of(cli.call("profile", "a.npy", "--summary", "-o", "-").stdout)) == 1
     write_recipe(methods=[{"type": "profile"}])
     tables = cli.json("run", "recipe.json", *periods, "--summary", "--out-dir", "out")["tables"]
-    assert tables == ["out/profile-summary.csv"] and rows_of(Path(tables[0]).read_text()) == rows
+    assert tables == ["out/profile-summary.csv"]
+
+    def with_numbers(row):
+        return {title: float(cell) if title.endswith(")") else cell for title, cell in row.items()}
+
+    # A GPU adds in no fixed order.
+    for saved, row in zip(rows_of(Path(tables[0]).read_text()), rows, strict=True):
+        assert with_numbers(saved) == pytest.approx(with_numbers(row), rel=1e-6)
 
 
 def test_lengths_share_a_column_and_a_replaced_spacing_is_noted(cli, periods):
