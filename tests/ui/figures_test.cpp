@@ -110,6 +110,13 @@ TEST_F(Figures, APdfHoldsItsPictureWithoutLoss) {
   EXPECT_FALSE(contentOfFile(path("figure.pdf")).contains("DCTDecode"));
 }
 
+TEST(Labels, GiveAMeanNoFinerThanItsScatter) {
+  EXPECT_EQ(withScatter(-6.68e-7, 3, 0.571, 2), "0 ± 0.57");
+  EXPECT_EQ(withScatter(0.04321, 3, 0.53, 2), "0.04 ± 0.53");
+  EXPECT_EQ(withScatter(63.141, 5, 46.113, 3), "63.1 ± 46.1");
+  EXPECT_EQ(withScatter(2.5e-9, 3, 0, 2), "2.5e-9 ± 0");
+}
+
 /// The value that a reader takes a tick for.
 double readTick(QString label, QString common) {
   const auto plain = [](QString words) {

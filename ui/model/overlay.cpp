@@ -51,8 +51,7 @@ QString Overlay::statisticsIn(const QRectF& part) const {
   }
   // Angles have no mean across their jump.
   if (count == 0 || map.kind == Report::Map::Kind::Cyclic) return {};
-  return say("{} ± {} {}", number(mean, 3), number(std::sqrt(squares / count), 2), unitName(map.unit))
-      .trimmed();
+  return say("{} {}", withScatter(mean, 3, std::sqrt(squares / count), 2), unitName(map.unit)).trimmed();
 }
 
 }  // namespace fscope::ui

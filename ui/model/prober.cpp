@@ -265,8 +265,7 @@ void Prober::followBoxes() {
         for (const auto& [name, place] : boxes) {
           const BoxStatistics found =
               statisticsIn(engine, job, place.plane, place.rows(), place.columns(), progress);
-          if (found.count > 0)
-            (*values)[name] = say("{} ± {}", number(found.mean, 5), number(found.deviation, 3));
+          if (found.count > 0) (*values)[name] = text(withScatter(found.mean, 5, found.deviation, 3));
         }
       },
       [this, values, id = document->id()](const Outcome& outcome, bool isLatest) {

@@ -20,6 +20,12 @@ std::string number(double value, int digits) {
   return fmt::format("{}e{}", written.substr(0, mark), exponent);
 }
 
+std::string withScatter(double mean, int digits, double scatter, int scatterDigits) {
+  const double step = std::pow(10, std::floor(std::log10(scatter)) + 1 - scatterDigits);
+  if (std::isfinite(mean / step) && std::isfinite(step)) mean = std::round(mean / step) * step;
+  return number(mean, digits) + " ± " + number(scatter, scatterDigits);
+}
+
 std::string degrees(double angle, int decimals) {
   const double scale = std::pow(10, decimals);
   const double rounded = std::round(angle * scale) / scale;

@@ -16,6 +16,9 @@ void useNeutralNumbers();
 /// "0.512", "5.2e6"
 std::string number(double value, int digits = 4);
 
+/// "4.88 ± 0.53". The mean has at most `digits`, and none beyond the last of the scatter's.
+std::string withScatter(double mean, int digits, double scatter, int scatterDigits);
+
 /// Without the sign for degrees. What would round up to a half or a whole turn is 0.
 std::string degrees(double angle, int decimals);
 
