@@ -40,6 +40,8 @@ def is_list(value: Any) -> bool:
 def typed(value: Any) -> str:
     if is_path(value):
         return os.fsdecode(value)
+    if is_list(value):
+        return ",".join(map(typed, value))
     if isinstance(value, slice):
         if value.stop is None or value.step not in (None, 1):
             raise Error(f"{value} is not a range with an end and no step; write it like numpy.s_[10:74]")
@@ -48,7 +50,7 @@ def typed(value: Any) -> str:
         return np.dtype(value).name
     if isinstance(value, Mapping):
         return json.dumps(value, default=lambda item: item.tolist() if hasattr(item, "tolist") else str(item))
-    return ",".join(map(typed, value)) if is_list(value) else str(value)
+    return str(value)
 
 
 def plain_name(path: Any) -> bytes:
