@@ -20,8 +20,12 @@ std::string number(double value, int digits) {
   return fmt::format("{}e{}", written.substr(0, mark), exponent);
 }
 
+double placeOfDigit(double value, int digit) {
+  return std::pow(10, std::floor(std::log10(value)) + 1 - digit);
+}
+
 std::string withScatter(double mean, int digits, double scatter, int scatterDigits) {
-  const double step = std::pow(10, std::floor(std::log10(scatter)) + 1 - scatterDigits);
+  const double step = placeOfDigit(scatter, scatterDigits);
   if (std::isfinite(mean / step) && std::isfinite(step)) mean = std::round(mean / step) * step;
   return number(mean, digits) + " ± " + number(scatter, scatterDigits);
 }

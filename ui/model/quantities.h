@@ -16,6 +16,9 @@ void useNeutralNumbers();
 /// "0.512", "5.2e6"
 std::string number(double value, int digits = 4);
 
+/// What the `digit`th significant digit of a positive value is worth: 0.1 for the second of 4.88.
+double placeOfDigit(double value, int digit);
+
 /// "4.88 ± 0.53". The mean has at most `digits`, and none beyond the last of the scatter's.
 std::string withScatter(double mean, int digits, double scatter, int scatterDigits);
 

@@ -98,7 +98,7 @@ void paintScaleBar(QPainter& painter, const PlaneAxis& axis, const Framing& fram
   const QRect frame = framing.frame();
   const double pixelsPerUnit = framing.transform().m11() / axis.step;
   const double longest = frame.width() / 3.5 / pixelsPerUnit;
-  double length = std::pow(10, std::floor(std::log10(longest)));
+  double length = placeOfDigit(longest, 1);
   length *= longest >= 5 * length ? 5 : longest >= 2 * length ? 2 : 1;
   const QString label = text(quantity(length, axis.unit));
   const QFontMetrics metrics = painter.fontMetrics();

@@ -40,7 +40,7 @@ void addResolutionRings(const Job& job, const SpectrumMap& map, const Plane& pla
   if (highest <= 0) return;
   for (const double share : {0.23, 0.46, 0.69, 0.92}) {
     const double exact = 1 / (share * highest);
-    const double digit = std::pow(10, std::floor(std::log10(exact)) - 1);
+    const double digit = placeOfDigit(exact, 2);
     const double period = std::round(exact / digit) * digit;
     const auto size = map.ringOf(1 / period, unit);
     if (!size) continue;

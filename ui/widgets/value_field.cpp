@@ -51,7 +51,7 @@ void ValueField::keyPressEvent(QKeyEvent* event) {
   }
   const double size = std::abs(shown->first);
   const bool isWhole = size == std::round(size) && size < 1000;
-  const double step = isWhole ? 1 : std::pow(10, std::floor(std::log10(size)) - 1);
+  const double step = isWhole ? 1 : placeOfDigit(size, 2);
   enter(say("{} {}", number(shown->first + sign * step, 7), shown->second));
 }
 
